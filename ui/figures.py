@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from tieout.credit.links import Target
 from tieout.evidence import Finding, Passage, Sources
-from tieout.evidence.citations import MARK, cite
+from tieout.evidence.passages.citations import MARK, cite
 from tieout.review.marked import Form
 from tieout.strategy.questions.statement import reason_for
 from tieout.strategy.report.figures import Annotator

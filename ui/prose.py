@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 from tieout.credit.links import Target, target
 from tieout.credit.papers import Citation
 from tieout.evidence import Passage
-from tieout.evidence.citations import MARK
+from tieout.evidence.passages.citations import MARK
 from tieout.review.marked import render_marked
 
 _CITED = r"\[(?:\\.|[^][\\])*\]\(#tie/cited/[\w%.~/-]*\)"

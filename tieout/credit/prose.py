@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from tieout.credit.links import cite, link, unlinked
 from tieout.credit.papers import Citation
 from tieout.evidence import Finding, Passage, Sources
-from tieout.evidence.citations import MARK, PASSAGE_ID
-from tieout.evidence.sentences import sentences
+from tieout.evidence.passages.citations import MARK, PASSAGE_ID
+from tieout.evidence.text.sentences import sentences
 from tieout.markdown import paragraph
 from tieout.record import Record
 

@@ -3,11 +3,11 @@
 It imports only tieout.record and tieout.errors: no model, network, Prefect or document reader.
 """
 
-from tieout.evidence.figures import Figure, figures_in
-from tieout.evidence.passage import Passage
+from tieout.evidence.passages.passage import Passage
+from tieout.evidence.passages.split import split_passages
 from tieout.evidence.report import Finding, Report, correct_citations, mark_unverified
 from tieout.evidence.sources import Sources, check
-from tieout.evidence.split import split_passages
+from tieout.evidence.text.figures import Figure, figures_in
 
 __all__ = [
     "Figure",

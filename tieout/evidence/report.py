@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import computed_field
 
-from tieout.evidence.citations import MARK, citations_in, cite
-from tieout.evidence.passage import Passage
-from tieout.evidence.sentences import sentences
+from tieout.evidence.passages.citations import MARK, citations_in, cite
+from tieout.evidence.passages.passage import Passage
+from tieout.evidence.text.sentences import sentences
 from tieout.record import Record
 
 Verdict = Literal["tied", "derived", "proposed", "unsupported"]

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping
 from threading import Lock
 
 from tieout.errors import InputError
-from tieout.evidence.digits import writes_decimal_comma
-from tieout.evidence.facts import Facts
-from tieout.evidence.passage import Passage
-from tieout.evidence.quoted import check_quotes
-from tieout.evidence.quotes import Quotable
+from tieout.evidence.matching.facts import Facts
+from tieout.evidence.passages.passage import Passage
+from tieout.evidence.passages.split import prefix_for, split_passages
+from tieout.evidence.quotes.check import check_quotes
+from tieout.evidence.quotes.lookup import Quotable
 from tieout.evidence.report import Finding, Report
-from tieout.evidence.split import prefix_for, split_passages
-from tieout.evidence.verdicts import Judge, Terms
+from tieout.evidence.text.digits import writes_decimal_comma
+from tieout.evidence.verdicts.judge import Judge, Terms
 
 # About twenty long annual reports.
 MOST_CHARACTERS = 20_000_000

@@ -7,8 +7,8 @@ from typing import NamedTuple, get_args
 
 from tieout import markdown
 from tieout.evidence import Finding
-from tieout.evidence.citations import cite
-from tieout.evidence.sentences import sentences
+from tieout.evidence.passages.citations import cite
+from tieout.evidence.text.sentences import sentences
 from tieout.models import Model, Usage
 from tieout.strategy.committee.records import Changes, Committee, Outcome
 from tieout.strategy.draft import Level

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Literal
 
 from tieout.evidence import Finding, Passage, Sources, correct_citations, mark_unverified
-from tieout.evidence.citations import citations_in, cite
+from tieout.evidence.passages.citations import citations_in, cite
 from tieout.record import Record
 from tieout.strategy.draft import Draft
 from tieout.strategy.reply_markdown import PASSAGE_ID

@@ -13,8 +13,8 @@ from tieout.credit.deal.files import is_caption
 from tieout.credit.papers import FACTS, Citation, Paper
 from tieout.credit.rules.chunks import Sections, marker_of, standing_of
 from tieout.evidence import Passage, split_passages
-from tieout.evidence.markup import plain
-from tieout.evidence.sentences import sentences
+from tieout.evidence.text.markup import plain
+from tieout.evidence.text.sentences import sentences
 
 _LONGEST_LEAD = 100
 _NUMBERING = re.compile(r"(?:^|(?<=> ))(?:[\d.]+|[IVX]+\.|(?i:article) \w+ [-–—]) +")

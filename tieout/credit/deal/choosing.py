@@ -18,7 +18,7 @@ from tieout.credit.deal.records import Kind
 from tieout.credit.deal.standing import Setting, period_in, placed
 from tieout.credit.deal.vocabulary import definitions
 from tieout.evidence import Passage
-from tieout.evidence.units import unit_in
+from tieout.evidence.text.units import unit_in
 from tieout.models.clerk import Clerk
 
 _NONE = "not stated"

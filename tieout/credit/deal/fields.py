@@ -10,9 +10,9 @@ from tieout.credit.deal.files import File
 from tieout.credit.deal.labels import facilities_in, only_qualifies, terms_labelled
 from tieout.credit.deal.vocabulary import cue, says
 from tieout.evidence import Passage
-from tieout.evidence.markup import MARKER, plain, title
-from tieout.evidence.periods import period_marks
-from tieout.evidence.units import unit_in
+from tieout.evidence.text.dates import period_marks
+from tieout.evidence.text.markup import MARKER, plain, title
+from tieout.evidence.text.units import unit_in
 
 _LINE = re.compile(r"(?P<gap>(?:[ \t]*(?:\r\n|[\r\n\f]))*)(?P<raw>[^\r\n\f]*)")
 _NUMBERING = re.compile(

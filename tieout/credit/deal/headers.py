@@ -7,9 +7,9 @@ from itertools import groupby
 from tieout.credit.deal.labels import only_qualifies, terms_labelled
 from tieout.credit.deal.vocabulary import says
 from tieout.evidence import Passage, figures_in
-from tieout.evidence.blocks import GAP
-from tieout.evidence.periods import period_marks
-from tieout.evidence.units import Unit, unit_in
+from tieout.evidence.passages.blocks import GAP
+from tieout.evidence.text.dates import period_marks
+from tieout.evidence.text.units import Unit, unit_in
 
 _YEAR = re.compile(r"(?<![\d,.])(?:(?:19|20)\d\d|(?<=FY)\d\d)(?![\d,.])")
 

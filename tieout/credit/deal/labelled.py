@@ -24,9 +24,9 @@ from tieout.credit.deal.pricing import as_spread, base_rate_in, floating_in
 from tieout.credit.deal.quantities import Quantity, quantities, taken_as
 from tieout.credit.deal.standing import Setting, above, period_in, placed
 from tieout.credit.deal.vocabulary import Definition, cue, definitions, listed, says
-from tieout.evidence.periods import period_marks
-from tieout.evidence.sentences import sentences
-from tieout.evidence.units import NO_UNIT, Unit, unit_in
+from tieout.evidence.text.dates import period_marks
+from tieout.evidence.text.sentences import sentences
+from tieout.evidence.text.units import NO_UNIT, Unit, unit_in
 
 Found = Iterator[tuple[Mention, Setting]]
 

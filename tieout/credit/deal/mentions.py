@@ -10,8 +10,8 @@ from tieout.credit.deal.records import Kind, Term
 from tieout.credit.deal.vocabulary import definitions
 from tieout.credit.papers import Citation
 from tieout.evidence import Passage
-from tieout.evidence.periods import period_marks
-from tieout.evidence.sentences import sentences
+from tieout.evidence.text.dates import period_marks
+from tieout.evidence.text.sentences import sentences
 
 _LONGEST = 240
 

@@ -7,9 +7,9 @@ from functools import cache, lru_cache
 
 from tieout.credit.deal.vocabulary import Measure, cue, says
 from tieout.evidence import Figure, figures_in
-from tieout.evidence.periods import period_marks
-from tieout.evidence.units import NO_UNIT, Unit
-from tieout.evidence.values import window
+from tieout.evidence.mentions.values import window
+from tieout.evidence.text.dates import period_marks
+from tieout.evidence.text.units import NO_UNIT, Unit
 from tieout.evidence.vocabulary import meanings
 
 _TO_ONE = re.compile(r"(?<![\d.,])(\d{1,2}(?:[.,]\d{1,3})?) ?(?::|to) ?1(?:[.,]0+)?x?(?![\d%]|[.,]\d)")

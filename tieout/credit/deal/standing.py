@@ -11,7 +11,7 @@ from tieout.credit.deal.quantities import written
 from tieout.credit.deal.records import Kind
 from tieout.credit.deal.vocabulary import Definition, cue, definitions, says
 from tieout.evidence import Passage
-from tieout.evidence.periods import period_marks
+from tieout.evidence.text.dates import period_marks
 
 _FORECAST_YEAR = re.compile(r"(?:\b20|FY ?)\d\d(?:\d\d)? ?\(?[EFPBefp]\b|\b[Yy](?:ea)?r\.? ?\d\b")
 _ACTUAL_YEAR = re.compile(r"(?:\b20|FY ?)\d\d(?:\d\d)? ?\(?A\b")

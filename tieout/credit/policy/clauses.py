@@ -9,9 +9,9 @@ from tieout.credit.papers import Citation, Paper
 from tieout.credit.policy.quantities import in_digits
 from tieout.credit.policy.vocabulary import says
 from tieout.evidence import Passage, split_passages
-from tieout.evidence.digits import writes_decimal_comma
-from tieout.evidence.markup import plain
-from tieout.evidence.sentences import sentences
+from tieout.evidence.text.digits import writes_decimal_comma
+from tieout.evidence.text.markup import plain
+from tieout.evidence.text.sentences import sentences
 
 _NUMBERING = re.compile(
     r"(?:(?:Section|Article|Rule|Part|Clause|Chapter) [\dIVX]+(?:\.\d+)*[.:]? (?:[-–—] )?"

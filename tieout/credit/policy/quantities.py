@@ -7,8 +7,8 @@ from decimal import Decimal
 from functools import cache
 
 from tieout.evidence import Figure, figures_in
-from tieout.evidence.units import unit_in
-from tieout.evidence.values import same_currency
+from tieout.evidence.mentions.values import same_currency
+from tieout.evidence.text.units import unit_in
 from tieout.evidence.vocabulary import any_of, meanings
 
 # From the worst up, so that a floor on a rating is a minimum like any other.

@@ -8,8 +8,8 @@ from typing import Literal
 
 from tieout.credit.rules.vocabulary import vocabulary
 from tieout.evidence import Passage, split_passages
-from tieout.evidence.blocks import Block, blocks
-from tieout.evidence.markup import MARKER, plain
+from tieout.evidence.passages.blocks import Block, blocks
+from tieout.evidence.text.markup import MARKER, plain
 from tieout.record import Record
 
 # With its headings, about what the encoder reads.

@@ -25,7 +25,7 @@ from tieout.credit.writing.headings import parts_of
 from tieout.credit.writing.records import Section, SectionDraft
 from tieout.credit.writing.vocabulary import stems, topics_in
 from tieout.evidence import Passage, Sources
-from tieout.evidence.markup import plain
+from tieout.evidence.text.markup import plain
 from tieout.markdown import inline
 
 # The embedded model gets so many of each kind of thing, and a hosted one all.

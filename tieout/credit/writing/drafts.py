@@ -21,7 +21,7 @@ from tieout.credit.writing.records import Section, SectionDraft
 from tieout.credit.writing.vetting import Sentence, Vetter, sentences_in
 from tieout.credit.writing.vocabulary import cue
 from tieout.evidence import Passage, figures_in
-from tieout.evidence.markup import plain
+from tieout.evidence.text.markup import plain
 from tieout.markdown import inline
 from tieout.models.clerk import Clerk, UnreadableReply
 

@@ -12,7 +12,7 @@ from tieout.credit.writing.evidence import citation_pattern, passages_at, source
 from tieout.credit.writing.records import Section, SectionDraft
 from tieout.credit.writing.vetting import Vetter
 from tieout.errors import InputError
-from tieout.evidence.citations import MARK
+from tieout.evidence.passages.citations import MARK
 
 LONGEST = 50_000
 _TABLE_KEPT = (

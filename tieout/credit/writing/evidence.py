@@ -11,7 +11,7 @@ from tieout.credit.policy.records import Compliance
 from tieout.credit.prose import Prose
 from tieout.credit.writing.exhibits import ratios_of, standing_terms
 from tieout.evidence import Passage, Sources
-from tieout.evidence.citations import MARK
+from tieout.evidence.passages.citations import MARK
 
 _BLOCK = re.compile(r"(?:.*\S.*\n?)+")
 

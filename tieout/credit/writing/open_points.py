@@ -11,7 +11,7 @@ from tieout.credit.writing.evidence import current_matrix, ratio_values, uncited
 from tieout.credit.writing.exhibits import open_requirements, sections_of
 from tieout.credit.writing.verdicts import objection
 from tieout.credit.writing.vetting import sentences_in
-from tieout.evidence.markup import plain
+from tieout.evidence.text.markup import plain
 from tieout.markdown import inline
 from tieout.record import Record
 

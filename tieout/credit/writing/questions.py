@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tieout.credit.writing.briefing import Briefing
 from tieout.credit.writing.vocabulary import cue, stems
-from tieout.evidence.markup import plain
+from tieout.evidence.text.markup import plain
 from tieout.markdown import printable
 from tieout.models.clerk import Clerk
 

@@ -10,8 +10,8 @@ from tieout.credit.writing.headings import FEWEST_SECTIONS, parts_of, unnumbered
 from tieout.credit.writing.listings import listed_sections
 from tieout.credit.writing.records import Section, Structure
 from tieout.credit.writing.vocabulary import cue, stems, topics_in, vocabulary
-from tieout.evidence.markup import plain
-from tieout.evidence.sentences import sentences
+from tieout.evidence.text.markup import plain
+from tieout.evidence.text.sentences import sentences
 from tieout.markdown import inline, printable
 from tieout.models.clerk import Clerk, UnreadableReply
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from typing import Self
 
-from tieout.evidence.citations import without_citations
-from tieout.evidence.sentences import sentences
+from tieout.evidence.passages.citations import without_citations
+from tieout.evidence.text.sentences import sentences
 from tieout.strategy.committee.levers import Pull, cue, object_of, pulls_in, subject_of
 from tieout.strategy.committee.records import Conflict, Group
 from tieout.strategy.draft import Draft

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from decimal import Decimal
 
-from tieout.evidence.citations import cite
+from tieout.evidence.passages.citations import cite
 from tieout.strategy.committee.ideas import Idea
 from tieout.strategy.committee.records import Group, Pick, Rubric
 from tieout.strategy.committee.size import Revenue, stake_of

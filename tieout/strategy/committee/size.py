@@ -6,10 +6,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tieout.evidence import Passage, figures_in
-from tieout.evidence.digits import writes_decimal_comma
-from tieout.evidence.mentions import Mention
-from tieout.evidence.placing import mentions_in
-from tieout.evidence.values import readings
+from tieout.evidence.mentions.mention import Mention
+from tieout.evidence.mentions.surroundings import mentions_in
+from tieout.evidence.mentions.values import readings
+from tieout.evidence.text.digits import writes_decimal_comma
 from tieout.evidence.vocabulary import any_of, load, words
 from tieout.strategy.committee.ideas import Idea
 from tieout.strategy.committee.levers import subject_of

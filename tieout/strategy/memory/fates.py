@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from tieout.evidence.citations import without_citations
+from tieout.evidence.passages.citations import without_citations
 from tieout.strategy.committee.ideas import Idea, likeness
 from tieout.strategy.committee.records import Changes, Fate, Outcome
 from tieout.strategy.draft import Decision, Draft

@@ -7,10 +7,10 @@ from difflib import SequenceMatcher
 from typing import NamedTuple, TypeVar
 
 from tieout.evidence import Passage, figures_in
-from tieout.evidence.digits import writes_decimal_comma
-from tieout.evidence.mentions import Mention
-from tieout.evidence.placing import mentions_in
-from tieout.evidence.values import is_equal
+from tieout.evidence.mentions.mention import Mention
+from tieout.evidence.mentions.surroundings import mentions_in
+from tieout.evidence.mentions.values import is_equal
+from tieout.evidence.text.digits import writes_decimal_comma
 from tieout.strategy.committee.records import ChangedFigure
 
 T = TypeVar("T")

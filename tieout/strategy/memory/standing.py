@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 
 from tieout.evidence import Finding, Passage, Sources
-from tieout.evidence.citations import MARK, citations_in, cite
+from tieout.evidence.passages.citations import MARK, citations_in, cite
 from tieout.record import Record
 from tieout.strategy.dossier import Workpaper
 from tieout.strategy.draft import Draft

@@ -7,8 +7,8 @@ from functools import partial
 
 from tieout.bus import Answer
 from tieout.evidence import Finding, Passage, Report, Sources, mark_unverified
-from tieout.evidence.citations import MARK, citations_in, cite
-from tieout.evidence.sentences import sentences
+from tieout.evidence.passages.citations import MARK, citations_in, cite
+from tieout.evidence.text.sentences import sentences
 from tieout.markdown import paragraph
 from tieout.record import Record
 from tieout.strategy.reply_markdown import PASSAGE_ID

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from tieout.evidence import Finding, Sources
-from tieout.evidence.citations import MARK, citations_in
+from tieout.evidence.passages.citations import MARK, citations_in
 from tieout.review.marked import Form, Span, render_marked
 from tieout.strategy.dossier import Workpaper
 

@@ -1,0 +1,154 @@
+"""Every figure of the sources, indexed by size, metric and word."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from decimal import Decimal
+
+from tieout.evidence.matching.fiscal_calendar import Calendar
+from tieout.evidence.matching.owners import Owners
+from tieout.evidence.matching.topics import kin
+from tieout.evidence.mentions.mention import Mention
+from tieout.evidence.mentions.surroundings import mentions_in
+from tieout.evidence.mentions.values import readings, significant
+from tieout.evidence.passages.passage import Passage
+from tieout.evidence.text.figures import Figure
+from tieout.evidence.text.periods import Period, merged
+from tieout.evidence.text.units import Unit, unit_in
+
+_COPIES = 3
+
+
+class Facts:
+    def __init__(self, sources: Sequence[tuple[Sequence[Passage], bool]], company: Iterable[str]) -> None:
+        """Each source is its passages, and whether it writes a decimal comma."""
+        self.owners = Owners([passage for passages, _ in sources for passage in passages], company)
+        self.all = _thinned(fact for passages, comma in sources for fact in _stated(passages, comma))
+        self.calendar = Calendar([*(fact.period for fact in self.all), *_named_twice(self.all)])
+        self.currency = _prevailing(self.all)
+        self._by_key: defaultdict[str, list[Mention]] = defaultdict(list)
+        self._measuring: dict[frozenset[str], list[Mention]] = {}
+        self._by_passage: defaultdict[str, list[Mention]] = defaultdict(list)
+        for fact in self.all:
+            self.attribute(fact)
+            self._by_passage[fact.passage.id].append(fact)
+            for key in (
+                *(f"={metric}" for metric in fact.metrics),
+                *fact.subject.near,
+                *fact.subject.label - fact.subject.near,
+            ):
+                self._by_key[key].append(fact)
+        self.lines_of_business = _lines_of_business(self.all)
+        sized = [(size, fact) for fact in self.all for reading in readings(fact) for size in _sizes(reading)]
+        sized.sort(key=lambda pair: pair[0])
+        self._sizes, self._sized = [size for size, _ in sized], [fact for _, fact in sized]
+
+    def attribute(self, mention: Mention) -> None:
+        """Settle whose figure it is. The company's name then says nothing more."""
+        mention.owner = self.owners.of(mention)
+        label, near = (
+            frozenset(term for term in terms if not self.owners.is_company(term))
+            for terms in (mention.subject.label, mention.subject.near)
+        )
+        mention.subject = mention.subject._replace(label=label, near=near)
+
+    def sized(self, low: Decimal, high: Decimal) -> list[Mention]:
+        return self._sized[bisect_left(self._sizes, low) : bisect_right(self._sizes, high)]
+
+    def measuring(self, metrics: Iterable[str]) -> list[Mention]:
+        key = frozenset(metrics)
+        if key not in self._measuring:
+            self._measuring[key] = self._under(
+                f"={each}" for metric in sorted(key) for each in sorted(kin(metric))
+            )
+        return self._measuring[key]
+
+    def worded(self, terms: Iterable[str]) -> list[Mention]:
+        """The facts beside the rarest of these words."""
+        return self._under(sorted((term for term in terms if term in self._by_key), key=self._rarity)[:4])
+
+    def within(self, passage: Passage) -> list[Mention]:
+        return self._by_passage.get(passage.id, [])
+
+    def _rarity(self, term: str) -> tuple[int, str]:
+        return len(self._by_key[term]), term
+
+    def _under(self, keys: Iterable[str]) -> list[Mention]:
+        return list(dict.fromkeys(fact for key in keys for fact in self._by_key.get(key, ())))
+
+
+def _stated(passages: Sequence[Passage], decimal_comma: bool) -> Iterator[Mention]:
+    facts = mentions_in(passages, decimal_comma)
+    declared = _declared(passages)
+    for fact in facts:
+        if not fact.unit.power and fact.passage.cells:
+            # A unit declared further up may or may not reach this table: wordless, it allows both readings.
+            far = declared[fact.passage.id]
+            fact.unit = Unit(power=far.power, currency=fact.unit.currency or far.currency)
+        yield fact
+
+
+def _thinned(facts: Iterable[Mention]) -> list[Mention]:
+    """A running header says the same on every page. A few copies are enough, and all of them are slow."""
+    copies: Counter[Hashable] = Counter()
+    kept = []
+    for fact in facts:
+        key = (
+            fact.figure.text,
+            fact.passage.source,
+            fact.subject,
+            fact.movement,
+            fact.period,
+            fact.unit,
+            fact.terms,
+        )
+        copies[key] += 1
+        if copies[key] <= _COPIES:
+            kept.append(fact)
+    return kept
+
+
+def _named_twice(facts: Sequence[Mention]) -> Iterator[Period]:
+    """One figure given for "Q3 2024" and for "the quarter ended 2 November 2024" shows that they are one period."""
+    quarters = [
+        fact for fact in facts if fact.metrics and fact.period.months == 3 and significant(fact.figure) > 2
+    ]
+    names = {
+        (fact.metrics, fact.figure.size): fact.period
+        for fact in quarters
+        if fact.period.quarter and fact.period.year and not fact.period.month
+    }
+    for fact in quarters:
+        name = names.get((fact.metrics, fact.figure.size))
+        if name and fact.period.end_year and not fact.period.year and fact.figure.kind == "amount":
+            yield merged(name, fact.period)
+
+
+def _lines_of_business(facts: Sequence[Mention]) -> frozenset[str]:
+    """The words by which tables break revenue down."""
+    rows = (fact for fact in facts if fact.passage.cells and not fact.metrics and "revenue" in fact.topics)
+    return frozenset(term for fact in rows for term in fact.subject.label)
+
+
+def _declared(passages: Sequence[Passage]) -> dict[str, Unit]:
+    unit, declared = Unit(), {}
+    for passage in passages:
+        found = unit_in(passage.unit or ("" if passage.cells or len(passage.text) > 200 else passage.quote))
+        declared[passage.id] = unit = found if found.power else unit
+    return declared
+
+
+def _prevailing(facts: Sequence[Mention]) -> str:
+    """The currency of the sources' amounts where they leave it unsaid: one that nearly all the others have."""
+    counts = Counter((fact.figure.currency or fact.unit.currency).replace("USD", "$") for fact in facts)
+    del counts[""]
+    return next((each for each, count in counts.most_common(1) if count >= 0.7 * counts.total()), "")
+
+
+def _sizes(figure: Figure) -> Iterator[Decimal]:
+    for end in filter(None, (figure, figure.upto)):
+        yield end.size
+        if end.bare or end.kind == "multiple":
+            yield end.size * 100
+        elif end.kind == "percent":
+            yield end.size / 100

@@ -1,0 +1,104 @@
+"""Whether a claimed number is a stated one, after scale, rounding and bounds."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from tieout.evidence.mentions.mention import Mention
+from tieout.evidence.text.figures import Figure
+from tieout.evidence.vocabulary import load, words
+
+# How far a true value may lie from a round one that "about" or "nearly" introduces.
+_HEDGE = Decimal("0.05")
+
+
+def readings(mention: Mention) -> list[Figure]:
+    """What the figure may be worth, the likeliest first: a bare number takes its table's unit."""
+    figure, unit = mention.figure, mention.unit
+    if figure.kind != "amount" or figure.power or not unit.power:
+        return [figure]
+    under_per_share = not mention.metrics and figure.step < 1 and bool(mention.topics & {"EPS", "per share"})
+    if mention.is_in("unscaled") or under_per_share:
+        return [figure]
+    scaled = replace(figure, power=unit.power, upto=figure.upto and replace(figure.upto, power=unit.power))
+    # Captions say "except share data" in too many ways to tell, and their unit seldom covers prose.
+    counted = not figure.currency and (
+        mention.is_in("counted") or bool(mention.topics & {"shares", "per share"})
+    )
+    return [scaled, figure] if counted or not unit.words or not mention.passage.cells else [scaled]
+
+
+def is_equal(first: Mention, second: Mention) -> bool:
+    """Up to the rounding of the coarser one."""
+    ours, theirs = readings(first)[0], readings(second)[0]
+    return agrees(ours, "", theirs.size) or agrees(theirs, "", ours.size)
+
+
+def significant(figure: Figure) -> int:
+    """How many of its digits say something: 3 for 41.6, and 1 for 400."""
+    digits = "".join(map(str, figure.digits.as_tuple().digits))
+    return len(digits if figure.digits.as_tuple().exponent else digits.rstrip("0"))
+
+
+def window(figure: Figure, bound: str = "") -> tuple[Decimal, Decimal]:
+    """The least and the greatest size of which the figure is a true account."""
+    size, half = figure.size, figure.step / 2
+    zeros = len(figure.digits.as_tuple().digits) - significant(figure)
+    coarse = figure.step.scaleb(zeros)
+    if zeros > 1 and significant(figure) > 1:
+        half = coarse / 2
+    if bound == "over":
+        return size, size + max(min(coarse, size / 2), size / 10)
+    if bound == "under":
+        return size - max(min(coarse, size / 4), size / 10), size
+    if bound in ("about", "nearly"):
+        half = max(half, min(coarse / 2, size * _HEDGE))
+    return (
+        (size - max(half, min(coarse, size * _HEDGE)), size)
+        if bound == "nearly"
+        else (size - half, size + half)
+    )
+
+
+def agrees(figure: Figure, bound: str, size: Decimal) -> bool:
+    low, high = window(figure, bound)
+    return low <= size <= high
+
+
+def in_terms_of(claim: Mention, stated: Figure, fact: Mention) -> Figure | None:
+    """The stated figure in the claim's own kind, or None if a percentage is set against an amount, say."""
+    ours, theirs = claim.figure, stated
+    if ours.kind == theirs.kind:
+        return stated
+    kinds = {"ratio" if each.bare or each.kind == "multiple" else each.kind for each in (ours, theirs)}
+    if kinds == {"ratio"} or (kinds == {"ratio", "time"} and (ours.bare or theirs.bare)):
+        return stated
+    if kinds == {"points", "percent"}:
+        # A spread of 375 bps is one of 3.75%. A rise of 375 bps is no rise of 3.75%.
+        return None if claim.is_change or fact.is_change else stated
+    if kinds == {"ratio", "percent"} and claim.metrics & fact.metrics and not claim.is_change:
+        is_ratio = any(metric in load("metrics")["ratios"] or "yield" in metric for metric in fact.metrics)
+        # Data feeds print a margin of 27% as 0.27, and debt at 103% of equity as 103.
+        if is_ratio and (stated.kind == "percent" or stated.size < 5):
+            return replace(stated, power=stated.power + (2 if ours.kind == "percent" else -2))
+        return stated if is_ratio and theirs.bare else None
+    return None
+
+
+def same_currency(claimed: str, stated: str) -> bool:
+    """A plain "$" in a claim is whichever dollar the source means; in a source, it is the US one."""
+    families = {sign: words(codes) for sign, codes in load("figures")["families"].items()}
+    if not claimed or not stated or claimed == stated:
+        return True
+    return (
+        stated in families.get(claimed, ())
+        or claimed in families.get(stated, ())[: 1 if stated == "$" else 2]
+    )
+
+
+def printed(value: Decimal, like: Figure) -> str:
+    """A computed value in the scale of a figure, with one more decimal than it has."""
+    places = max(0, -int(like.digits.as_tuple().exponent)) + 1
+    if like.kind == "amount":
+        scale = {3: " thousand", 6: " million", 9: " billion", 12: " trillion"}.get(like.power)
+        return f"{value.scaleb(-like.power if scale else 0):,.{places}f}{scale or ''}"
+    return f"{value:,.{places}f}" + {"percent": "%", "points": " points", "multiple": "x"}.get(like.kind, "")

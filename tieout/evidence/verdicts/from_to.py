@@ -1,0 +1,91 @@
+"""Whether "from one figure to another" runs the way that the sources have it.
+
+Each end may tie while the story is backwards.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
+
+from tieout.evidence.arithmetic.operands import operand
+from tieout.evidence.matching.doubts import series
+from tieout.evidence.matching.facts import Facts
+from tieout.evidence.matching.tie import IsCited, against, equals, tie
+from tieout.evidence.matching.topics import same_metric
+from tieout.evidence.mentions.mention import Mention
+from tieout.evidence.mentions.movement import clause_before
+from tieout.evidence.mentions.tokens import says
+from tieout.evidence.mentions.values import is_equal
+from tieout.evidence.passages.passage import Passage
+from tieout.evidence.text.periods import Period, is_dated, year_of
+
+
+def backwards(
+    sentence: Sequence[Mention], facts: Facts, is_cited: IsCited
+) -> Iterator[tuple[tuple[Mention, Mention], str, list[Passage]]]:
+    """Each start and end that the sources contradict, with the reason and its passages."""
+    for pair in pairwise(claim for claim in sentence if not claim.is_change):
+        start, end = sorted(pair, key=lambda claim: not _is_start(claim))
+        if not _is_start(start) or end.movement.baseline or not _are_one_line(start, end):
+            continue
+        old, new = _source(start, facts, is_cited), _source(end, facts, is_cited)
+        if old and new and (fault := _fault(old, new, end.movement.trend, facts)):
+            reason = f"{old.passage.id} gives {old.figure.words} {fault}."
+            yield (start, end), reason, [old.passage, new.passage]
+
+
+def _source(claim: Mention, facts: Facts, is_cited: IsCited) -> Mention | None:
+    """The fact that it ties to, or else one that only its period or direction keeps it from."""
+    near = (
+        fact
+        for fact in equals(claim, facts, is_cited)
+        if all(objection.about in ("period", "sign") for objection in against(claim, fact, facts))
+    )
+    return next(chain(tie(claim, facts, is_cited), near), None)
+
+
+def _fault(old: Mention, new: Mention, trend: int, facts: Facts) -> str:
+    if _is_later(old, new, facts):
+        return f"as the later figure, and {new.figure.words} as the earlier one"
+    rise = operand(new).value - operand(old).value
+    # A loss may be said to rise or to fall as it grows.
+    if trend * rise < 0 and min(old.sign, new.sign) >= 0:
+        return f"and {new.figure.words} is a {'rise' if rise > 0 else 'fall'} from that"
+    return ""
+
+
+def _is_start(claim: Mention) -> bool:
+    around = [*clause_before(claim.tokens, claim.at)[:5], *claim.tokens[claim.at + 1 : claim.at + 2]]
+    return claim.movement.baseline and says(around, "origin")
+
+
+def _are_one_line(start: Mention, end: Mention) -> bool:
+    first, last = sorted((start.at, end.at))
+    between = start.tokens[first + 1 : last]
+    # "Margins range from 5% to 9%" tells no story in time.
+    moves = says(start.tokens, "up", "down", "change") and not says(between, "stop", "pause")
+    alike = start.figure.kind == end.figure.kind and same_metric(start, end)
+    return moves and alike and start.tokens is end.tokens and start.subject.scope == end.subject.scope
+
+
+def _is_later(one: Mention, other: Mention, facts: Facts) -> bool:
+    ours, theirs = _dates(one, facts), _dates(other, facts)
+    if ours and theirs:
+        gaps = [gap for a in ours for b in theirs if (gap := facts.calendar.gap(a, b))]
+        return bool(gaps) and min(gaps) > 0
+    # With a date missing, the source's own "from" tells, and an undated figure is of the present.
+    past = other.movement.baseline or "before" in other.period.relative
+    return not one.movement.baseline and (
+        past or (not ours and bool(theirs) and not _is_ahead(theirs, facts))
+    )
+
+
+def _is_ahead(periods: list[Period], facts: Facts) -> bool:
+    return any(year_of(period) >= facts.calendar.present for period in periods)
+
+
+def _dates(fact: Mention, facts: Facts) -> list[Period]:
+    """Its own, or else those under which the sources repeat it."""
+    twins = (
+        [fact] if is_dated(fact.period) else [each for each in series(fact, facts) if is_equal(each, fact)]
+    )
+    return [each.period for each in twins if is_dated(each.period)]

@@ -1,0 +1,113 @@
+"""The one sentence that goes with a verdict, for a reader or for a model asked to repair."""
+
+from collections.abc import Sequence
+
+from tieout.evidence.arithmetic.working import Working
+from tieout.evidence.matching.doubts import series
+from tieout.evidence.matching.facts import Facts
+from tieout.evidence.matching.tie import IsCited, against, equals, likeness
+from tieout.evidence.matching.topics import topic
+from tieout.evidence.mentions.mention import Mention
+from tieout.evidence.mentions.values import agrees, in_terms_of, is_equal, readings, significant
+from tieout.evidence.passages.passage import Passage
+from tieout.evidence.text.periods import NO_PERIOD, described
+from tieout.evidence.verdicts.proposals import is_foreseen
+
+# How many of the likeliest facts are looked at for an explanation.
+_LOOKED_AT = 12
+
+Reason = tuple[str, list[Passage]]
+
+
+def why_tied(tied: Sequence[Mention], facts: Facts) -> str:
+    other = _dissent(tied[0], facts)
+    note = f", though {other.passage.id} gives {_stated(other)}" if other else ""
+    return f"{' and '.join(map(_account, tied))}{note}."
+
+
+def why_not(claim: Mention, wrong: Sequence[Working], facts: Facts, is_cited: IsCited) -> Reason:
+    """`wrong` are the calculations that were tried."""
+    words = f"{claim.movement.bound} {claim.figure.words}".strip()
+    meant = _meant(claim, facts, is_cited)
+    if misused := _misused(claim, meant, facts, is_cited):
+        return misused
+    if is_foreseen(claim):
+        return f"No passage gives {words} for this gain or loss: describe it without a figure.", []
+    if wrong and (claim.subject.base or not meant):
+        nearest = min(wrong, key=lambda each: abs(abs(each.value) - readings(claim)[0].size))
+        way = f"a {'fall' if claim.sign < 0 else 'rise'} of " if claim.is_change and claim.sign else ""
+        return f"The figures give {nearest.shown(claim)}, not {way}{words}.", nearest.passages
+    if meant:
+        slip = ": the scale differs" if _has_same_digits(claim, meant) else ""
+        return f"{_account(meant)}, not {words}{slip}.", [meant.passage]
+    what = f" for {topic(claim)}" if claim.metrics else ""
+    return f"No passage gives {words}{what}: use a figure from the sources, or leave it out.", []
+
+
+def _misused(claim: Mention, meant: Mention | None, facts: Facts, is_cited: IsCited) -> Reason | None:
+    """The number is in a source, but for something else. A short one may be there by chance."""
+    faults = [(list(against(claim, fact, facts)), fact) for fact in equals(claim, facts, is_cited)[:4]]
+    faults = [
+        each for each in faults if each[0] and (each[0][0].about != "metric" or significant(claim.figure) > 2)
+    ]
+    if not faults:
+        return None
+    (objection, *_), fact = min(faults, key=lambda each: len(each[0]))
+    reason = f"{fact.passage.id} gives {_stated(fact)} {objection.words}"
+    if meant and meant is not fact and objection.about in ("metric", "period", "owner"):
+        return f"{reason}; {_account(meant)}.", [fact.passage, meant.passage]
+    return f"{reason}.", [fact.passage]
+
+
+def _stated(fact: Mention) -> str:
+    """The figure as its source prints it, with the table's unit."""
+    scaled = readings(fact)[0].power != fact.figure.power and fact.unit.words
+    return f"{fact.figure.words} ({fact.unit.words})" if scaled else fact.figure.words
+
+
+def _account(fact: Mention) -> str:
+    when = f" for {described(fact.period)}" if fact.period != NO_PERIOD else ""
+    if not fact.metrics and not fact.passage.cells:
+        return f"{fact.passage.id} gives {_stated(fact)}{when}"
+    way = "the fall in " if fact.sign < 0 else "the change in "
+    return f"{fact.passage.id} gives {way * fact.is_change}{topic(fact)}{when} as {_stated(fact)}"
+
+
+def _dissent(fact: Mention, facts: Facts) -> Mention | None:
+    """Another source's different figure for the same thing."""
+    for other in series(fact, facts) if fact.metrics else ():
+        alike = (other.period, other.movement, other.subject.facets) == (
+            fact.period,
+            fact.movement,
+            fact.subject.facets,
+        )
+        if alike and other.passage.source != fact.passage.source and not is_equal(fact, other):
+            return other
+    return None
+
+
+def _meant(claim: Mention, facts: Facts, is_cited: IsCited) -> Mention | None:
+    """The fact that the claim's words point to, whatever its value."""
+    pool = [
+        fact
+        for fact in (facts.measuring(claim.metrics) if claim.metrics else facts.worded(claim.subject.near))
+        if fact.is_change == claim.is_change
+        and not facts.calendar.differ(claim.period, fact.period, stock=fact.is_stock)
+        and in_terms_of(claim, fact.figure, fact)
+        and (claim.metrics or likeness(claim, fact) > 3)
+    ]
+
+    def rank(fact: Mention) -> tuple[bool, float, int]:
+        fit = likeness(claim, fact) + is_cited(fact.passage)
+        return _has_same_digits(claim, fact), fit, facts.calendar.order(fact.period)
+
+    for fact in sorted(pool, key=rank, reverse=True)[:_LOOKED_AT]:
+        if all(objection.about in ("currency", "sign") for objection in against(claim, fact, facts)):
+            return fact
+    return None
+
+
+def _has_same_digits(claim: Mention, fact: Mention) -> bool:
+    ours, theirs = readings(claim)[0], readings(fact)[0]
+    shift = ours.size.adjusted() - theirs.size.adjusted()
+    return bool(shift) and agrees(ours, "", theirs.size.scaleb(shift)) and significant(ours) > 1
