@@ -15,6 +15,7 @@ import psutil
 
 from tieout.briefs import Briefs
 from tieout.documents import read_document
+from tieout.evidence import Score
 from tieout.models import Gateway, Model, Reply, Request
 from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
 from tieout.settings import default_cache
@@ -23,7 +24,6 @@ from tieout.strategy.analyst import Analyst, Assignment
 from tieout.strategy.personas import load_personas
 from tieout.strategy.review import Review, review
 from tieout.strategy.run import Run
-from tieout.strategy.score import Score
 from tieout.strategy.work import Work
 
 

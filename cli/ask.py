@@ -64,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _as_text(statement: "Statement", model: "Model") -> str:
     from tieout.markdown import printable
-    from tieout.strategy.questions.statement import reason_for
+    from tieout.strategy.review import reason_for
 
     doubts = [each for each in statement.findings if each.verdict == "unsupported"]
     lines = [

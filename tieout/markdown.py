@@ -1,8 +1,11 @@
-"""Keeps text from a model, a document or a user as text when it is put into Markdown."""
+"""Keeps text from a model, a document or a user as text when it is put into Markdown, a page or a terminal."""
 
 import re
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# Control codes but tabs and the ends of lines and pages; marks that turn text back to front; halves of characters.
+_UNSAFE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# These have no width, and word processors scatter them.
+_STRAY = re.compile(r"[\u061c\u200b\u200e\u200f\ufeff]")
 # A tag, a link's or an image's address, a code span, and a backslash that would undo the escape of one of these.
 _ACTIVE = re.compile(r"<(?=[A-Za-z/!?])|(?<=\])[(:]|`|\\")
 # A heading, a quotation, a fence, a table, a rule or a heading's underline.
@@ -11,7 +14,12 @@ _BLOCK = re.compile(r"^((?:[-+*] +|\d+[.)] +)*)(?=[#>|]|~~~|[-=_* ]+$)(?=\S)")
 
 def printable(text: str) -> str:
     """One line, with nothing that could steer a terminal."""
-    return _CONTROL.sub("", " ".join(text.split()))
+    return " ".join(_STRAY.sub("", _UNSAFE.sub("", " ".join(text.split()))).split())
+
+
+def visible(text: str) -> str:
+    """One harmless character for each that could make a line show what it does not say, so that offsets hold."""
+    return _STRAY.sub("\u200b", _UNSAFE.sub("\ufffd", text))
 
 
 def inline(text: str) -> str:

@@ -9,8 +9,8 @@ from tieout.credit.links import Target
 from tieout.evidence import Finding, Passage, Sources
 from tieout.evidence.passages.citations import MARK, cite
 from tieout.review.marked import Form
-from tieout.strategy.questions.statement import reason_for
 from tieout.strategy.report.figures import Annotator
+from tieout.strategy.review import reason_for
 from tieout.ui.prose import UNVERIFIED, link
 
 # The text between tags is escaped by then, so these match nothing but the annotator's own.
@@ -48,4 +48,4 @@ class Figures:
 def _target(passages: Sequence[Passage], verdict: str, reason: str = "") -> Target:
     if not passages:
         return Target(verdict, "", 0, 0, reason)
-    return Target(verdict, passages[0].source, passages[0].start, passages[-1].end, reason)
+    return Target.of(passages[0], verdict, reason)._replace(end=passages[-1].end)

@@ -1,11 +1,12 @@
 """The tie-out: sources split into passages, and a text's figures and quotes checked against them.
 
-It imports only tieout.record and tieout.errors: no model, network, Prefect or document reader.
+Start at `sources`. Each subpackage imports only those after it: verdicts and quotes, arithmetic, matching, mentions,
+passages, text, vocabulary. From outside come only tieout.record and tieout.errors.
 """
 
 from tieout.evidence.passages.passage import Passage
 from tieout.evidence.passages.split import split_passages
-from tieout.evidence.report import Finding, Report, correct_citations, mark_unverified
+from tieout.evidence.report import Finding, Report, Score, correct_citations, mark_unverified
 from tieout.evidence.sources import Sources, check
 from tieout.evidence.text.figures import Figure, figures_in
 
@@ -14,6 +15,7 @@ __all__ = [
     "Finding",
     "Passage",
     "Report",
+    "Score",
     "Sources",
     "check",
     "correct_citations",

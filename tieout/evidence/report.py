@@ -1,6 +1,8 @@
 """What a check found, and the text with that written into it."""
 
-from typing import Literal
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal, Self
 
 from pydantic import computed_field
 
@@ -9,11 +11,12 @@ from tieout.evidence.passages.passage import Passage
 from tieout.evidence.text.sentences import sentences
 from tieout.record import Record
 
+Kind = Literal["figure", "quote"]
 Verdict = Literal["tied", "derived", "proposed", "unsupported"]
 
 
 class Finding(Record):
-    kind: Literal["figure", "quote"]
+    kind: Kind
     text: str
     start: int
     end: int
@@ -21,6 +24,29 @@ class Finding(Record):
     reason: str
     passages: tuple[Passage, ...] = ()
     """Those that bear it out; if it is unsupported, the nearest."""
+
+    @property
+    def borne_out(self) -> bool:
+        return self.verdict in ("tied", "derived")
+
+
+class Score(Record):
+    """How many figures got each verdict."""
+
+    tied: int = 0
+    derived: int = 0
+    proposed: int = 0
+    unsupported: int = 0
+
+    @classmethod
+    def of(cls, findings: Iterable[Finding], kind: Kind = "figure") -> Self:
+        return cls(**Counter(finding.verdict for finding in findings if finding.kind == kind))
+
+    def __add__(self, other: "Score") -> "Score":
+        return Score(**{verdict: count + getattr(other, verdict) for verdict, count in self})
+
+    def __str__(self) -> str:
+        return _in_words(self, quotes=Score())
 
 
 class Report(Record):
@@ -37,23 +63,21 @@ class Report(Record):
 
     @property
     def score(self) -> str:
-        """As "14 of 15 figures tie". A proposed figure has nothing to tie to, so it is counted apart."""
-        checked = [finding for finding in self.findings if finding.verdict != "proposed"]
-        parts = [
-            _tally(kind, [each for each in checked if each.kind == kind]) for kind in ("figure", "quote")
-        ]
-        proposed = len(self.findings) - len(checked)
-        counted = [parts[0] or "no figures to tie", parts[1], f"{proposed} proposed" if proposed else ""]
-        return ", ".join(filter(None, counted))
+        """As "14 of 15 figures tie"."""
+        return _in_words(Score.of(self.findings), Score.of(self.findings, "quote"))
 
 
-def _tally(kind: str, findings: list[Finding]) -> str:
-    tied = sum(finding.verdict != "unsupported" for finding in findings)
-    return (
-        f"{tied} of {len(findings)} {f'{kind} ties' if len(findings) == 1 else f'{kind}s tie'}"
-        if findings
-        else ""
-    )
+def _in_words(figures: Score, quotes: Score) -> str:
+    """A proposed figure has nothing to tie to, so it is counted apart."""
+    proposed = f"{figures.proposed} proposed" if figures.proposed else ""
+    parts = (_tally(figures, "figure") or "no figures to tie", _tally(quotes, "quote"), proposed)
+    return ", ".join(filter(None, parts))
+
+
+def _tally(score: Score, kind: Kind) -> str:
+    borne_out = score.tied + score.derived
+    checked = borne_out + score.unsupported
+    return f"{borne_out} of {checked} {kind}{' ties' if checked == 1 else 's tie'}" if checked else ""
 
 
 def mark_unverified(text: str, report: Report) -> str:
@@ -71,10 +95,8 @@ def correct_citations(text: str, report: Report) -> str:
     for start, end in sentences(text):
         for citation in citations_in(text, start, end):
             covered = [each for each in report.findings if start <= each.start and each.end <= citation.start]
-            backed = [each for each in covered if each.verdict in ("tied", "derived") and each.passages]
-            if text[citation.start] in "([" and not all(
-                any(map(citation.covers, each.passages)) for each in backed
-            ):
+            backed = [each for each in covered if each.borne_out and each.passages]
+            if citation.bracketed and not all(any(map(citation.covers, each.passages)) for each in backed):
                 passages = [passage for finding in backed for passage in finding.passages]
                 edits.append((citation.start, citation.end, cite(passages, by_id=not citation.sections)))
             start = citation.end

@@ -15,14 +15,15 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-Span = tuple[int, int]
+from tieout.evidence.text.sentences import Span
+from tieout.markdown import visible
+
 Wrapper = Callable[[Markup, Sequence[int]], Markup]
 Form = Literal["document", "prose", "line"]
 """Prose has only paragraphs, lists and emphasis, so it cannot pose as a part of the page. A line has only emphasis."""
 
 _OURS = re.compile("[\ue000-\ue002]")
 _SIGNAL = re.compile("\ue000(\\d+)\ue001|\ue002")
-_UNSEEN = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _TABLE = re.compile(r"^\|.*\n\|[-:| ]+$\n?(?:\|.*\n?)*", re.M)
 _PIPE = re.compile(r"(?<!\\)\|")
 _SYNTAX = "|*_`#> \t\n\f"
@@ -42,11 +43,6 @@ def render_marked(text: str, spans: Sequence[Span], wrap: Wrapper, form: Form = 
     parse = _parser(form).parseInline if form == "line" else _parser(form).parse
     tokens = parse(_TABLE.sub(_widened, signalled) if form == "document" else signalled)
     return Markup("").join(_Writer(covers, wrap).write(tokens))
-
-
-def visible(text: str) -> str:
-    """Escaping leaves control characters, and some of those would turn a line's figures back to front."""
-    return _UNSEEN.sub("\ufffd", text)
 
 
 @cache

@@ -17,7 +17,7 @@ from tieout.review.wording import MEANINGS, place
 def render_page(report: Report, name: str, text: str, sources: Mapping[str, str]) -> str:
     """The page for `report`, which is the check of `text`, the document called `name`, against `sources`."""
     cited = list({each.id: each for finding in report.findings for each in finding.passages}.values())
-    style, script = (_asset(asset) for asset in ("page.css", "page.js"))
+    style, script = asset(__package__, "page.css"), asset(__package__, "page.js")
     templates = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
     return templates.get_template("page.html.jinja").render(
         name=name,
@@ -25,9 +25,9 @@ def render_page(report: Report, name: str, text: str, sources: Mapping[str, str]
         counts=Counter(finding.verdict for finding in report.findings),
         meanings=MEANINGS,
         place=place,
-        document=marked_document(text, report.findings),
+        document=_marked_document(text, report.findings),
         sources={
-            source: marked_source(words, [each for each in cited if each.source == source])
+            source: _marked_source(words, [each for each in cited if each.source == source])
             for source, words in sources.items()
         },
         style=style,
@@ -36,7 +36,7 @@ def render_page(report: Report, name: str, text: str, sources: Mapping[str, str]
     )
 
 
-def marked_document(text: str, findings: Sequence[Finding]) -> Markup:
+def _marked_document(text: str, findings: Sequence[Finding]) -> Markup:
     """Each finding is a link to `#finding-N`, N being its index."""
 
     def wrap(piece: Markup, covering: Sequence[int]) -> Markup:
@@ -48,7 +48,7 @@ def marked_document(text: str, findings: Sequence[Finding]) -> Markup:
     return render_marked(text, [(finding.start, finding.end) for finding in findings], wrap)
 
 
-def marked_source(text: str, passages: Sequence[Passage]) -> Markup:
+def _marked_source(text: str, passages: Sequence[Passage]) -> Markup:
     """Each passage is marked with its id, in `data-passage`."""
 
     def wrap(piece: Markup, covering: Sequence[int]) -> Markup:
@@ -58,8 +58,9 @@ def marked_source(text: str, passages: Sequence[Passage]) -> Markup:
     return render_marked(text, [(passage.start, passage.end) for passage in passages], wrap)
 
 
-def _asset(name: str) -> Markup:
-    return Markup(files(__package__).joinpath("templates", name).read_text(encoding="utf-8"))
+def asset(package: str, name: str) -> Markup:
+    """A style sheet or a script among a package's templates, to be set inline."""
+    return Markup(files(package).joinpath("templates", name).read_text(encoding="utf-8"))
 
 
 def policy_hash(inline: str) -> str:

@@ -7,10 +7,9 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from tieout.evidence import Finding, Report
+from tieout.markdown import visible
 from tieout.review.wording import place
 
-# Control codes, and the marks that reorder text, could make a line show what it does not say.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MOST_PASSAGES = 3
 _LONGEST_PASSAGE = 400
 
@@ -24,9 +23,9 @@ def render_problems(report: Report, name: str, text: str, width: int = 100) -> T
     return shown + Text(report.score, "bold green" if report.ok else "bold red")
 
 
-def printable(text: str) -> str:
-    """One harmless character for each unsafe one, so that offsets hold."""
-    return _UNSAFE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+def _flat(text: str) -> str:
+    """On one line, and as long as before."""
+    return visible(re.sub(r"\s", " ", text))
 
 
 def _problem(finding: Finding, name: str, text: str, starts: list[int], width: int) -> Text:
@@ -37,7 +36,7 @@ def _problem(finding: Finding, name: str, text: str, starts: list[int], width: i
     margin = " " * len(str(number))
     before, own, after = _excerpt(text, start, end, finding, max(width - len(margin) - 5, 30))
     return Text.assemble(
-        (printable(f"{name}:{number}:{finding.start - start + 1}: "), "bold"),
+        (_flat(f"{name}:{number}:{finding.start - start + 1}: "), "bold"),
         (f"unsupported {finding.kind}: ", "bold red"),
         (f"{_shortened(finding.text, 80)}{page}\n", "bold"),
         (f" {number} | ", "blue"),
@@ -52,9 +51,9 @@ def _problem(finding: Finding, name: str, text: str, starts: list[int], width: i
 def _excerpt(text: str, start: int, end: int, finding: Finding, width: int) -> tuple[str, str, str]:
     """The line around the finding, cut to fit: an underline means nothing once its line has wrapped."""
     stop = min(finding.end, end)
-    own = _head(printable(text[finding.start : stop]), width - 2)
-    before = printable(text[max(start, finding.start - width) : finding.start])
-    after = printable(text[stop : min(end, stop + width)])
+    own = _head(_flat(text[finding.start : stop]), width - 2)
+    before = _flat(text[max(start, finding.start - width) : finding.start])
+    after = _flat(text[stop : min(end, stop + width)])
     room = width - cell_len(own)
     before = _head(before[::-1], max(room * 2 // 3, room - cell_len(after)))[::-1]
     return before, own, _head(after, room - cell_len(before))
@@ -70,12 +69,12 @@ def _head(text: str, width: int) -> str:
 
 
 def _notes(finding: Finding) -> list[tuple[str, str]]:
-    notes = [("=", printable(finding.reason))]
+    notes = [("=", _flat(finding.reason))]
     for index, passage in enumerate(finding.passages[:_MOST_PASSAGES]):
-        notes.append(("=", printable(f"{'see also' if index else 'nearest'}: {place(passage)}")))
+        notes.append(("=", _flat(f"{'see also' if index else 'nearest'}: {place(passage)}")))
         notes.append((" ", f"  {_shortened(passage.reading, _LONGEST_PASSAGE)}"))
     return notes
 
 
 def _shortened(text: str, width: int) -> str:
-    return _head(printable(" ".join(text.split())), width)
+    return _head(_flat(" ".join(text.split())), width)

@@ -13,8 +13,7 @@ from tieout.models import Model, Usage
 from tieout.strategy.committee.records import Changes, Committee, Outcome
 from tieout.strategy.draft import Level
 from tieout.strategy.personas import Persona
-from tieout.strategy.reply_markdown import PASSAGE_ID
-from tieout.strategy.review import Review
+from tieout.strategy.review import Review, reason_for
 from tieout.strategy.run import MoveStatus, Run
 from tieout.templates import Templates
 
@@ -96,10 +95,8 @@ def _row(finding: Finding) -> _Row:
     unsupported = finding.verdict == "unsupported"
     if finding.kind == "quote" and unsupported:
         return _Row("a quotation [unverified]", finding.verdict, "The briefs do not have these words.")
-    # A reader has no use for passage ids, so the passages themselves follow the reason.
-    reason = PASSAGE_ID.sub(lambda found: found[0].partition(".")[0], finding.reason)
     quotes = [f"“{passage.reading}” {cite([passage])}" for passage in finding.passages]
-    basis = " ".join([reason, *quotes])
+    basis = " ".join([reason_for(finding), *quotes])
     return _Row(finding.text + (" [unverified]" if unsupported else ""), finding.verdict, basis)
 
 

@@ -1,17 +1,15 @@
 """A draft after the tie-out: its quotes printed from the briefs, its figures judged, and what fails marked."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import Literal
 
-from tieout.evidence import Finding, Passage, Sources, correct_citations, mark_unverified
-from tieout.evidence.passages.citations import citations_in, cite
+from tieout.evidence import Finding, Passage, Score, Sources, correct_citations, mark_unverified
+from tieout.evidence.passages.citations import Citation, cite, replace_citations
 from tieout.record import Record
 from tieout.strategy.draft import Draft
 from tieout.strategy.reply_markdown import PASSAGE_ID
-from tieout.strategy.score import Score
 
 _ELLIPSIS = re.compile(r"\[?(?:\.{3}|…)\]?")
 # A word or two is found in any brief, and supports nothing.
@@ -59,7 +57,7 @@ class Review(Record):
 
     @property
     def score(self) -> Score:
-        return Score.model_validate(Counter(each.verdict for each in self.findings if each.kind == "figure"))
+        return Score.of(self.findings)
 
     def better_than(self, other: "Review") -> bool:
         lost_evidence = other.evidence and not self.evidence
@@ -97,6 +95,11 @@ def review_remark(text: str, sources: Sources) -> str:
     return review(Draft(level="low", title="", paragraphs=(text,)), sources).marked.paragraphs[0]
 
 
+def reason_for(finding: Finding) -> str:
+    """A reader has no use for a passage's id, so only its brief is named."""
+    return PASSAGE_ID.sub(lambda found: found[0].partition(".")[0], finding.reason)
+
+
 def _look_up(cited: str, sources: Sources) -> tuple[Passage, ...]:
     if PASSAGE_ID.fullmatch(cited):
         return tuple(filter(None, [sources.get(cited)]))
@@ -111,12 +114,10 @@ def _look_up(cited: str, sources: Sources) -> tuple[Passage, ...]:
 def _cite_by_section(text: str, sources: Sources) -> str:
     """`(F1.3)` means nothing to a reader, and becomes `(F1: Revenue)`. An id that does not exist is dropped."""
 
-    by_id = [citation for citation in citations_in(text) if any(map(PASSAGE_ID.fullmatch, citation.ids))]
-    for citation in reversed(by_id):
+    def by_section(citation: Citation) -> str | None:
+        if not any(map(PASSAGE_ID.fullmatch, citation.ids)):
+            return None
         passages = list(filter(None, map(sources.get, citation.ids)))
-        before, after = text[: citation.start], text[citation.end :]
-        if text[citation.start] in "([":
-            text = f"{before}{cite(passages)}{after}" if passages else f"{before.rstrip()}{after}"
-        else:
-            text = f"{before}{citation.ids[0].partition('.')[0]}{after}"
-    return text
+        return cite(passages) if passages and citation.bracketed else citation.as_source
+
+    return replace_citations(text, by_section)

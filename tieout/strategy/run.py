@@ -3,11 +3,11 @@
 from datetime import date, datetime
 from typing import Literal
 
+from tieout.evidence import Score
 from tieout.models import Usage
 from tieout.record import Record
 from tieout.strategy.committee.records import Committee
 from tieout.strategy.draft import Level
-from tieout.strategy.score import Score
 
 FORMAT = 1
 

@@ -12,6 +12,7 @@ from tieout.evidence.mentions.subjects import Subject, labelled
 from tieout.evidence.mentions.tokens import Token, metrics_of, says, terms_of
 from tieout.evidence.passages.citations import without_citations
 from tieout.evidence.passages.passage import Passage
+from tieout.evidence.text.digits import writes_decimal_comma
 from tieout.evidence.text.figures import Figure
 from tieout.evidence.text.markup import blanked
 from tieout.evidence.text.periods import Period, is_dated
@@ -21,7 +22,9 @@ from tieout.evidence.text.units import NO_UNIT, unit_in
 Words = Sequence[Token]
 
 
-def mentions_in(passages: Sequence[Passage], decimal_comma: bool) -> Iterator[Mention]:
+def mentions_in(passages: Sequence[Passage], decimal_comma: bool | None = None) -> Iterator[Mention]:
+    if decimal_comma is None:
+        decimal_comma = writes_decimal_comma(" ".join(passage.text for passage in passages))
     before, section = "", None
     for passage in passages:
         before, section = before if passage.headings == section else "", passage.headings

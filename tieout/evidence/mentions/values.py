@@ -27,6 +27,12 @@ def readings(mention: Mention) -> list[Figure]:
     return [scaled, figure] if counted or not unit.words or not mention.passage.cells else [scaled]
 
 
+def as_stated(mention: Mention) -> str:
+    """The figure as its source prints it, with the table's unit."""
+    scaled = readings(mention)[0].power != mention.figure.power and mention.unit.words
+    return f"{mention.figure.words} ({mention.unit.words})" if scaled else mention.figure.words
+
+
 def is_equal(first: Mention, second: Mention) -> bool:
     """Up to the rounding of the coarser one."""
     ours, theirs = readings(first)[0], readings(second)[0]

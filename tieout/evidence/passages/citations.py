@@ -1,7 +1,7 @@
 """Citations in a text: passage ids such as "(F1.12)", and sections such as "(F1: Revenue)"."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from tieout.evidence.passages.passage import Passage
@@ -21,6 +21,13 @@ class Citation(NamedTuple):
     ids: tuple[str, ...]
     sections: tuple[str, ...]
     """Each as "F1: Revenue"."""
+    bracketed: bool
+    """Otherwise it is a word of its sentence, as in "F1.3 shows"."""
+
+    @property
+    def as_source(self) -> str:
+        """What is left without its ids: the "F1" of "F1.3 shows", and nothing of "(F1.3)"."""
+        return "" if self.bracketed else self.ids[0].partition(".")[0]
 
     def covers(self, passage: Passage) -> bool:
         return passage.id in self.ids or any(_same(each, passage) for each in self.sections)
@@ -29,7 +36,17 @@ class Citation(NamedTuple):
 def citations_in(text: str, start: int = 0, end: int | None = None) -> Iterator[Citation]:
     for match in _CITATION.finditer(text, start, len(text) if end is None else end):
         sections = re.split(r"[;,] ?(?=F\d{1,2}:)", match["section"]) if match["section"] else []
-        yield Citation(*match.span(), tuple(re.findall(PASSAGE_ID, match[0])), tuple(sections))
+        ids = re.findall(PASSAGE_ID, match[0])
+        yield Citation(*match.span(), tuple(ids), tuple(sections), bracketed=match[0][0] in "([")
+
+
+def replace_citations(text: str, replacement: Callable[[Citation], str | None]) -> str:
+    """None leaves a citation as it is, and "" takes it out with the space before it."""
+    for citation in reversed(list(citations_in(text))):
+        if (words := replacement(citation)) is not None:
+            before = text[: citation.start]
+            text = f"{before if words else before.rstrip()}{words}{text[citation.end :]}"
+    return text
 
 
 def without_citations(text: str) -> str:

@@ -24,7 +24,7 @@ class Mark(NamedTuple):
 
 
 @cache
-def _forms() -> list[tuple[re.Pattern[str], set[str]]]:
+def _forms() -> list[tuple[str, set[str]]]:
     """Ways to write a period, the fullest first, each with the clues that a text must have to hold it."""
     vocabulary = load("periods")
     fiscal, fiscal_after, quarter, half = (
@@ -72,7 +72,12 @@ def _forms() -> list[tuple[re.Pattern[str], set[str]]]:
         ("year", rf"{free}(?P<alone>){year}{WORD_END}[年년]?"),
         ("month", rf"(?=[A-Z])(?<!^)(?-i:(?=[A-Z][a-z])){month}(?<!Mar)(?<!Jan)(?<!Mars)"),
     )
-    return [(re.compile(form, re.IGNORECASE), set(clues.split())) for clues, form in forms]
+    return [(form, set(clues.split())) for clues, form in forms]
+
+
+@cache
+def _compiled(form: str) -> re.Pattern[str]:
+    return re.compile(form, re.IGNORECASE)
 
 
 @lru_cache(maxsize=2048)
@@ -80,9 +85,8 @@ def period_marks(text: str) -> tuple[Mark, ...]:
     """Each date, quarter or year that the text names, in order."""
     marks: list[Mark] = []
     clues = _clues(text)
-    for form, needs in _forms():
-        matches = list(form.finditer(text)) if needs <= clues else []
-        if matches:
+    for form in (_compiled(form) for form, needs in _forms() if needs <= clues):
+        if matches := list(form.finditer(text)):
             marks += [Mark(*match.span(), _period(match), "alone" in form.groupindex) for match in matches]
             text = form.sub(lambda match: "\0" * len(match[0]), text)
     return tuple(sorted(marks, key=lambda mark: mark.start))

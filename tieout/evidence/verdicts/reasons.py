@@ -8,7 +8,7 @@ from tieout.evidence.matching.facts import Facts
 from tieout.evidence.matching.tie import IsCited, against, equals, likeness
 from tieout.evidence.matching.topics import topic
 from tieout.evidence.mentions.mention import Mention
-from tieout.evidence.mentions.values import agrees, in_terms_of, is_equal, readings, significant
+from tieout.evidence.mentions.values import agrees, as_stated, in_terms_of, is_equal, readings, significant
 from tieout.evidence.passages.passage import Passage
 from tieout.evidence.text.periods import NO_PERIOD, described
 from tieout.evidence.verdicts.proposals import is_foreseen
@@ -21,7 +21,7 @@ Reason = tuple[str, list[Passage]]
 
 def why_tied(tied: Sequence[Mention], facts: Facts) -> str:
     other = _dissent(tied[0], facts)
-    note = f", though {other.passage.id} gives {_stated(other)}" if other else ""
+    note = f", though {other.passage.id} gives {as_stated(other)}" if other else ""
     return f"{' and '.join(map(_account, tied))}{note}."
 
 
@@ -53,24 +53,18 @@ def _misused(claim: Mention, meant: Mention | None, facts: Facts, is_cited: IsCi
     if not faults:
         return None
     (objection, *_), fact = min(faults, key=lambda each: len(each[0]))
-    reason = f"{fact.passage.id} gives {_stated(fact)} {objection.words}"
+    reason = f"{fact.passage.id} gives {as_stated(fact)} {objection.words}"
     if meant and meant is not fact and objection.about in ("metric", "period", "owner"):
         return f"{reason}; {_account(meant)}.", [fact.passage, meant.passage]
     return f"{reason}.", [fact.passage]
 
 
-def _stated(fact: Mention) -> str:
-    """The figure as its source prints it, with the table's unit."""
-    scaled = readings(fact)[0].power != fact.figure.power and fact.unit.words
-    return f"{fact.figure.words} ({fact.unit.words})" if scaled else fact.figure.words
-
-
 def _account(fact: Mention) -> str:
     when = f" for {described(fact.period)}" if fact.period != NO_PERIOD else ""
     if not fact.metrics and not fact.passage.cells:
-        return f"{fact.passage.id} gives {_stated(fact)}{when}"
+        return f"{fact.passage.id} gives {as_stated(fact)}{when}"
     way = "the fall in " if fact.sign < 0 else "the change in "
-    return f"{fact.passage.id} gives {way * fact.is_change}{topic(fact)}{when} as {_stated(fact)}"
+    return f"{fact.passage.id} gives {way * fact.is_change}{topic(fact)}{when} as {as_stated(fact)}"
 
 
 def _dissent(fact: Mention, facts: Facts) -> Mention | None:

@@ -19,8 +19,9 @@ _LETTER = re.compile(f"[{LETTER}]")
 
 
 @cache
-def load(name: str) -> dict[str, Any]:
-    return tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+def load(name: str, package: str = __name__) -> dict[str, Any]:
+    """The TOML file of that name in a package: this one, unless another is named."""
+    return tomllib.loads(files(package).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
 
 
 def words(entry: str) -> list[str]:

@@ -1,12 +1,11 @@
 """Which levers a sentence pulls, and which way. The words are in `levers.toml`."""
 
 import re
-import tomllib
 from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from tieout.evidence.vocabulary import load, words
 from tieout.record import Record
 from tieout.strategy.relevance import terms
 
@@ -62,9 +61,15 @@ def cue(name: str) -> re.Pattern[str]:
 
 def _direction(lever: Lever, text: str) -> int:
     for phrases, own in ((lever.less, -1), (lever.more, 1)):
-        if found := _pattern(phrases).search(text):
+        if found := _pattern(_possible(phrases, text)).search(text):
             return -own if _governed(text, found, reach=3) < 0 and not _is_cut(found, own) else own
-    return next(filter(None, (_governed(text, found) for found in _pattern(lever.things).finditer(text))), 0)
+    things = _pattern(_possible(lever.things, text)).finditer(text)
+    return next(filter(None, (_governed(text, found) for found in things)), 0)
+
+
+def _possible(phrases: str, text: str) -> str:
+    """Those whose words are all in the text, endings aside. To compile the whole vocabulary takes far longer."""
+    return ",".join(each for each in words(phrases) if all(word[:-1] in text for word in each.split()))
 
 
 def _is_cut(found: re.Match[str], own: int) -> bool:
@@ -94,9 +99,9 @@ def _verbs(text: str) -> Iterator[tuple[re.Match[str], str]]:
         yield from ((found, name) for found in cue(name).finditer(text))
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _pattern(phrases: str) -> re.Pattern[str]:
-    listed = sorted(filter(None, map(str.strip, phrases.split(","))), key=len, reverse=True)
+    listed = sorted(words(phrases), key=len, reverse=True)
     return re.compile(rf"\b(?:{'|'.join(map(_phrase, listed)) or '(?!)'})(?!\w)", re.IGNORECASE)
 
 
@@ -114,9 +119,8 @@ def _inflected(word: str) -> str:
     return f"{word}(?:e?s|{word[-1]}?(?:ed|ing))?"
 
 
-@cache
 def _vocabulary() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("levers.toml").read_text("utf-8"))
+    return load("levers", __package__)
 
 
 @cache

@@ -3,8 +3,8 @@
 from datetime import date
 from typing import Literal
 
+from tieout.evidence import Score
 from tieout.record import Record
-from tieout.strategy.score import Score
 
 Outcome = Literal["new", "revised", "kept", "dropped"]
 

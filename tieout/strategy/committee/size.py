@@ -8,8 +8,8 @@ from typing import NamedTuple
 from tieout.evidence import Passage, figures_in
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.surroundings import mentions_in
-from tieout.evidence.mentions.values import readings
-from tieout.evidence.text.digits import writes_decimal_comma
+from tieout.evidence.mentions.values import as_stated, readings
+from tieout.evidence.text.periods import is_year
 from tieout.evidence.vocabulary import any_of, load, words
 from tieout.strategy.committee.ideas import Idea
 from tieout.strategy.committee.levers import subject_of
@@ -51,7 +51,7 @@ def revenue_in(passages: Sequence[Passage]) -> Revenue | None:
     """The whole company's, for the latest year that F1 gives; failing that, for its latest quarter."""
     named = re.compile(any_of(words(load("metrics")["metrics"]["revenue"])), re.IGNORECASE)
     about = [p for p in passages if p.source == "F1" and named.search(f"{p.section} {p.lead} {p.reading}")]
-    mentions = _mentions(about[:_MOST_PASSAGES])
+    mentions = mentions_in(about[:_MOST_PASSAGES])
     stated = [each for each in mentions if _is_revenue(each) and _months(each) in (_YEAR, _QUARTER)]
     latest = max(stated, key=_recency, default=None)
     return Revenue(_amount(latest), latest.passage) if latest else None
@@ -73,7 +73,7 @@ def _acted_on(move: Workpaper, idea: Idea) -> Iterator[Amount]:
     candidates = [
         (len(subject & subject_of(_around(mention))), mention)
         for finding in tied
-        for mention in _mentions(finding.passages[:1])
+        for mention in mentions_in(finding.passages[:1])
         if _is_money(mention) and not _is_whole(mention) and _states(finding.text, mention)
     ]
     about = [each for each in candidates if subject & subject_of(each[1].passage.reading)]
@@ -88,15 +88,8 @@ def _states(text: str, mention: Mention) -> bool:
     return any(abs(f.size - _amount(mention).size) <= f.step for f in figures_in(text))
 
 
-def _mentions(passages: Sequence[Passage]) -> Iterator[Mention]:
-    return mentions_in(passages, writes_decimal_comma(" ".join(passage.text for passage in passages)))
-
-
 def _amount(mention: Mention) -> Amount:
-    figure = readings(mention)[0]
-    scaled = figure.power != mention.figure.power and mention.unit.words
-    words = f"{figure.words} ({mention.unit.words})" if scaled else figure.words
-    return Amount(words, figure.size, mention.currency, _months(mention))
+    return Amount(as_stated(mention), readings(mention)[0].size, mention.currency, _months(mention))
 
 
 def _is_money(mention: Mention) -> bool:
@@ -117,9 +110,7 @@ def _is_whole(mention: Mention) -> bool:
 
 
 def _months(mention: Mention) -> int:
-    period = mention.period
-    whole_year = period.year and not (period.quarter or period.half or period.month)
-    return 0 if mention.is_stock else period.months or (_YEAR if whole_year else 0)
+    return 0 if mention.is_stock else mention.period.months or _YEAR * is_year(mention.period)
 
 
 def _recency(mention: Mention) -> tuple[object, ...]:

@@ -10,7 +10,6 @@ from tieout.evidence import Passage, figures_in
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.surroundings import mentions_in
 from tieout.evidence.mentions.values import is_equal
-from tieout.evidence.text.digits import writes_decimal_comma
 from tieout.strategy.committee.records import ChangedFigure
 
 T = TypeVar("T")
@@ -105,8 +104,7 @@ def _by_meaning(gone: Sequence[Passage], new: Sequence[Passage]) -> Iterator[Rev
 
 
 def _labelled(passages: Sequence[Passage]) -> list[Mention]:
-    own = [passage for passage in passages if passage.source == "F1"]
-    mentions = mentions_in(own, writes_decimal_comma(" ".join(passage.text for passage in own)))
+    mentions = mentions_in([passage for passage in passages if passage.source == "F1"])
     return [mention for mention in mentions if mention.is_listed and mention.metrics]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 
 from tieout.evidence import Finding, Passage, Sources
-from tieout.evidence.passages.citations import MARK, citations_in, cite
+from tieout.evidence.passages.citations import MARK, cite, replace_citations
 from tieout.record import Record
 from tieout.strategy.dossier import Workpaper
 from tieout.strategy.draft import Draft
@@ -98,14 +98,11 @@ def _doubts(ground: list[Passage], lost: list[Passage], lapsed: list[str]) -> It
 
 
 def _without_stale_citations(text: str, sources: Sources) -> str:
-    for citation in reversed(list(citations_in(text))):
-        if not any(map(citation.covers, sources.passages)):
-            text = text[: citation.start].rstrip() + text[citation.end :]
-    return text
+    return replace_citations(text, lambda each: None if any(map(each.covers, sources.passages)) else "")
 
 
 def _borne_out(findings: Iterable[Finding]) -> list[Finding]:
-    return [finding for finding in findings if finding.verdict in ("tied", "derived")]
+    return [finding for finding in findings if finding.borne_out]
 
 
 def _ids(passages: Iterable[Passage]) -> tuple[str, ...]:

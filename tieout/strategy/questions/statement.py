@@ -1,18 +1,15 @@
 """What an analyst said, tied out: each figure judged, and each citation put there by code."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from tieout.bus import Answer
-from tieout.evidence import Finding, Passage, Report, Sources, mark_unverified
-from tieout.evidence.passages.citations import MARK, citations_in, cite
+from tieout.evidence import Finding, Passage, Report, Score, Sources, mark_unverified
+from tieout.evidence.passages.citations import MARK, citations_in, cite, replace_citations
 from tieout.evidence.text.sentences import sentences
 from tieout.markdown import paragraph
 from tieout.record import Record
-from tieout.strategy.reply_markdown import PASSAGE_ID
-from tieout.strategy.score import Score
 
 DECLINED = "The briefs do not"
 
@@ -35,7 +32,7 @@ class Statement(Record):
 
     @property
     def score(self) -> Score:
-        return Score.model_validate(Counter(each.verdict for each in self.findings if each.kind == "figure"))
+        return Score.of(self.findings)
 
     def as_answer(self) -> Answer:
         return Answer(
@@ -70,11 +67,6 @@ def tie_out(
     return Statement(paragraphs=tuple(paragraphs), passages=tuple(distinct), findings=tuple(findings))
 
 
-def reason_for(finding: Finding) -> str:
-    """A reader has no use for a passage's id, so only its brief is named."""
-    return PASSAGE_ID.sub(lambda found: found[0].partition(".")[0], finding.reason)
-
-
 def _with_true_citations(
     text: str, sources: Sources, check: Callable[[str], Report]
 ) -> tuple[str, list[Passage]]:
@@ -83,7 +75,8 @@ def _with_true_citations(
     for start, end in reversed(list(sentences(text))):
         own = [each for each in findings if start <= each.start < end and each.verdict != "proposed"]
         backing = list(_borne_out(own) if own else _named(text[start:end], sources))
-        text, cited = text[:start] + _citing(_uncited(text[start:end]), backing) + text[end:], backing + cited
+        uncited = replace_citations(text[start:end], lambda citation: citation.as_source)
+        text, cited = text[:start] + _citing(uncited, backing) + text[end:], backing + cited
     return text, cited
 
 
@@ -100,13 +93,3 @@ def _borne_out(findings: Sequence[Finding]) -> Iterator[Passage]:
 def _named(sentence: str, sources: Sources) -> Iterator[Passage]:
     """A sentence with nothing to check keeps the passages that it cites, if they exist."""
     return filter(None, (sources.get(id) for citation in citations_in(sentence) for id in citation.ids))
-
-
-def _uncited(sentence: str) -> str:
-    for citation in reversed(list(citations_in(sentence))):
-        before, after = sentence[: citation.start], sentence[citation.end :]
-        in_brackets = sentence[citation.start] in "(["
-        sentence = (
-            before.rstrip() + after if in_brackets else before + citation.ids[0].partition(".")[0] + after
-        )
-    return sentence

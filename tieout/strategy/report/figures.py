@@ -9,7 +9,8 @@ from markupsafe import Markup
 
 from tieout.evidence import Finding, Sources
 from tieout.evidence.passages.citations import MARK, citations_in
-from tieout.review.marked import Form, Span, render_marked
+from tieout.evidence.text.sentences import Span
+from tieout.review.marked import Form, render_marked
 from tieout.strategy.dossier import Workpaper
 
 _LINK = Markup('<a class="figure {}" href="#{}">{}</a>')

@@ -2,26 +2,25 @@
 
 import base64
 from functools import cache
-from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from tieout.review.marked import visible
-from tieout.review.page import policy_hash
+from tieout.markdown import visible
+from tieout.review.page import asset, policy_hash
 from tieout.review.wording import MEANINGS
 from tieout.strategy.committee.records import Committee, Debate
 from tieout.strategy.dossier import Dossier
 from tieout.strategy.pages import spent
-from tieout.strategy.questions.statement import reason_for
 from tieout.strategy.report.figures import Annotator, checked_again, unlinked
+from tieout.strategy.review import reason_for
 
 _POLICY = "default-src 'none'; img-src data:; style-src {}; base-uri 'none'; form-action 'none'"
 
 
 def render_report(dossier: Dossier) -> str:
     run, chart = dossier.run, dossier.briefs.chart
-    committee, style = run.committee or Committee(), move_style() + _asset("report.css")
+    committee, style = run.committee or Committee(), move_style() + asset(__package__, "report.css")
     return _render(
         "report",
         run=run,
@@ -56,7 +55,7 @@ def render_move(dossier: Dossier, move_id: str) -> Markup:
 
 def move_style() -> Markup:
     """Every rule is under the class `tied-out`. A page may set its colours, which are CSS variables."""
-    return _asset("move.css")
+    return asset(__package__, "move.css")
 
 
 def _debate(dossier: Dossier, debate: Debate) -> Markup:
@@ -87,7 +86,3 @@ def _templates() -> Environment:
     templates.globals["meanings"] = MEANINGS
     templates.filters |= {"reason": reason_for, "line": unlinked}
     return templates
-
-
-def _asset(name: str) -> Markup:
-    return Markup(files(__package__).joinpath("templates", name).read_text(encoding="utf-8"))
