@@ -2,12 +2,13 @@
 
 import os
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO
+
+from tieout.cli.launch import command_for
 
 _PATIENCE_SECONDS = 60
 
@@ -26,7 +27,7 @@ class Child:
 def child(module: str, *arguments: str, environment: Mapping[str, str]) -> Iterator[Child]:
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", module, *arguments],
+            [*command_for(module), *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,

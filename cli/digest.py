@@ -56,9 +56,9 @@ def run(arguments: argparse.Namespace) -> int:
 
 def leave_digest(watchlist: "Watchlist", as_of: "date", out: "Store", tell: "Listener") -> None:
     """After a batch. Its runs are stored by now, so a failure here is only a warning."""
-    from tieout.cli.runtime import server_faults
     from tieout.events import Caution, Notice
     from tieout.flows.digest import watchlist_digest
+    from tieout.flows.server import server_faults
 
     try:
         with server_faults():

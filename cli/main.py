@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from tieout.cli.exits import Exit
+from tieout.cli.launch import collect_seldom
 from tieout.errors import InputError, TieoutError
 
 COMMANDS = {
@@ -48,6 +49,7 @@ def entry_point() -> None:
         # A pipe gets UTF-8, as JSON must be, whatever the locale; a terminal shows what it can.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    collect_seldom()
     code = main()
     if code == Exit.INTERRUPTED:
         # Python would wait for the threads that are still in a model call.

@@ -3,6 +3,8 @@
 import argparse
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tieout.cli.brief_options import add_brief_options
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from datetime import date
 
     from tieout.store import Store
+    from tieout.strategy.desk import Desk
     from tieout.watchlist import Entry
 
 
@@ -57,7 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
     as_of = brief_request(arguments, entries[0].ticker).as_of
     desk = open_desk(resolve_options(vars(arguments)), load_personas(DEFAULT_PERSONAS))
     _require_one_sound(entries, as_of, desk.cache)
-    with prefect_session(), Terminal() as terminal:
+    with prefect_session(partial(_load_ahead, entries[0], as_of, desk)), Terminal() as terminal:
         from tieout.flows.batch import run_batch, run_entry
 
         desk = replace(desk, listener=terminal)
@@ -73,6 +76,16 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.watchlist or not arguments.tickers:
             leave_digest(watchlist, as_of, desk.out, terminal)
     return results.close()
+
+
+def _load_ahead(first: "Entry", as_of: "date", desk: "Desk") -> None:
+    """A day that is already stored is likely to come from the cache, and then LiteLLM is never needed."""
+    from tieout.models.library import warm_up
+    from tieout.strategy.archive import Day
+
+    import_module("tieout.flows.batch")
+    if desk.fresh or not Day(desk.out, first.ticker, as_of).exists():
+        warm_up()
 
 
 def _require_one_sound(entries: Sequence["Entry"], as_of: "date", cache: "Store") -> None:

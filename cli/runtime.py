@@ -4,52 +4,50 @@ import logging
 import os
 import secrets
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+import httpx
 from filelock import FileLock
 
 from tieout.cli.child import Child, child
 from tieout.errors import InputError, TieoutError
+from tieout.flows.server import server_faults
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
+# A command's own server only keeps the record of its runs, and each of these would add to its start.
+_BARE_SERVER = {
+    "PREFECT_UI_ENABLED": "false",
+    "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
+    "PREFECT_SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
+    "PREFECT_SERVER_SERVICES_TRIGGERS_ENABLED": "false",
+}
+
+
+def _load_prefect() -> None:
+    import_module("prefect.main")
+
 
 @contextmanager
-def prefect_session() -> Iterator[None]:
-    """A temporary server uses Prefect's own database, so its runs show in any dashboard started later."""
+def prefect_session(meanwhile: Callable[[], object] = _load_prefect) -> Iterator[None]:
+    """`meanwhile` is work that can be done while a temporary server starts. With the user's own, it is not called."""
     from prefect.settings import get_current_settings
 
     with ExitStack() as stack:
         if get_current_settings().api.url:
             require_server()
         else:
-            stack.enter_context(temporary_server())
+            stack.enter_context(temporary_server(meanwhile))
         leave_the_terminal_to_us()
         stack.enter_context(server_faults())
         yield
 
 
-@contextmanager
-def server_faults() -> Iterator[None]:
-    """Models and feeds have errors of their own, so an HTTP error that gets this far is Prefect's."""
-    import httpx
-
-    try:
-        yield
-    except httpx.HTTPError as error:
-        status = error.response.status_code if isinstance(error, httpx.HTTPStatusError) else None
-        what = f"answered HTTP {status}" if status else "stopped answering"
-        raise TieoutError(
-            f"The Prefect server {what}.", "Check its log, and run the command again."
-        ) from error
-
-
 def require_server() -> None:
-    import httpx
     from prefect.client.orchestration import get_client
     from prefect.settings import get_current_settings
 
@@ -68,8 +66,9 @@ def require_server() -> None:
 
 
 @contextmanager
-def temporary_server() -> Iterator[None]:
-    with _server(password=f"tieout:{secrets.token_urlsafe()}", environment={"PREFECT_UI_ENABLED": "0"}):
+def temporary_server(meanwhile: Callable[[], object] = _load_prefect) -> Iterator[None]:
+    """It uses Prefect's own database, so its runs show in any dashboard started later."""
+    with _server((), f"tieout:{secrets.token_urlsafe()}", _BARE_SERVER, meanwhile):
         yield
 
 
@@ -94,12 +93,14 @@ def dashboard_server() -> Iterator[Child]:
         **_unless_set(api, "PREFECT_SERVER_API", cors_allowed_origins=""),
     }
     password = api.auth_string.get_secret_value() if api.auth_string else None
-    with _server(api.host, str(api.port), password=password, environment=environment) as server:
+    with _server((api.host, str(api.port)), password, environment, _load_prefect) as server:
         yield server
 
 
 @contextmanager
-def _server(*address: str, password: str | None, environment: dict[str, str]) -> Iterator[Child]:
+def _server(
+    address: Sequence[str], password: str | None, environment: dict[str, str], meanwhile: Callable[[], object]
+) -> Iterator[Child]:
     from prefect.settings import (
         PREFECT_API_AUTH_STRING,
         PREFECT_API_URL,
@@ -116,7 +117,7 @@ def _server(*address: str, password: str | None, environment: dict[str, str]) ->
             server = stack.enter_context(
                 child("tieout.cli.server_process", *address, environment=environment | locked)
             )
-            import_module("prefect.main")
+            meanwhile()
             assert server.process.stdout
             url = next((line.strip() for line in server.process.stdout if line.startswith("http://")), None)
         if not url:
@@ -144,7 +145,7 @@ def leave_the_terminal_to_us() -> None:
     """Prefect's log, tracebacks and all, still goes to the dashboard. `PREFECT_LOGGING_LEVEL` shows it here."""
     from prefect.logging.handlers import PrefectConsoleHandler
 
-    import_module("prefect.main")
+    _load_prefect()
     if "PREFECT_LOGGING_LEVEL" not in os.environ:
         for handler in logging.getLogger().handlers:
             if isinstance(handler, PrefectConsoleHandler):

@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 
 import httpx
@@ -16,21 +16,20 @@ from prefect.settings import get_current_settings
 from tieout.blocks import ModelBlock
 from tieout.cli.child import Child, child
 from tieout.cli.dashboard import dashboard_address
-from tieout.cli.forecast import HOSTED_MINUTES_A_TICKER, forecast
+from tieout.cli.forecast import forecast, pace
 from tieout.cli.progress import Terminal
-from tieout.cli.runtime import dashboard_server, leave_the_terminal_to_us, require_server, server_faults
+from tieout.cli.runtime import dashboard_server, leave_the_terminal_to_us, require_server
 from tieout.cli.up_blocks import Blocks, absolute
 from tieout.errors import InputError, TieoutError
 from tieout.events import Caution, Notice
+from tieout.flows.deployed import deployed_desk
 from tieout.flows.deployments import POOL, Deployments
-from tieout.flows.desk import deployed_desk
 from tieout.flows.history import find_runs
 from tieout.flows.schedule import catch_up, requeue
+from tieout.flows.server import server_faults
 from tieout.markdown import printable
 from tieout.options import Options, resolve_options
 from tieout.settings import setting
-from tieout.strategy.analyst import EMBEDDED_MINUTES_AN_ANALYST
-from tieout.strategy.desk import Desk
 from tieout.tasks.slots import free_slots, provider_limit
 from tieout.ui.access import Door
 from tieout.watchlist import Watchlist
@@ -85,7 +84,7 @@ class Station:
                 _say("Dropped", ", ".join(dropped))
             times = Counter(f"{entry.time:%H:%M} {entry.timezone}" for entry in watchlist.entries)
             _say("Each day", ", ".join(f"{count:,} at {time}" for time, count in times.items()))
-            at, zone = deployments.add_digest(watchlist.entries, _pace(self._desk, self._at_once))
+            at, zone = deployments.add_digest(watchlist.entries, pace(self._desk, self._at_once))
             _say("Digest", f"{at:%H:%M} {zone}, in {self._desk.out.url('digests')}")
         if tickers := len(watchlist.entries if watchlist else deployments.listed()):
             _say("Watchlist", forecast(tickers, self._desk, self._at_once))
@@ -152,13 +151,6 @@ class Station:
                 why = "" if run.state.is_completed() else run.state.message
                 print(printable(f"{run.name}: {run.state.name}. {why}"), flush=True)
         return max((run.end_time for run in ended if run.end_time), default=since)
-
-
-def _pace(desk: Desk, at_once: int) -> timedelta:
-    """The most that one more ticker is likely to add to a round."""
-    if desk.model.embedded:
-        return timedelta(minutes=len(desk.personas) * max(EMBEDDED_MINUTES_AN_ANALYST))
-    return timedelta(minutes=max(HOSTED_MINUTES_A_TICKER) / at_once)
 
 
 def _caps(model: ModelBlock) -> str:

@@ -14,6 +14,7 @@ from prefect.client.orchestration import get_client
 from prefect.utilities.processutils import command_to_string
 from prefect.workers.process import ProcessJobConfiguration, ProcessWorker
 
+from tieout.cli.launch import command_for
 from tieout.flows.deployments import POOL
 from tieout.flows.schedule import requeue
 
@@ -24,7 +25,7 @@ class _Here(ProcessJobConfiguration):
     """Runs start in the folder of `tieout up`, and without the extra processes that fetch a flow's code."""
 
     def prepare_for_flow_run(self, *args: Any, **kwargs: Any) -> None:
-        self.command = self.command or command_to_string([sys.executable, "-P", "-m", "prefect.engine"])
+        self.command = self.command or command_to_string(command_for("prefect.engine"))
         self.working_dir = self.working_dir or Path.cwd()
         self.stream_output = False
         super().prepare_for_flow_run(*args, **kwargs)

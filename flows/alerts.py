@@ -10,13 +10,16 @@ from prefect.client.schemas.objects import FlowRun, State
 from prefect.utilities.asyncutils import run_coro_as_sync
 from prefect.utilities.urls import url_for
 
-from tieout.blocks import AlertsBlock, saved_block
 from tieout.errors import TieoutError
 
 
 def alert(flow: Flow[..., Any], flow_run: FlowRun, state: State[Any]) -> None:
     """A hook. If it raises, Prefect puts that in the run's log."""
-    if flow_run.deployment_id and (channel := saved_block(AlertsBlock).channel()):
+    if not flow_run.deployment_id:
+        return
+    from tieout.blocks import AlertsBlock, saved_block
+
+    if channel := saved_block(AlertsBlock).channel():
         body = "\n".join(filter(None, (state.message, url_for(flow_run))))
         send(channel, f"tieout {flow_run.name}: {state.name}", body)
 

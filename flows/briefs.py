@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, TypeVar
 from prefect import flow
 from prefect.futures import PrefectFuture
 
-from tieout.blocks.feeds import FeedsBlock
 from tieout.briefs import BriefRequest, Briefs, read_supplied
 from tieout.briefs.f1.chart import chart
 from tieout.briefs.f1.excerpts import reports_to_read
@@ -29,6 +28,8 @@ from tieout.tasks.artifacts import publish_briefs
 
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
+
+    from tieout.blocks import FeedsBlock
 
 T = TypeVar("T")
 
@@ -54,7 +55,7 @@ def gather_briefs(
     request: BriefRequest,
     *,
     cache: Store,
-    feeds: FeedsBlock | None = None,
+    feeds: "FeedsBlock | None" = None,
     s3: "S3Client | None" = None,
     fresh: bool = False,
 ) -> Briefs:

@@ -13,7 +13,7 @@ from prefect.runtime import deployment, flow_run
 from tieout.blocks import AlertsBlock, StorageBlock, saved_block
 from tieout.errors import InputError
 from tieout.flows.alerts import alert, send
-from tieout.flows.desk import lasting
+from tieout.flows.deployed import lasting
 from tieout.flows.form import Date, Number, Text, leave_nulls_out, titled
 from tieout.flows.history import DIGEST_FLOW
 from tieout.flows.record_flow import RecordFlow

@@ -9,6 +9,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 from prefect.client.orchestration import get_client
+from prefect.client.schemas.actions import DeploymentUpdate
+from prefect.client.schemas.schedules import CronSchedule
 from prefect.flow_engine import run_flow
 from prefect.states import Completed, Scheduled
 from pydantic import SecretStr
@@ -17,7 +19,7 @@ from tieout.blocks import ModelBlock, PersonasBlock, StorageBlock, saved_block
 from tieout.cli.main import main
 from tieout.errors import InputError
 from tieout.flows import strategy_moves
-from tieout.flows.desk import deployed_desk
+from tieout.flows.deployed import deployed_desk
 from tieout.flows.digest import watchlist_digest
 from tieout.flows.history import DIGEST_FLOW, find_runs
 from tieout.flows.schedule import catch_up
@@ -91,6 +93,23 @@ def test_a_second_start_follows_the_list_and_keeps_what_was_edited(client, capsy
 
 
 @pytest.mark.parametrize("first_to_wake", ["up", "a worker"])
+def test_an_upgrade_that_changes_the_form_keeps_what_was_edited(client, monkeypatch):
+    up("[AAPL]", "--timezone", "UTC")
+    apple = client.read_deployment_by_name("strategy_moves/AAPL")
+    client.update_deployment(apple.id, DeploymentUpdate(parameters={"ticker": "AAPL", "debate": True}))
+    client.update_deployment_schedule(
+        apple.id, apple.schedules[0].id, schedule=CronSchedule(cron="5 7 * * *")
+    )
+    monkeypatch.setitem(strategy_moves.parameters.properties["ticker"], "description", "Reworded.")
+
+    up("[AAPL]", "--timezone", "UTC")
+
+    apple = client.read_deployment(apple.id)
+    assert apple.parameter_openapi_schema["properties"]["ticker"]["description"] == "Reworded."
+    assert (apple.parameters["debate"], apple.schedules[0].schedule.cron) == (True, "5 7 * * *")
+    assert "watchlist" in apple.tags
+
+
 def test_after_a_week_switched_off_today_is_run_once(client, first_to_wake):
     up("[AAPL]", "--timezone", "Pacific/Kiritimati")
     apple = client.read_deployment_by_name("strategy_moves/AAPL").id

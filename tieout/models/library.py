@@ -39,6 +39,11 @@ def load_litellm() -> Any:
     return litellm
 
 
+def warm_up() -> None:
+    """Loads all that a first call would wait for."""
+    count_openai_tokens("")
+
+
 def complete_once(arguments: dict[str, Any], seconds: float) -> Any:
     litellm = load_litellm()
     seen: list[Any] = []
