@@ -68,7 +68,7 @@ _PARAPHRASE = {"a", "year", "with", "over", "buying"}
 def matches(term: Term, answer: str | float) -> bool:
     if not isinstance(answer, str):
         return term.number == Decimal(str(answer))
-    figures = [each.number for each in quantities(answer) if each.number is not None]
+    figures = [each.number for each in quantities(answer) if each.exact is not None]
     if figures and term.number is not None:
         return term.number == figures[0]
     return set(re.findall(r"\w+", answer.lower())) - _PARAPHRASE <= set(

@@ -5,7 +5,7 @@ import pytest
 from tieout.credit.deal.records import Analysis, Term
 from tieout.credit.papers import Citation, Paper
 from tieout.credit.policy import check_deal, read_policy
-from tieout.credit.policy.quantities import quantities_in
+from tieout.credit.policy.figures import quantities_in
 from tieout.store import Folder
 
 WORDS = ("borrower", "industry", "product", "purpose", "repayment", "security", "rating", "guarantor")

@@ -4,7 +4,14 @@ import pytest
 
 from tests.credit.policy.conftest import Unasked, guidelines, office
 from tieout.credit.pages import PAGES
-from tieout.credit.policy import add_limit, check_deal, correct_limit, read_policy, shelved_policy
+from tieout.credit.policy import (
+    add_limit,
+    check_deal,
+    correct_limit,
+    corrections_digest,
+    read_policy,
+    shelved_policy,
+)
 from tieout.errors import InputError, StorageError
 
 PAPERS = guidelines("- Maximum LTV: 65%\n- Maximum loan amount: €50 million\n- A guarantee is required.")
@@ -70,6 +77,49 @@ def test_corrections_outlast_a_new_reading_and_other_papers_and_are_cited_as_the
     assert theirs == {"L2": "PASS", "L5": "FAIL"}
     assert compliance.notes == ("You struck out L4: “A guarantee is required.”",)
     assert "in place of at most 65% in policy.md” (your corrections)" in PAGES.render("limits", policy=policy)
+
+
+def edit_corrections(shelf, old, new):
+    """As if an earlier release, which read the policy otherwise, had written them."""
+    (key,) = (each.key for each in shelf.entries() if "corrections" in each.key)
+    shelf.write(key, shelf.read(key).replace(old, new))
+
+
+def test_a_correction_finds_its_rule_by_its_words_and_number(shelf):
+    correct_limit(PAPERS, shelf, "L1", "60%")
+    edit_corrections(shelf, b"Maximum LTV: 65%", b"maximum  LTV 65 %")
+    edit_corrections(shelf, b'"ltv"', b'""')
+    assert shown(shelved_policy(PAPERS, shelf))["L1"] == "at most 60%"
+
+
+def test_a_correction_leaves_the_same_words_in_another_section_alone(shelf):
+    papers = guidelines("## Hotels\n\nMaximum LTV: 65%\n\n## Offices\n\nMaximum LTV: 65%")
+    correct_limit(papers, shelf, "L2", "60%")
+    assert shown(shelved_policy(papers, shelf)) == {"L1": "at most 65%", "L2": "at most 60%"}
+
+
+def test_corrections_that_fit_no_rule_are_named_in_the_matrix(shelf):
+    correct_limit(PAPERS, shelf, "L1", "60%")
+    add_limit(PAPERS, shelf, "The DSCR must be at least 2x.")
+    edit_corrections(shelf, b"Maximum LTV", b"Maximum LTC")
+    edit_corrections(shelf, b"must be at least 2x", b"matters")
+    (note,) = check_deal(office(), shelved_policy(PAPERS, shelf), (), Unasked(), print).notes
+    assert note.endswith("“The DSCR matters.” added; “Maximum LTC: 65%” changed to 60%.")
+
+
+def test_a_new_edition_says_which_corrections_it_starts_without(shelf):
+    correct_limit(PAPERS, shelf, "L3", None)
+    page = PAGES.render("limits", policy=read_policy(guidelines("Maximum LTV: 70%"), Unasked(), shelf, print))
+    assert "do not hold for this one: “A guarantee is required.” struck out" in page
+    assert not read_policy(guidelines("Maximum LTV: 70%", "other.md"), Unasked(), shelf, print).notes
+
+
+def test_the_digest_changes_with_each_correction(shelf):
+    digests = [corrections_digest(PAPERS, shelf)]
+    for value in ("60%", "55%"):
+        correct_limit(PAPERS, shelf, "L1", value)
+        digests.append(corrections_digest(PAPERS, shelf))
+    assert (digests[0], len(set(digests))) == ("", 3)
 
 
 def test_words_that_set_no_limit_are_not_added(shelf):

@@ -82,7 +82,8 @@ def _once(alike: list[Mention]) -> list[Mention]:
         else:
             fuller = (each for each in alike if _detail(each) > _detail(mention) and each.kind != "covenant")
             is_new = not any(_repeats(mention, each) for each in (*kept, *fuller))
-        kept += [mention] * bool(is_new)
+        if is_new:
+            kept.append(mention)
     return kept
 
 
@@ -116,7 +117,7 @@ def _trails(*mentions: Mention) -> bool:
 def _contradicts(first: Mention, other: Mention) -> bool:
     if _scope(first) != _scope(other) or first.pro_forma != other.pro_forma or first.agrees(other):
         return False
-    if first.term.unit != other.term.unit and first.number != other.number:
+    if first.unit != other.unit and first.number != other.number:
         # It may be the same sum, converted.
         return False
     apart = first.passage.source != other.passage.source
@@ -145,24 +146,14 @@ def _first(mentions: Sequence[Mention], name: str) -> Mention | None:
 def _against_parts(mentions: Sequence[Mention]) -> Iterator[Conflict]:
     whole, parts = _first(mentions, "amount"), parts_of([each for each in mentions if each.name == "tranche"])
     total = total_of(parts)
-    if (
-        whole
-        and total
-        and whole.variant != SUMMED
-        and whole.term.unit == total.term.unit
-        and not whole.agrees(total)
-    ):
+    if whole and total and whole.variant != SUMMED and whole.unit == total.unit and not whole.agrees(total):
         yield _conflict([whole, *parts], f"The facilities add up to {total.value.partition(' (')[0]}.")
     elif whole and not total and (larger := [each for each in parts if _exceeds(each, whole)]):
         yield _conflict([whole, *larger], "One facility is larger than the whole.")
 
 
 def _exceeds(part: Mention, whole: Mention) -> bool:
-    return (
-        part.term.unit == whole.term.unit
-        and (part.number or 0) > (whole.number or 0)
-        and not part.agrees(whole)
-    )
+    return part.unit == whole.unit and (part.number or 0) > (whole.number or 0) and not part.agrees(whole)
 
 
 def _fixed_or_floating(mentions: Sequence[Mention]) -> Iterator[Conflict]:
@@ -177,7 +168,7 @@ def _against_inputs(mentions: Sequence[Mention]) -> Iterator[Conflict]:
     amount = _first(mentions, "amount")
     for name, base in _RATIOS.items():
         ratio, of = _first(mentions, name), _first(mentions, base)
-        if not (amount and ratio and of and amount.term.unit == of.term.unit) or _first(mentions, "tranche"):
+        if not (amount and ratio and of and amount.unit == of.unit) or _first(mentions, "tranche"):
             continue
         bases = [each.number for each in mentions if each.name == base and each.number]
         worked = [(amount.number or 0) / number for number in bases]

@@ -11,6 +11,7 @@ from tieout.credit.deal.pricing import as_spread, floating_in, with_rates
 from tieout.credit.deal.quantities import Quantity, quantities, taken_as
 from tieout.credit.deal.records import Analysis, Conflict, Term
 from tieout.credit.deal.standing import period_in
+from tieout.credit.deal.units import MONEY
 from tieout.credit.deal.vocabulary import Definition, definitions, says
 from tieout.credit.papers import ENTRIES, Citation, Entry, entries_paper
 from tieout.errors import InputError
@@ -61,7 +62,7 @@ def entry_for(label: str, value: str) -> Entry:
 
 
 def with_entries(analysis: Analysis, entries: Mapping[str, Entry]) -> Analysis:
-    read = [term for term in (*analysis.terms, *analysis.replaced) if term.citation.source != ENTRIES]
+    read = [term for term in (*analysis.terms, *analysis.replaced) if not term.entered]
     currency = next((term.unit for term in read if len(term.unit) == 3), "")
     typed = [term for entry, line in _lines(entries) for term in _typed(entry, line, currency)]
     ruled_out = {_RULES_OUT.get(term.name) for term in typed}
@@ -108,7 +109,7 @@ def _quantity(definition: Definition, value: str) -> Quantity | None:
         spreads = [*(margin for *_, margin in floating_in(value)), *found]
         return next(filter(None, map(as_spread, spreads)), None)
     taken = next(filter(None, (taken_as(each, definition.measure) for each in found)), None)
-    if not taken or taken.number is None:
+    if not taken or taken.exact is None:
         return taken if definition.measure == "date" else None
     may_be_zero = definition.name not in ("amount", "value", "cost", "tenor", "amortisation")
     is_possible = taken.number > 0 or definition.signed or definition.name == "base_rate"
@@ -131,9 +132,9 @@ def _typed(entry: Entry, line: Passage, currency: str) -> list[Term]:
         label = entry.label[:1].upper() + entry.label[1:]
         return [Term(name=entry.name, label=label, value=entry.value, citation=Citation.of(line))]
     quantity = None if definition.measure in ("name", "words") else _quantity(definition, entry.value)
-    if quantity and quantity.measure == "money" and quantity.unit in ("", "$"):
-        is_deals = not quantity.unit or currency.endswith("D")
-        quantity = replace(quantity, unit=currency if is_deals else "USD")
+    if quantity and quantity.unit in (MONEY, "$"):
+        is_deals = quantity.unit == MONEY or currency.endswith("D")
+        quantity = replace(quantity, unit=(currency or MONEY) if is_deals else "USD")
     mention = Mention(entry.name, entry.value, line, Footing.LABEL, quantity, period=period_in(entry.label))
     return [each.term for each in (with_rates(mention) if entry.name == "pricing" else [mention])]
 

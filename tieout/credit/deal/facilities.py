@@ -7,8 +7,9 @@ from decimal import Decimal
 from tieout.credit.deal.files import File
 from tieout.credit.deal.labels import facilities_in
 from tieout.credit.deal.mentions import Footing, Mention
-from tieout.credit.deal.quantities import Quantity, written
+from tieout.credit.deal.quantities import Quantity
 from tieout.credit.deal.standing import above
+from tieout.credit.deal.units import with_currency
 from tieout.credit.deal.vocabulary import says
 
 SUMMED = "sum of the facilities"
@@ -50,9 +51,11 @@ def total_of(parts: Sequence[Mention]) -> Mention | None:
     amounts = [each.quantity for each in parts if each.quantity and each.number is not None]
     if len(amounts) < max(2, len(parts)) or len({each.unit for each in amounts}) > 1:
         return None
-    number = Decimal(sum(each.number or 0 for each in amounts))
-    words = written(f"{number:,.0f}", amounts[0].unit) + f" ({' + '.join(each.text for each in amounts)})"
-    total = Quantity(words, 0, 0, "money", number, amounts[0].unit, max(each.slack for each in amounts))
+    number = Decimal(sum(each.number for each in amounts))
+    words = (
+        with_currency(f"{number:,.0f}", amounts[0].unit) + f" ({' + '.join(each.text for each in amounts)})"
+    )
+    total = Quantity(words, 0, 0, number, amounts[0].unit, slack=max(each.slack for each in amounts))
     return replace(parts[0], name="amount", value=words, quantity=total, facility="", variant=SUMMED)
 
 

@@ -57,6 +57,10 @@ class _Line:
         )
 
     @property
+    def inner_bars(self) -> int:
+        return 0 if self.raw.lstrip().startswith("|") else self.raw.count(" | ")
+
+    @property
     def words(self) -> str:
         marker = MARKER.match(self.raw)
         return _NUMBERING.sub("", self.raw[marker.end() if marker else 0 :].strip("# \t\ufeff")).strip()
@@ -85,7 +89,7 @@ def fields_of(file: File, own_name: str = "") -> list[Field]:
 
 def _open_rows(file: File, lines: Sequence[_Line]) -> Iterator[Passage]:
     """The rows of a table typed with bars between its cells, but none around them and no rule under its header."""
-    for bars, group in groupby(lines, key=lambda line: line.raw.count(" | ") * (line.raw.lstrip()[0] != "|")):
+    for bars, group in groupby(lines, key=lambda line: line.inner_bars):
         head, *rows = group
         headers = tuple(map(plain, head.raw.split(" | ")))
         for line in rows if bars > 1 and file.passages else ():
@@ -168,7 +172,7 @@ def _under(file: File, line: _Line, label: str, later: Sequence[_Line]) -> Itera
         yield Field(_passage(file, each.start, each.end), label, plain(value), when)
     if items and not dated:
         words = "".join(("; " if each.is_item else " ") + plain(each.words).rstrip(".;") for each in items)
-        value = plain(first.words) * leads + " " + words[1:].strip()
+        value = f"{plain(first.words)} {words[1:].strip()}" if leads else words[1:]
         yield Field(_passage(file, first.start, items[-1].end), label, value.strip(), headed=True)
     elif not items and not leads and not (first.pair and terms_labelled(first.pair[0])):
         lines = [first, *_wrapped(first, later[1:])]

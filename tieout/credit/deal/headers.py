@@ -6,7 +6,7 @@ from itertools import groupby
 
 from tieout.credit.deal.labels import only_qualifies, terms_labelled
 from tieout.credit.deal.vocabulary import says
-from tieout.evidence import Passage, figures_in
+from tieout.evidence import Passage
 from tieout.evidence.passages.blocks import GAP
 from tieout.evidence.text.dates import period_marks
 from tieout.evidence.text.units import Unit, unit_in
@@ -15,15 +15,9 @@ _YEAR = re.compile(r"(?<![\d,.])(?:(?:19|20)\d\d|(?<=FY)\d\d)(?![\d,.])")
 
 
 def with_true_headers(passages: Iterable[Passage], text: str) -> Iterator[Passage]:
-    heads: tuple[str, ...] = ()
     for passage in _realigned(passages, text):
-        if not passage.cells or any(passage.headers):
-            heads = ()
-            yield _with_headers(passage, ()) if _is_first_pair(passage.headers) else passage
-        elif _heads_columns(passage.cells):
-            heads = passage.cells
-        else:
-            yield _with_headers(passage, heads) if heads else passage
+        is_headless = _is_first_pair(passage.headers)
+        yield passage.model_copy(update={"headers": ("",) * len(passage.cells)}) if is_headless else passage
 
 
 def unit_of_header(header: str) -> Unit:
@@ -43,7 +37,7 @@ def _realigned(passages: Iterable[Passage], text: str) -> Iterator[Passage]:
             if not is_spaced or len(set(row.headers[1:]) - {""}) in (0, len(row.headers) - 1):
                 yield row
             elif len(row.cells) - len(titles) in (0, 1):
-                yield _with_headers(row, ("",) * (len(row.cells) - len(titles)) + tuple(titles))
+                yield row.model_copy(update={"headers": ("", *titles)[-len(row.cells) :]})
 
 
 def _is_first_pair(headers: tuple[str, ...]) -> bool:
@@ -56,21 +50,3 @@ def _is_first_pair(headers: tuple[str, ...]) -> bool:
     if len(headers) == 4 and not terms_labelled(headers[2]):
         return False
     return not only_qualifies(first) and (bool(terms_labelled(corner)) or not only_qualifies(corner))
-
-
-def _heads_columns(cells: tuple[str, ...]) -> bool:
-    """ "£000" and "2025 £m" read like amounts."""
-    units = [unit_of_header(cell) for cell in cells[1:]]
-    rest = (_YEAR.sub(" ", cell).replace(unit.words, "") for cell, unit in zip(cells[1:], units, strict=True))
-    return (
-        any(unit.power or unit.currency for unit in units)
-        and not any(map(figures_in, rest))
-        and not terms_labelled(cells[0])
-    )
-
-
-def _with_headers(row: Passage, heads: tuple[str, ...]) -> Passage:
-    """A row with no note has lost that cell, so the last cells go under the last headers."""
-    values = len(row.cells) - 1
-    headers = (heads[0], *heads[len(heads) - values :]) if len(heads) > values else ("",) * len(row.cells)
-    return row.model_copy(update={"headers": headers})

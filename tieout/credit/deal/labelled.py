@@ -6,29 +6,16 @@ from dataclasses import replace
 
 from tieout.credit.deal.fields import Field
 from tieout.credit.deal.files import File
-from tieout.credit.deal.headers import unit_of_header
-from tieout.credit.deal.labels import facilities_in, facility_of, only_qualifies, terms_labelled
+from tieout.credit.deal.labelled_figures import figures_of
+from tieout.credit.deal.labels import facilities_in, facility_of, terms_labelled
 from tieout.credit.deal.mentions import Footing, Mention, shortened, when
-from tieout.credit.deal.naming import (
-    clause_after,
-    facility_beside,
-    follows_interest_only,
-    is_a_part,
-    is_former,
-    is_in_series,
-    is_interest_only,
-    limit_after,
-)
 from tieout.credit.deal.parties import Parties, name_in, name_pattern
-from tieout.credit.deal.pricing import as_spread, base_rate_in, floating_in
-from tieout.credit.deal.quantities import Quantity, quantities, taken_as
+from tieout.credit.deal.pricing import floating_in
+from tieout.credit.deal.quantities import quantities
 from tieout.credit.deal.standing import Setting, above, period_in, placed
 from tieout.credit.deal.vocabulary import Definition, cue, definitions, listed, says
 from tieout.evidence.text.dates import period_marks
 from tieout.evidence.text.sentences import sentences
-from tieout.evidence.text.units import NO_UNIT, Unit, unit_in
-
-Found = Iterator[tuple[Mention, Setting]]
 
 _DEFINED = re.compile(r""" \((?:hereinafter,? )?(?:the )?["“][^()]*\)\.?$""")
 
@@ -39,7 +26,7 @@ def labelled(field: Field, file: File, parties: Parties) -> Iterator[Mention]:
     for definition in (definitions()[name] for name in _names(field, file, parties)):
         if definition.flow and _is_stub(field):
             continue
-        read = _words if definition.measure in ("name", "words") else _figures
+        read = _words if definition.measure in ("name", "words") else figures_of
         for mention, setting in read(definition, field, file):
             if kept := placed(replace(mention, facility=_facility(mention, field)), setting, file, parties):
                 yield kept
@@ -100,7 +87,7 @@ def _facility(mention: Mention, field: Field) -> str:
     return (own if is_one else "") or mention.facility or own or facility_of(*above(field.passage)[:2])
 
 
-def _words(definition: Definition, field: Field, file: File) -> Found:
+def _words(definition: Definition, field: Field, file: File) -> Iterator[tuple[Mention, Setting]]:
     value = _party(definition, field) if definition.group == "party" else field.value
     figures = quantities(value, file.decimal_comma)
     if (
@@ -136,117 +123,3 @@ def _can_be(name: str, value: str, field: Field) -> bool:
     if name == "rating":
         return len(value) < 80 or not field.headed
     return bool(re.search(r"[^\W\d]{3}", value)) and all(2 * len(each.text) <= len(value) for each in figures)
-
-
-def _figures(definition: Definition, field: Field, file: File) -> Found:
-    """The first figure, and each later one that says what it is: "62% (covenant: 70%)" states two things."""
-    value, end, unit = field.value, 0, _unit(field, file)
-    found = quantities(value, file.decimal_comma)
-    if definition.measure == "money" and unit == NO_UNIT and file.scales_figures:
-        found = tuple(each for each in found if each.measure != "count")
-    taken = (_as(definition, field, each, unit) for each in found)
-    for quantity in (each for each in taken if each and not is_former(value[: each.start])):
-        before, after = value[end : quantity.start], value[quantity.end :]
-        facility = facility_beside(before, after) if definition.group == "loan" else ""
-        clause = re.split(r"[;,(]", before)[-1] if end else before
-        if not (
-            facility or _says_what(definition, clause, after) if end else _is_own(definition, field, before)
-        ):
-            return
-        if (definition.group == "accounts" and is_in_series(after)) or is_a_part(definition.name, after):
-            return
-        end = quantity.end
-        if definition.name == "margin" or not cue("otherwise", r" ?{}").match(after):
-            # A tenor's extensions belong with it.
-            words = (
-                shortened(value, 160)
-                if definition.name == "tenor" and not (before or facility)
-                else quantity.text
-            )
-            mention = Mention(
-                definition.name, words, field.passage, Footing.LABEL, quantity, facility=facility
-            )
-            yield mention, _setting(definition, field, file, clause, after)
-
-
-def _says_what(definition: Definition, clause: str, after: str) -> bool:
-    dated = period_marks(clause) or period_marks(clause_after(after))
-    qualified = (
-        dated
-        or limit_after(after)
-        or says("pro_forma", clause_after(after))
-        or any(says(key, clause) for key in ("covenant", "projection", "pro_forma"))
-    )
-    return definition.group != "loan" and only_qualifies(clause) and bool(qualified)
-
-
-def _is_own(definition: Definition, field: Field, before: str) -> bool:
-    """Whether the words before a value's first figure cannot have changed the subject."""
-    if definition.name == "amortisation" or field.headed:
-        return only_qualifies(before) or (definition.name == "amortisation" and follows_interest_only(before))
-    return not says("retired", before) and not says("other_debt", before) and len(before) <= 100
-
-
-def _as(definition: Definition, field: Field, quantity: Quantity, unit: Unit) -> Quantity | None:
-    value = field.value
-    if definition.name == "base_rate":
-        is_rate = quantity.measure == "percent" and not says("covenant", value[: quantity.end + 8])
-        return quantity if is_rate and (not quantity.start or base_rate_in(value) == quantity) else None
-    if definition.name == "margin":
-        return as_spread(taken_as(quantity, "percent", unit) or quantity)
-    if definition.name == "amortisation" and is_interest_only(value[: quantity.start], value[quantity.end :]):
-        return None
-    if quantity.measure == "count" and not _is_whole_value(definition, field, quantity):
-        return None
-    if definition.name == "amount" and quantity.number == 0:
-        return None
-    taken = taken_as(quantity, definition.measure, unit)
-    return taken and (_signed(definition, taken) if taken.measure == "money" else taken)
-
-
-def _is_whole_value(definition: Definition, field: Field, quantity: Quantity) -> bool:
-    """A bare number among words may count anything, and one beside "debt" is no multiple."""
-    is_named = definition.measure != "multiple" or definition.name in terms_labelled(field.label)
-    return is_named and len(quantity.text) + 4 >= len(field.value.partition(" (")[0])
-
-
-def _signed(definition: Definition, amount: Quantity) -> Quantity:
-    if not amount.number or not amount.figure:
-        return amount
-    is_negative = amount.number < 0 or (amount.figure.bracketed and not amount.start)
-    sign = "-" if is_negative and definition.signed else ""
-    digits = re.sub(r"[()]", "", amount.text) if amount.figure.bracketed else amount.text
-    return replace(amount, number=abs(amount.number) * (-1 if sign else 1), text=sign + digits.lstrip("-−– "))
-
-
-def _unit(field: Field, file: File) -> Unit:
-    own = next(
-        (unit for unit in map(unit_of_header, (field.label, field.column)) if unit != NO_UNIT), NO_UNIT
-    )
-    if own.power or own.percent:
-        return own
-    shared = unit_in(field.passage.unit)
-    if not shared.power and not shared.currency and not own.currency and field.passage.cells:
-        shared = file.unit
-    return shared._replace(currency=own.currency or shared.currency)
-
-
-def _setting(definition: Definition, field: Field, file: File, before: str, after: str) -> Setting:
-    label = cue("covenant").sub("", field.label) if field.beside_limit else field.label
-    column = "" if "EBITDA" in field.column else field.column
-    aside = clause_after(after) if definition.group != "loan" else ""
-    period = period_in(aside, before, column, label, *field.passage.headers[:1])
-    if not period and definition.flow and field.passage.cells:
-        headed = period_in(*field.passage.headings[1:][-1:])
-        period = column if says("trailing", column) and not headed else headed
-    elif (
-        not period
-        and definition.group == "accounts"
-        and definition.measure == "money"
-        and not field.passage.cells
-    ):
-        period = period_in(file.caption_of(field.passage), *field.passage.headings[1:][-1:])
-    if says("projection", column) or (column and not field.passage.cells):
-        period = column if period in ("", period_in(column)) or period in column else f"{period} {column}"
-    near = " ".join((label, column, before, limit_after(after), aside))
-    return Setting(near, period, beside_limit=field.beside_limit)

@@ -7,6 +7,7 @@ from enum import IntEnum
 
 from tieout.credit.deal.quantities import Quantity
 from tieout.credit.deal.records import Kind, Term
+from tieout.credit.deal.units import MONEY
 from tieout.credit.deal.vocabulary import definitions
 from tieout.credit.papers import Citation
 from tieout.evidence import Passage
@@ -43,20 +44,25 @@ class Mention:
 
     @property
     def number(self) -> Decimal | None:
-        return self.quantity.number if self.quantity else None
+        return self.quantity.exact if self.quantity else None
+
+    @property
+    def unit(self) -> str:
+        return self.quantity.unit if self.quantity and self.quantity.unit not in (MONEY, "date") else ""
 
     @property
     def term(self) -> Term:
         scope = ", ".join(filter(None, (self.facility, self.variant)))
+        label = definitions()[self.name].label
         return Term(
             name=self.name,
-            label=definitions()[self.name].label + f" ({scope})" * bool(scope),
+            label=f"{label} ({scope})" if scope else label,
             value=self.value,
             citation=Citation.of(self.passage),
             kind=self.kind,
             number=self.number,
-            unit=self.quantity.unit if self.quantity else "",
-            period=f"{'pro forma' * self.pro_forma} {self.period}".strip(),
+            unit=self.unit,
+            period=f"pro forma {self.period}".strip() if self.pro_forma else self.period,
             chosen=self.footing == Footing.MODEL,
         )
 
@@ -67,7 +73,7 @@ class Mention:
             (first,), (second,) = (period_marks(each.text)[:1] for each in (ours, theirs))
             days = {first.period.day, second.period.day} - {0}
             return when(ours.text) == when(theirs.text) and len(days) < 2
-        if not ours or not theirs or ours.number is None or theirs.number is None:
+        if not ours or not theirs or ours.exact is None or theirs.exact is None:
             return self.value.lower() == other.value.lower()
         gap, slack = abs(ours.number - theirs.number), max(ours.slack, theirs.slack)
         # A loan raised from $1.25m to $1.3m is no rounding, though 1.25x may be written 1.3x.

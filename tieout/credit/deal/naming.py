@@ -6,15 +6,11 @@ from typing import NamedTuple
 
 from tieout.credit.deal.labels import Phrase, facilities_in, only_qualifies, phrases, tokens, without_periods
 from tieout.credit.deal.mentions import Footing
+from tieout.credit.deal.numerals import spelled_amount
 from tieout.credit.deal.quantities import Quantity, quantities
 from tieout.credit.deal.vocabulary import cue, definitions, listed, pattern, says
 
 _ASIDE = re.compile(r"\([^()]*\)|, including [^,#]+,")
-# An amount in words, before the same in figures.
-_SPELLED = re.compile(
-    r"(?i)\b(?:(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|hundred|thousand"
-    r"|[mb]illion|and)[ -])+(?:dollars|euros|pounds|percent) ?$"
-)
 _NEXT_CLAUSE = re.compile(
     r"[;(#]|,\s(?!\d{4})|\s(?:and|but|while|with|against|up|down|versus|which|or|from(?! [A-Z]\w+ \d| FY| 20\d\d))\s"
 )
@@ -38,7 +34,8 @@ def namings(quantity: Quantity, before: str, after: str) -> Iterator[Naming]:
     measures = {quantity.measure, "multiple"} if quantity.measure == "count" else {quantity.measure}
     fitting = [name for name, definition in definitions().items() if definition.measure in measures]
     sentence = f"{before} {after}"
-    earlier = _named_before(_words(_ASIDE.sub(" ", _SPELLED.sub("", before))), fitting, sentence)
+    unspelled = re.sub(rf"(?i){spelled_amount()} \(?$", "", before)
+    earlier = _named_before(_words(_ASIDE.sub(" ", unspelled)), fitting, sentence)
     later = _named_after(_words(after), fitting) if quantity.measure != "count" else None
     binds_tighter = after.startswith((" of ", " in ")) or quantity.measure == "length"
     if later and (not earlier or earlier.footing == Footing.CANDIDATE or binds_tighter):

@@ -102,7 +102,8 @@ class Parties:
         ]
         others.append(f"{any_of(load('cues')['markets'])}(?= {any_of(load('cues')['verbs'])})")
         own = [re.escape(each) for each in (first, first.title()) if len(first) > 2]
-        own = [f"(?i:{re.escape(self.borrower)})"] * bool(self.borrower) + own
+        if self.borrower:
+            own.insert(0, f"(?i:{re.escape(self.borrower)})")
         cues = load("cues")
         return re.compile(
             rf"\b(?:(?P<other>{'|'.join([*others, any_of(cues['other_party'])])})"

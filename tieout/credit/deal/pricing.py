@@ -46,7 +46,7 @@ def floating_in(text: str, decimal_comma: bool = False) -> Iterator[tuple[int, i
 
 
 def _discount(text: str, before: str, margin: Quantity) -> tuple[int, int] | None:
-    dashed = _DASH.search(before) if abs(margin.number or Decimal(0)) <= _DEEPEST_DISCOUNT else None
+    dashed = _DASH.search(before) if abs(margin.number) <= _DEEPEST_DISCOUNT else None
     if match := cue("benchmarks", _TENOR + "{}" + _MINUS).search(before) or dashed:
         return match.start(), margin.end
     match = cue("benchmarks", _UNDER + _TENOR + "{}").match(text, margin.end)
@@ -74,18 +74,12 @@ def base_rate_in(text: str, decimal_comma: bool = False) -> Quantity | None:
 
 def as_spread(quantity: Quantity) -> Quantity | None:
     """ "S+450" leaves out its basis points."""
-    text = quantity.text.lstrip("+ ")
-    if quantity.measure == "count" and quantity.number and 25 <= quantity.number <= 2000:
-        return replace(
-            quantity,
-            text=text,
-            measure="percent",
-            number=quantity.number / 10_000,
-            unit="%",
-            slack=Decimal(0),
-        )
+    if quantity.measure == "count" and 25 <= quantity.number <= 2000:
+        quantity = quantity.scaled("%", Decimal("0.0001"))
     # A margin is agreed to the basis point, never rounded.
-    return replace(quantity, text=text, slack=Decimal(0)) if quantity.measure == "percent" else None
+    return (
+        replace(quantity, text=quantity.text.lstrip("+ "), slack=Decimal(0)) if quantity.unit == "%" else None
+    )
 
 
 def with_rates(pricing: Mention, decimal_comma: bool = False) -> list[Mention]:

@@ -31,6 +31,14 @@ class Term(Record):
     chosen: bool = False
     """No label or wording made it plain, so a model picked it from the text."""
 
+    @property
+    def entered(self) -> bool:
+        return self.citation.source == ENTRIES
+
+    @property
+    def pro_forma(self) -> bool:
+        return self.period.startswith("pro forma")
+
 
 class Conflict(Record):
     name: str
@@ -55,10 +63,18 @@ class Analysis(Record):
     def term(self, name: str, kind: Kind = "value") -> Term | None:
         return next((term for term in self.terms if (term.name, term.kind) == (name, kind)), None)
 
+    def values(self, name: str) -> list[Term]:
+        """One for each period, facility or side of a dispute."""
+        return [term for term in self.terms if (term.name, term.kind) == (name, "value")]
+
+    def words(self, *names: str) -> str:
+        """What those of these terms say that the deal has."""
+        return " | ".join(term.value for term in map(self.term, names) if term)
+
     def is_overruled(self, term: Term) -> bool:
         """Whether the user has entered another value in its place."""
         first = self.term(term.name, term.kind)
-        if not first or first.citation.source != ENTRIES or term.citation.source == ENTRIES:
+        if not first or not first.entered or term.entered:
             return False
         lost = any(term in conflict.sides for conflict in self.settled)
         is_next = term == [each for each in self.terms if (each.name, each.kind) == (term.name, term.kind)][1]

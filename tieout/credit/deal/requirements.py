@@ -72,7 +72,8 @@ def refill(
         next(each for each in load("requirements")["needs"] if each.get("terms") == "base_rate")
     )
     kept = [each for each in requirements if each.term != "base_rate" or each.rule or floats(analysis)]
-    kept += [base_rate] * (floats(analysis) and all(each.term != "base_rate" for each in kept))
+    if floats(analysis) and all(each.term != "base_rate" for each in kept):
+        kept.append(base_rate)
     typed = {
         name: {"status": "filled", "value": entry.value, "citation": citation, "note": ""}
         for entry, citation in entry_citations(entries)

@@ -7,8 +7,8 @@ from tieout.credit.deal.files import File
 from tieout.credit.deal.labels import variant_of
 from tieout.credit.deal.mentions import Mention, when
 from tieout.credit.deal.parties import Parties
-from tieout.credit.deal.quantities import written
 from tieout.credit.deal.records import Kind
+from tieout.credit.deal.units import MONEY, with_currency
 from tieout.credit.deal.vocabulary import Definition, cue, definitions, says
 from tieout.evidence import Passage
 from tieout.evidence.text.dates import period_marks
@@ -49,10 +49,10 @@ def placed(mention: Mention, setting: Setting, file: File, parties: Parties) -> 
     """The mention with its kind, period and currency. None if it is not about this deal or this borrower."""
     definition = definitions()[mention.name]
     if (quantity := mention.quantity) and quantity.measure == "money":
-        currency = file.code(quantity.unit)
+        currency = file.code(mention.unit)
         is_bare = re.fullmatch(r"[-\d.,' ]+(?:thousand|[mb]illion)?", mention.value)
-        value = written(mention.value, currency) if is_bare else mention.value
-        mention = replace(mention, value=value, quantity=replace(quantity, unit=currency))
+        value = with_currency(mention.value, currency) if is_bare else mention.value
+        mention = replace(mention, value=value, quantity=replace(quantity, unit=currency or MONEY))
     if definition.group == "party":
         return mention
     if _is_anothers(definition, mention.passage, setting, file, parties):
@@ -100,9 +100,9 @@ def _is_anothers(
         return True
     if party := parties.last_named(setting.near) or parties.owner(setting.earlier, setting.paragraph):
         return party == "other"
-    name = re.sub(r"[\W_]", " ", file.paper.name) * (file.paper.role != "teaser")
-    headings = passage.headings if file.paper.role != "teaser" else ()
-    for words in (file.caption_of(passage), *above(passage), *headings, name):
+    # Another file may be a guarantor's accounts from end to end.
+    whole = () if file.paper.role == "teaser" else (*passage.headings, re.sub(r"[\W_]", " ", file.paper.name))
+    for words in (file.caption_of(passage), *above(passage), *whole):
         if parties.last_named(words) or re.match(r"(?i)target\b", words):
             return not parties.names_borrower(words)
     return False

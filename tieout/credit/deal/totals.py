@@ -25,7 +25,7 @@ class _Row(NamedTuple):
 
     @property
     def number(self) -> Decimal:
-        number, figure = self.quantity.number or Decimal(0), self.quantity.figure
+        number, figure = self.quantity.exact or Decimal(0), self.quantity.figure
         return (
             -abs(number) if (figure and figure.bracketed) or self.label.lower().startswith("less") else number
         )

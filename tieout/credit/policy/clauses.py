@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tieout.credit.papers import Citation, Paper
-from tieout.credit.policy.quantities import in_digits
+from tieout.credit.policy.figures import in_digits
 from tieout.credit.policy.vocabulary import says
 from tieout.evidence import Passage, split_passages
 from tieout.evidence.text.digits import writes_decimal_comma
@@ -59,7 +59,7 @@ def clauses_of(paper: Paper) -> Iterator[Clause]:
         )
         place = (_BANK.sub("", title), headings, lead)
         if passage.cells:
-            cells = tuple(zip(passage.headers, _cells(passage), strict=True))
+            cells = tuple(zip(passage.headers, map(in_digits, passage.cells), strict=True))
             yield Clause(in_digits(passage.quote), Citation.of(passage), *place, cells, comma)
         else:
             for cited in _sentences(paper, passage):
@@ -85,13 +85,6 @@ def _number(text: str) -> str:
     numbering = _NUMBERING.match(text)
     digits = numbering and re.search(r"\d+(?:\.\d+)*", numbering[0])
     return f"{digits[0]}." if digits and not text.startswith("(") else ""
-
-
-def _cells(passage: Passage) -> Iterator[str]:
-    """A passage takes the ">" of "> 1.25x" for the mark of a quotation."""
-    for cell in passage.cells:
-        signed = cell and re.search(rf"\|\s*>\s+{re.escape(cell)}\s*(?:\||$)", passage.text)
-        yield in_digits(f"> {cell}" if signed else cell)
 
 
 def _sentences(paper: Paper, passage: Passage) -> Iterator[Citation]:

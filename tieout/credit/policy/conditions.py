@@ -76,7 +76,7 @@ def distinct(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
 def described(conditions: Sequence[Condition]) -> str:
     """Without those that a later or a narrower one implies."""
     kept = [each for at, each in enumerate(conditions) if not _is_implied(each, conditions[at + 1 :])]
-    return ", ".join(("except " * each.excepted) + each.words for each in kept)
+    return ", ".join(f"except {each.words}" if each.excepted else each.words for each in kept)
 
 
 def _is_implied(condition: Condition, others: Sequence[Condition]) -> bool:
@@ -151,7 +151,7 @@ def _subjects(text: str) -> Iterator[Hit]:
     ]
     subject = text[: min(stops)]
     if kinds := kinds_in(blanked(subject, named_in(subject))):
-        start = kinds[0].start - 4 * subject[: kinds[0].start].lower().endswith("non-")
+        start = len(subject[: kinds[0].start].lower().removesuffix("non-"))
         yield Hit("", start, kinds[-1].end)
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from tieout.credit.deal.records import Analysis
 from tieout.credit.papers import Paper
-from tieout.credit.policy.amounts import Amounts
 from tieout.credit.policy.conditions import kinds_in
 from tieout.credit.policy.opinions import covered
 from tieout.credit.policy.profile import Known, Profile
@@ -20,6 +19,7 @@ from tieout.credit.policy.records import (
     Limit,
     Policy,
     Ratio,
+    Rule,
 )
 from tieout.credit.policy.scope import Scope, every
 from tieout.credit.policy.sensitivities import sensitivities_of
@@ -33,7 +33,7 @@ _OUTCOMES = {"FAIL": "If it does, the deal breaks it.", "PASS": "If it does, the
 
 @dataclass(frozen=True)
 class _Row:
-    rule: Limit | Duty
+    rule: Rule
     check: Check
     """As if the rule applied."""
     applies: Known
@@ -65,7 +65,11 @@ def check_deal(
         sensitivities=sensitivities_of(analysis, decided, definitions),
         not_assessed=policy.not_assessed,
         approvers=approvers,
-        notes=(*notes, *(f"You struck out {each.id}: “{each.rule.quote}”" for each in policy.struck)),
+        notes=(
+            *policy.notes,
+            *notes,
+            *(f"You struck out {each.id}: “{each.rule.quote}”" for each in policy.struck),
+        ),
     )
 
 
@@ -76,22 +80,20 @@ def _definitions(scope: Scope, policy: Policy) -> list[Definition]:
 def _ratios(scope: Scope, policy: Policy) -> tuple[Ratio, ...]:
     definitions = _definitions(scope, policy)
     needed = (each.measure for each in policy.limits if scope.covers(each.conditions) is not False)
-    return ratios_of(Amounts(scope.profile.analysis), definitions, scope.profile.line, needed)
+    return ratios_of(scope.profile.analysis, definitions, scope.profile.line, needed)
 
 
 def _rows(scope: Scope, policy: Policy) -> list[_Row]:
     analysis = scope.profile.analysis
     definitions = _definitions(scope, policy)
 
-    def checked(rule: Limit | Duty) -> Check:
+    def checked(rule: Rule) -> Check:
         if isinstance(rule, Duty):
             return check_duty(rule, analysis)
         definition = definition_of(rule.measure, definitions, rule.rule.source)
-        return check_limit(
-            rule, worked(rule.measure, Amounts(analysis), definition) if rule.measure else None
-        )
+        return check_limit(rule, worked(rule.measure, analysis, definition) if rule.measure else None)
 
-    rules: list[Limit | Duty] = [*policy.limits, *policy.duties]
+    rules: list[Rule] = [*policy.limits, *policy.duties]
     answers = {each: scope.holds(each) for rule in rules for each in rule.conditions}
     return [
         _Row(
@@ -144,10 +146,9 @@ def _placed(row: _Row, rows: Sequence[_Row], opinions: Mapping[str, Known]) -> C
         return becomes(check.status, f"{check.reason} The model took {words} to cover this deal.")
     if opinion is False and check.status == "PASS":
         return becomes("N/A", f"The model took {words} not to cover this deal, which would meet it.")
-    doubt = f"Confirm whether {words} covers this deal{': the model thinks not' * (opinion is False)}."
-    advice = " Entering the product may settle it." * any(
-        kinds_in(each.words) and not each.case for each in row.open
-    )
+    doubt = f"Confirm whether {words} covers this deal{': the model thinks not' if opinion is False else ''}."
+    of_kind = any(kinds_in(each.words) and not each.case for each in row.open)
+    advice = " Entering the product may settle it." if of_kind else ""
     return becomes("REVIEW", f"{doubt} {_OUTCOMES.get(check.status, check.reason)}{advice}")
 
 
@@ -169,7 +170,7 @@ def _displaces(narrow: _Row, broad: _Row) -> bool:
     return _is_for_the_rest(other) or (looser and one.rule.start >= other.rule.start)
 
 
-def _is_for_the_rest(rule: Limit | Duty) -> bool:
+def _is_for_the_rest(rule: Rule) -> bool:
     return any(says("remaining", each.words) for each in rule.conditions)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cache
 
-from tieout.credit.policy.quantities import Quantity
+from tieout.credit.deal.quantities import Quantity
 from tieout.credit.policy.records import Side
 from tieout.credit.policy.vocabulary import Hit, Lexicon, lexicon, load
 
@@ -25,10 +25,10 @@ class Measure:
     def fit(self, quantity: Quantity) -> Quantity | None:
         """The quantity in this measure's unit, or None if it cannot be one of it."""
         unit, top = quantity.unit, quantity.upto or quantity.number
-        if not self.unit or unit == self.unit or (self.unit == "money" and quantity.is_money):
+        if not self.unit or unit == self.unit or (self.unit == "money" and quantity.measure == "money"):
             return quantity
         if unit == "days" and self.name == "tenor":
-            return quantity.scaled("months", 1, 30)
+            return quantity.in_months()
         fits = {
             "x": (unit == "" and top < 30) or (unit == "%" and self.under != "ebitda" and top >= 0.5),
             "%": unit == "" and top <= 1 and self.name != "margin",

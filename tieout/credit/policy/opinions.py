@@ -8,14 +8,14 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from tieout.credit.deal.quantities import Quantity
 from tieout.credit.deal.records import Analysis, Term
 from tieout.credit.papers import ENTRIES, Citation
 from tieout.credit.policy.clauses import Clause
 from tieout.credit.policy.conditions import above, described
-from tieout.credit.policy.limits import worded
+from tieout.credit.policy.figures import quantities_in
 from tieout.credit.policy.measures import measures
 from tieout.credit.policy.profile import Known, Profile
-from tieout.credit.policy.quantities import Quantity, quantities_in
 from tieout.credit.policy.records import Condition, Level, Limit, Side
 from tieout.credit.policy.scope import Scope
 from tieout.credit.policy.statements import Bound
@@ -124,7 +124,8 @@ def _verified(named: _Named, figure: _Figure) -> Limit | None:
     ):
         return None
     number = quantity.upto if quantity.upto and named.bound == "max" else quantity.number
-    conditions = (*above(clause), *[Condition(words=named.only_for, case=True)] * bool(named.only_for))
+    own = [Condition(words=named.only_for, case=True)] if named.only_for else []
+    conditions = (*above(clause), *own)
     return Limit(
         id="",
         criterion=measure.label,
@@ -133,7 +134,7 @@ def _verified(named: _Named, figure: _Figure) -> Limit | None:
         strict=named.strict,
         number=number,
         unit=quantity.unit,
-        shown=worded(Bound(named.bound, named.strict), number, quantity.unit),
+        shown=Bound(named.bound, named.strict).shown(number, quantity.unit),
         rule=clause.citation,
         measure=measure.name,
         applies_to=described(conditions),

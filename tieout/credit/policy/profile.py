@@ -7,8 +7,8 @@ from functools import cache, cached_property
 
 from tieout.credit.deal.records import Analysis
 from tieout.credit.papers import Paper
-from tieout.credit.policy.amounts import Amounts, is_entered
-from tieout.credit.policy.quantities import RATINGS
+from tieout.credit.policy.ratings import RATINGS
+from tieout.credit.policy.stated import stated
 from tieout.credit.policy.vocabulary import Lexicon, lexicon, load
 from tieout.evidence.vocabulary import words
 
@@ -56,7 +56,7 @@ class Profile:
         """Real estate, corporate or consumer. Blank if the terms point to none, or to two."""
         product = self.analysis.term("product")
         named = [each for each in _LINES if self._shows(each, "product")]
-        if product and is_entered(product) and len(named) == 1:
+        if product and product.entered and len(named) == 1:
             return named[0]
         scores = sorted(((self._score(each), each) for each in _LINES), reverse=True)
         (best, line), (second, _) = scores[:2]
@@ -93,7 +93,7 @@ class Profile:
         return None
 
     def _by_rating(self, kind: str) -> bool:
-        notch = Amounts(self.analysis).stated("rating").number
+        notch = stated("rating", self.analysis).number
         return kind == "investment_grade" and notch is not None and notch >= RATINGS.index("BBB-")
 
     def _by_signs(self, kind: str) -> bool:
@@ -142,7 +142,7 @@ class Profile:
         return bool(_signs(kind).find(self._words(*names)))
 
     def _words(self, *names: str) -> str:
-        return _DENIED.sub("", " | ".join(term.value for term in map(self.analysis.term, names) if term))
+        return _DENIED.sub("", self.analysis.words(*names))
 
     @cached_property
     def _title(self) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from tieout.credit.policy.clauses import Clause
 from tieout.credit.policy.conditions import above, described, distinct, kinds_in, within
-from tieout.credit.policy.limits import Reading, is_prohibition, level_in, sizes, worded
+from tieout.credit.policy.figures import quantities_in
+from tieout.credit.policy.limits import level_in
 from tieout.credit.policy.measures import measures, named_in
-from tieout.credit.policy.quantities import quantities_in
+from tieout.credit.policy.readings import Reading, sizes
 from tieout.credit.policy.records import Authority, Definition, Duty
 from tieout.credit.policy.statements import Bound, Statement, bound_in, statements_in
 from tieout.credit.policy.vocabulary import blanked, cues, lexicon, says
@@ -24,7 +25,7 @@ _CRITERIA = {
 
 def authorities_in(clause: Clause) -> Iterator[Authority]:
     headers = " ".join(header for header, _ in clause.cells)
-    if not any(says("approval", each) for each in (clause.text, headers, clause.lead, *clause.headings)):
+    if not says("approval", clause.text, headers, clause.lead, *clause.headings):
         return
     if re.search(r"\b(?:without|unless)\b", clause.text) or named_in(clause.text):
         return
@@ -33,7 +34,7 @@ def authorities_in(clause: Clause) -> Iterator[Authority]:
         for header, text in clause.cells or [("", clause.text)]
         for statement in statements_in(text, quantities_in(text, header, clause.decimal_comma))
     ]
-    if all(statement.quantity.is_money for _, statement in read):
+    if all(statement.quantity.measure == "money" for _, statement in read):
         yield from filter(None, (_authority(clause, *each) for each in read))
 
 
@@ -61,12 +62,12 @@ def definition_in(clause: Clause) -> tuple[Definition, str] | None:
 
 def duty_in(clause: Clause, wording: Wording, readings: Sequence[Reading]) -> Duty | None:
     text, asked = wording.text, sorted(cues("subjects").find(wording.text), key=lambda hit: hit.start)
-    prohibits = is_prohibition(wording) and says("prohibited_things", f"{text} {clause.section}")
+    prohibits = wording.prohibits and says("prohibited_things", f"{text} {clause.section}")
     if not prohibits and not (says("binding", text) and (asked or sizes(readings))):
         return None
     subject = "prohibition" if prohibits else asked[0].key if asked else ""
     own = sizes(readings) or within(text)[0]
-    conditions = distinct((*(above(clause) if prohibits else (*wording.conditions, *own)),))
+    conditions = distinct(above(clause) if prohibits else (*wording.conditions, *own))
     return Duty(
         id="",
         criterion=_CRITERIA.get(subject, subject.capitalize()),
@@ -84,15 +85,14 @@ def _authority(clause: Clause, header: str, statement: Statement) -> Authority |
         outer = [cell for _, cell in (clause.cells[0], clause.cells[-1])[: 1 + (len(clause.cells) < 4)]]
         who = next((each for each in (*outer, header) if says("role", each)), "")
     else:
-        who = (
-            _role_in(statement.text) or _role_in(clause.text) or clause.section * says("role", clause.section)
-        )
+        headed = clause.section if says("role", clause.section) else ""
+        who = _role_in(statement.text) or _role_in(clause.text) or headed
     bound = statement.bound() or bound_in(header) or Bound("max")
     ends = thresholds(measures()["amount"], statement.quantity, bound)
     if not who or not ends:
         return None
     places = [each for each in above(clause) if kinds_in(each.words)] + within(header)[0]
-    shown = " and ".join(worded(Bound(end.bound, end.strict), end.number, end.unit) for end in ends)
+    shown = " and ".join(Bound(end.bound, end.strict).shown(end.number, end.unit) for end in ends)
     return Authority(who=who, thresholds=ends, shown=shown, rule=clause.citation, conditions=distinct(places))
 
 

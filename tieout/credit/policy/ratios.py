@@ -6,13 +6,16 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from tieout.credit.deal.records import Analysis
+from tieout.credit.deal.units import comparable
 from tieout.credit.papers import ENTRIES, Citation
-from tieout.credit.policy.amounts import Amount, Amounts, amount_of, is_entered
+from tieout.credit.policy.amounts import Amount
+from tieout.credit.policy.inputs import NO_STRESS, Stress, input_of
 from tieout.credit.policy.measures import Measure, label_of, measures
-from tieout.credit.policy.quantities import comparable, show
 from tieout.credit.policy.records import Definition, Piece, Ratio
+from tieout.credit.policy.showing import show
+from tieout.credit.policy.stated import not_values, stated
 
-INFINITY = Decimal("Infinity")
+_STALE = "The stated figure is years older than the others."
 _USUAL = {
     "real_estate": ("ltv", "ltc", "dscr", "interest_cover", "debt_yield"),
     "corporate": ("dscr", "interest_cover", "leverage"),
@@ -51,15 +54,14 @@ class Worked:
 
     def record(self) -> Ratio:
         amount = self.amount
-        note = " ".join(filter(None, (*amount.notes, amount.doubt)))
-
+        note = amount.remarks
         usable = amount.number is not None and amount.number.is_finite() and not amount.doubt
         return Ratio(
             name=self.measure.name,
             label=self.measure.label,
             value=float(amount.number or 0) if usable else None,
             shown=self.shown(),
-            working=f"{amount.words}. {note}".strip(". ") + "." * bool(note),
+            working=". ".join(filter(None, (amount.words, note))),
             inputs=self.citations,
             pieces=amount.pieces,
             note=note,
@@ -77,31 +79,33 @@ class Worked:
         return show(number, unit, next(apart, tries[-1]))
 
 
-def worked(name: str, amounts: Amounts, definition: Definition | None = None) -> Worked:
+def worked(
+    name: str, analysis: Analysis, definition: Definition | None = None, stress: Stress = NO_STRESS
+) -> Worked:
     measure = measures()[name]
     if not measure.over:
-        return _term(measure, amounts)
-    stated, term = _stated(measure, amounts), amounts.analysis.term(name)
-    if definition and not _is_default(definition, measure, amounts.analysis):
-        own = f"The policy defines it: “{definition.rule.quote}”"
-        if term and is_entered(term):
-            return Worked(measure, replace(stated, notes=("As you entered it.", own)), quoted=True)
-        computed = (
-            _divided(measure, amounts, definition.over, definition.under) if definition.over else Amount()
-        )
-        advice = [f"Work it out that way, and enter the {label_of(name)}."] * (not definition.over)
-        unsure = [f"The stated {stated.pieces[1].words} may be defined otherwise."] if stated.pieces else []
-        return Worked(measure, replace(computed, notes=(own, *computed.notes, *advice, *unsure)))
-    return _reconciled(measure, _divided(measure, amounts, measure.over, measure.under), stated, amounts)
+        return _term(measure, analysis)
+    given = _given(measure, analysis, stress)
+    if not definition or _is_default(definition, measure, analysis):
+        return _reconciled(measure, _divided(measure, analysis, stress), given, analysis)
+    own = f"The policy defines it: “{definition.rule.quote}”"
+    if (term := analysis.term(name)) and term.entered:
+        return Worked(measure, replace(given, notes=("As you entered it.", own)), quoted=True)
+    if definition.over:
+        computed = _divided(replace(measure, over=definition.over, under=definition.under), analysis, stress)
+    else:
+        computed = Amount.lacking(f"Work it out that way, and enter the {label_of(name)}.")
+    unsure = [f"The stated {given.pieces[1].words} may be defined otherwise."] if given.pieces else []
+    return Worked(measure, replace(computed, notes=(own, *computed.notes, *unsure)))
 
 
 def ratios_of(
-    amounts: Amounts, definitions: Sequence[Definition], line: str, needed: Iterable[str]
+    analysis: Analysis, definitions: Sequence[Definition], line: str, needed: Iterable[str]
 ) -> tuple[Ratio, ...]:
     """Those usual in the deal's `line` and the `needed` ones, with or without a value, and any other that has one."""
     wanted = {*_USUAL.get(line, _USUAL["real_estate"] + _USUAL["corporate"]), *needed}
     names = [name for name, measure in measures().items() if measure.over]
-    every = (worked(name, amounts, definition_of(name, definitions)) for name in names)
+    every = (worked(name, analysis, definition_of(name, definitions)) for name in names)
     known = (
         each
         for each in every
@@ -121,60 +125,59 @@ def _is_default(definition: Definition, measure: Measure, analysis: Analysis) ->
     return (definition.over, definition.under) == (measure.over.replace("income", income), measure.under)
 
 
-def _term(measure: Measure, amounts: Amounts) -> Worked:
-    analysis, name = amounts.analysis, measure.name
-    first, amount = analysis.term(name), amounts.stated(name)
+def _term(measure: Measure, analysis: Analysis) -> Worked:
+    name = measure.name
+    first, amount = analysis.term(name), stated(name, analysis)
     if first and first.disputed:
         sides = [side for conflict in analysis.conflicts if conflict.name == name for side in conflict.sides]
-    elif first and name in _PER_FACILITY and not is_entered(first):
-        sides = [term for term in analysis.terms if (term.name, term.kind) == (name, "value")]
     else:
-        sides = []
-    rivals = {each.number: each for each in map(amount_of, sides) if each and each.number != amount.number}
+        sides = analysis.values(name) if first and name in _PER_FACILITY and not first.entered else []
+    rivals = {each.number: each for each in map(Amount.of, sides) if each.number not in (None, amount.number)}
     return Worked(measure, amount, tuple(rivals.values()), quoted=True)
 
 
-def _stated(measure: Measure, amounts: Amounts) -> Amount:
-    stated = amounts.stated(measure.name)
-    if stated.number is None or (
-        amounts.stress.rate and measure.under in ("debt_service", "interest_expense")
-    ):
+def _given(measure: Measure, analysis: Analysis, stress: Stress) -> Amount:
+    """The ratio as a source states it."""
+    given = stated(measure.name, analysis)
+    if given.number is None or stress.raises(measure.under):
         return Amount()
-    factor = amounts.factor(measure.over) / amounts.factor(measure.under)
-    steps = [Piece(words=f"× {show(f, '%')}") for f in [amounts.factor(measure.over)] if f != 1]
-    steps += [Piece(words=f"÷ {show(f, '%')}") for f in [amounts.factor(measure.under)] if f != 1]
-    return replace(stated, number=stated.number * factor, unit=measure.unit, pieces=(*stated.pieces, *steps))
+    over, under = stress.factor(measure.over), stress.factor(measure.under)
+    steps = [Piece(words=f"{sign} {show(by, '%')}") for sign, by in (("×", over), ("÷", under)) if by != 1]
+    return replace(
+        given, number=given.number * over / under, unit=measure.unit, pieces=(*given.pieces, *steps)
+    )
 
 
-def _divided(measure: Measure, amounts: Amounts, above: str, below: str) -> Amount:
-    over, under = amounts.get(above), amounts.get(below)
+def _divided(measure: Measure, analysis: Analysis, stress: Stress) -> Amount:
+    above, below = measure.over, measure.under
+    over, under = input_of(above, analysis, stress), input_of(below, analysis, stress)
     if over.number is None or under.number is None:
-        return Amount(notes=tuple(dict.fromkeys((*over.notes, *under.notes))))
+        return Amount.lacking(*over.notes, *under.notes)
     if not comparable(over.unit, under.unit):
         mixed = f"The {label_of(above)} is in {over.unit} and the {label_of(below)} in {under.unit}"
-        return Amount(notes=(f"{mixed}: enter both in one currency.",))
+        return Amount.lacking(f"{mixed}: enter both in one currency.")
     pieces = (*_grouped(over), Piece(words="÷"), *_grouped(under))
     if under.number > 0:
         return Amount(over.number / under.number, measure.unit, pieces, doubt=over.doubt or under.doubt)
     # Debt against a loss is beyond any ceiling. A negative multiple would pass them all.
-    beyond = INFINITY if measure.side == "max" and over.number > 0 else None
+    beyond = Decimal("Infinity") if measure.side == "max" and over.number > 0 else None
     return Amount(beyond, measure.unit, pieces, (f"The {label_of(below)} is not above zero.",))
 
 
-def _reconciled(measure: Measure, computed: Amount, stated: Amount, amounts: Amounts) -> Worked:
-    if stated.number is None:
-        unused = amounts.not_values(measure.name) if computed.number is None else []
+def _reconciled(measure: Measure, computed: Amount, given: Amount, analysis: Analysis) -> Worked:
+    if given.number is None:
+        unused = not_values(measure.name, analysis) if computed.number is None else []
         return Worked(measure, replace(computed, notes=(*unused, *computed.notes)))
-    if computed.number is None or (computed.doubt and _is_kinder(computed.number, stated.number, measure)):
-        entered = any(each.source == ENTRIES for each in stated.citations)
+    if computed.number is None or (computed.doubt and _is_kinder(computed.number, given.number, measure)):
+        entered = any(each.source == ENTRIES for each in given.citations)
         said = "As you entered it." if entered else "As stated, not recomputed."
         hint = [f"To recompute it: {note[0].lower()}{note[1:]}" for note in computed.notes[-1:]]
-        old = "The stated figure is years older than the others." * _is_stale(measure.name, amounts.analysis)
-        return Worked(measure, replace(stated, notes=(said, *hint), doubt=old), quoted=True)
-    if _agree(computed.number, stated.number):
+        old = _STALE if _is_stale(measure.name, analysis) else ""
+        return Worked(measure, replace(given, notes=(said, *hint), doubt=old), quoted=True)
+    if _agree(computed.number, given.number):
         return Worked(measure, replace(computed, doubt=""))
-    differs = f"The stated figure, {stated.pieces[1].words}, differs."
-    return Worked(measure, replace(computed, notes=(*computed.notes, differs)), (stated,))
+    differs = f"The stated figure, {given.pieces[1].words}, differs."
+    return Worked(measure, replace(computed, notes=(*computed.notes, differs)), (given,))
 
 
 def _is_stale(name: str, analysis: Analysis) -> bool:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from tieout.credit.papers import Paper
 from tieout.credit.policy.clauses import Clause, clauses_of
-from tieout.credit.policy.limits import limits_of, readings_of
+from tieout.credit.policy.limits import limits_of
 from tieout.credit.policy.measures import measures
 from tieout.credit.policy.provisions import authorities_in, definition_in, duty_in
+from tieout.credit.policy.readings import readings_of
 from tieout.credit.policy.records import Authority, Definition, Duty, Limit, Policy
 from tieout.credit.policy.vocabulary import says
 from tieout.credit.policy.wording import Wording, wordings_of
@@ -75,7 +76,7 @@ class Findings:
 
     def _not_assessed(self, unread: Sequence[Clause]) -> tuple[str, ...]:
         if self.regulation:
-            but = ", but for the limits listed" * bool(self.limits)
+            but = ", but for the limits listed" if self.limits else ""
             return (f"{self.source}: all of it{but}. It is regulation, which search serves.",)
         if not (self.limits or self.duties):
             return (f"{self.source}: all of it. No limit on a deal was found in it.",)

@@ -93,6 +93,9 @@ class Duty(Record):
     conditions: tuple[Condition, ...] = ()
 
 
+Rule = Limit | Duty
+
+
 class Authority(Record):
     who: str
     thresholds: tuple[Threshold, ...]
@@ -117,8 +120,10 @@ class Policy(Record):
     duties: tuple[Duty, ...] = ()
     authorities: tuple[Authority, ...] = ()
     definitions: tuple[Definition, ...] = ()
-    struck: tuple[Limit | Duty, ...] = ()
+    struck: tuple[Rule, ...] = ()
     """By the user."""
+    notes: tuple[str, ...] = ()
+    """On corrections of the user's that are not in force."""
 
 
 class Check(Record):

@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
-from tieout.credit.policy.amounts import Amounts
+from tieout.credit.deal.units import comparable
 from tieout.credit.policy.conditions import confines, kinds_in, unknown_words
 from tieout.credit.policy.measures import named_in
 from tieout.credit.policy.profile import Known, Profile
-from tieout.credit.policy.quantities import comparable
 from tieout.credit.policy.ratios import worked
 from tieout.credit.policy.records import Condition, Limit, Threshold
 from tieout.credit.policy.vocabulary import blanked, says
@@ -35,7 +34,7 @@ class Scope:
         return every(map(self._meets, thresholds))
 
     def _meets(self, threshold: Threshold) -> Known:
-        amount = worked(threshold.measure, Amounts(self.profile.analysis)).amount
+        amount = worked(threshold.measure, self.profile.analysis).amount
         if amount.number is None or amount.doubt or not comparable(amount.unit, threshold.unit):
             return None
         return keeps(amount.number, threshold)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from tieout.credit.deal.records import Analysis
-from tieout.credit.policy.amounts import Amounts, Stress
+from tieout.credit.policy.inputs import NO_STRESS, Stress
 from tieout.credit.policy.measures import measures
 from tieout.credit.policy.ratios import Worked, definition_of, worked
 from tieout.credit.policy.records import Definition, Limit, Sensitivity
@@ -32,7 +32,7 @@ def sensitivities_of(
                 continue
             found.append(
                 Sensitivity(
-                    scenario=scenario + " (on refinancing: the rate is fixed)" * bool(fixed),
+                    scenario=f"{scenario} (on refinancing: the rate is fixed)" if fixed else scenario,
                     ratio=value.measure.label,
                     value=value.shown(limit.number if limit else None),
                     working=value.amount.words,
@@ -47,7 +47,7 @@ def sensitivities_of(
 def _moved(analysis: Analysis, stress: Stress, definitions: Sequence[Definition]) -> Iterator[Worked]:
     for name in (name for name, measure in measures().items() if measure.over):
         definition = definition_of(name, definitions)
-        now, then = (worked(name, Amounts(analysis, each), definition) for each in (Stress(), stress))
+        now, then = (worked(name, analysis, definition, each) for each in (NO_STRESS, stress))
         if then.amount.number not in (None, now.amount.number) and not (
             then.amount.doubt or now.amount.doubt
         ):

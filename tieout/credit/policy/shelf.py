@@ -1,38 +1,48 @@
 """Each policy's limits, kept by the hash of its text for later deals, and the user's corrections to them."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Literal, NamedTuple
 
 from tieout.credit.papers import Paper
-from tieout.credit.policy.corrections import Corrections, corrected, key_of, revised, written
+from tieout.credit.policy.corrections import (
+    Change,
+    Corrected,
+    Corrections,
+    Mark,
+    corrected,
+    require_rule,
+    revised,
+)
 from tieout.credit.policy.opinions import limits_in
 from tieout.credit.policy.reading import Findings, read_by_code
-from tieout.credit.policy.records import Duty, Limit, Policy
+from tieout.credit.policy.records import Duty, Limit, Policy, Rule
 from tieout.errors import InputError, StorageError
 from tieout.models.clerk import Clerk, UnreadableReply
 from tieout.record import Record
 from tieout.store import Store
 
 # Raised whenever the code reads policies differently, so that what is on the shelf is read again.
-READER = 3
+_READER = 4
+_LIMITS, _CORRECTIONS = "limits.json", "corrections.json"
 
 
 class _Kept(Record):
     format: Literal[1] = 1
-    reader: int = READER
+    reader: int = _READER
     source: str
     policy: Policy
     complete: bool
     """A hosted model would have nothing to add."""
 
 
-class _Rule(NamedTuple):
+class _Listed(NamedTuple):
     paper: Paper
-    original: Limit | Duty
-    now: Limit | Duty | None
-    """None once it is struck out."""
+    original: Rule
+    now: Rule | None
 
 
 def read_policy(papers: Sequence[Paper], clerk: Clerk, shelf: Store, tell: Callable[[str], None]) -> Policy:
@@ -51,56 +61,76 @@ def shelved_policy(papers: Sequence[Paper], shelf: Store) -> Policy | None:
 
 def correct_limit(papers: Sequence[Paper], shelf: Store, limit_id: str, value: str | None) -> None:
     """`value` is the new limit, such as "75%". None strikes the rule out."""
-    rule = _rules(papers, shelf).get(limit_id.strip().upper())
-    if not rule:
+    listed = _listed({paper: _corrected(paper, shelf) for paper in _distinct(papers)})
+    if not (rule := listed.get(limit_id.strip().upper())):
         raise InputError(f"The policy has no limit {limit_id!r}.", "List the limits to see their ids.")
     if value is not None:
         revised(rule.original, value)
-    change = {key_of(rule.original): value}
-    _amend(rule.paper, shelf, lambda old: old.model_copy(update={"values": old.values | change}))
+    change = Change(rule=Mark.of(rule.original), value=value)
+    _amend(
+        rule.paper,
+        shelf,
+        lambda old: {"changes": (*(c for c in old.changes if c.rule != change.rule), change)},
+    )
 
 
 def add_limit(papers: Sequence[Paper], shelf: Store, words: str) -> None:
     """`words` are a rule as a policy would put it. It is kept with the paper that has the most limits."""
     if not papers:
         raise InputError("No guidelines are loaded.", "Load the policy that the limit belongs to.")
-    written(words)
+    require_rule(words)
     paper = max(papers, key=lambda each: len(_policy(each, shelf).limits))
-    _amend(
-        paper, shelf, lambda old: old.model_copy(update={"added": tuple(dict.fromkeys((*old.added, words)))})
-    )
+    _amend(paper, shelf, lambda old: {"added": tuple(dict.fromkeys((*old.added, words)))})
+
+
+def corrections_digest(papers: Sequence[Paper], shelf: Store) -> str:
+    """It changes with each correction to these papers, and is blank while they have none."""
+    kept = sorted(filter(None, (shelf.read(_key(paper, _CORRECTIONS)) for paper in _distinct(papers))))
+    return hashlib.sha256(b"".join(kept)).hexdigest() if kept else ""
 
 
 def _assembled(papers: Sequence[Paper], shelf: Store) -> Policy:
-    parts, rules = [_policy(paper, shelf) for paper in _distinct(papers)], _rules(papers, shelf)
-    now = [rule.now.model_copy(update={"id": id}) for id, rule in rules.items() if rule.now]
+    amended = {paper: _corrected(paper, shelf) for paper in _distinct(papers)}
+    parts, listed = [_policy(paper, shelf) for paper in amended], _listed(amended)
+    now = [rule.now.model_copy(update={"id": id}) for id, rule in listed.items() if rule.now]
     return Policy(
         limits=tuple(each for each in now if isinstance(each, Limit)),
         duties=tuple(each for each in now if isinstance(each, Duty)),
         struck=tuple(
-            rule.original.model_copy(update={"id": id}) for id, rule in rules.items() if not rule.now
+            rule.original.model_copy(update={"id": id}) for id, rule in listed.items() if not rule.now
         ),
         not_assessed=tuple(each for part in parts for each in part.not_assessed),
         authorities=tuple(each for part in parts for each in part.authorities),
         definitions=tuple(each for part in parts for each in part.definitions),
+        notes=tuple(note for paper, each in amended.items() for note in _not_in_force(paper, each, shelf)),
     )
 
 
-def _rules(papers: Sequence[Paper], shelf: Store) -> dict[str, _Rule]:
+def _listed(amended: Mapping[Paper, Corrected]) -> dict[str, _Listed]:
     """By id. One that is struck out keeps its id, and added ones come last."""
-    read: list[_Rule] = []
-    added: list[_Rule] = []
-    for paper in _distinct(papers):
-        policy, changes = (
-            _policy(paper, shelf),
-            _corrections(shelf.read(_key(paper, "corrections")), paper, shelf),
-        )
-        originals: list[Limit | Duty] = [*policy.limits, *policy.duties]
-        read += [_Rule(paper, each, corrected(each, changes)) for each in originals]
-        added += [
-            _Rule(paper, each, corrected(each, changes)) for words in changes.added for each in written(words)
-        ]
+    read = [_Listed(paper, *rule) for paper, each in amended.items() for rule in each.read]
+    added = [_Listed(paper, *rule) for paper, each in amended.items() for rule in each.added]
     return {f"L{number}": rule for number, rule in enumerate(read + added, 1)}
+
+
+def _corrected(paper: Paper, shelf: Store) -> Corrected:
+    return corrected(_policy(paper, shelf), _parsed(shelf.read(_key(paper, _CORRECTIONS)), paper, shelf))
+
+
+def _not_in_force(paper: Paper, amended: Corrected, shelf: Store) -> Iterator[str]:
+    """A new edition starts with no corrections, and so does a file that a new release converts differently."""
+    if amended.unfitting:
+        yield f"These corrections to {paper.name} fit no rule as it is read now: {'; '.join(amended.unfitting)}."
+    if not shelf.read(_key(paper, _CORRECTIONS)) and (earlier := list(_made_under(paper.name, shelf))):
+        yield f"Your corrections to another text of {paper.name} do not hold for this one: {'; '.join(earlier)}."
+
+
+def _made_under(name: str, shelf: Store) -> Iterator[str]:
+    for entry in shelf.entries():
+        if entry.key.endswith(_CORRECTIONS):
+            with suppress(ValueError):
+                corrections = Corrections.model_validate_json(shelf.read(entry.key) or b"")
+                yield from corrections.listed() if corrections.source == name else ()
 
 
 def _policy(paper: Paper, shelf: Store) -> Policy:
@@ -109,8 +139,8 @@ def _policy(paper: Paper, shelf: Store) -> Policy:
 
 def _kept(paper: Paper, shelf: Store) -> _Kept | None:
     with suppress(ValueError):
-        kept = _Kept.model_validate_json(shelf.read(_key(paper, "limits")) or b"")
-        if (kept.reader, kept.source) == (READER, paper.name):
+        kept = _Kept.model_validate_json(shelf.read(_key(paper, _LIMITS)) or b"")
+        if (kept.reader, kept.source) == (_READER, paper.name):
             return kept
     return None
 
@@ -119,7 +149,7 @@ def _read(paper: Paper, shelf: Store, clerk: Clerk | None) -> _Kept:
     findings = read_by_code(paper)
     complete = not findings.doubtful() or (clerk is not None and _helped(findings, clerk))
     kept = _Kept(source=paper.name, policy=findings.policy(), complete=complete)
-    shelf.write(_key(paper, "limits"), kept.model_dump_json().encode())
+    shelf.write(_key(paper, _LIMITS), kept.model_dump_json().encode())
     return kept
 
 
@@ -132,30 +162,29 @@ def _helped(findings: Findings, clerk: Clerk) -> bool:
     return True
 
 
-def _corrections(data: bytes | None, paper: Paper, shelf: Store) -> Corrections:
+def _parsed(data: bytes | None, paper: Paper, shelf: Store) -> Corrections:
     try:
-        return Corrections() if data is None else Corrections.model_validate_json(data)
+        return Corrections(source=paper.name) if data is None else Corrections.model_validate_json(data)
     except ValueError:
         raise StorageError(
             f"Your corrections to {paper.name} cannot be read: they are damaged, or from a newer tieout.",
-            f"Upgrade tieout, or delete {shelf.url(_key(paper, 'corrections'))} and make them again.",
+            f"Upgrade tieout, or delete {shelf.url(_key(paper, _CORRECTIONS))} and make them again.",
         ) from None
 
 
-def _amend(paper: Paper, shelf: Store, change: Callable[[Corrections], Corrections]) -> None:
+def _amend(paper: Paper, shelf: Store, changes: Callable[[Corrections], dict[str, object]]) -> None:
     """Another conversation may be correcting the same policy."""
-    key, done = _key(paper, "corrections"), False
-    while not done:
+    key = _key(paper, _CORRECTIONS)
+    while True:
         seen = shelf.read(key)
-        done = _swapped(shelf, key, seen, change(_corrections(seen, paper, shelf)))
+        old = _parsed(seen, paper, shelf)
+        new = old.model_copy(update={**changes(old), "source": paper.name})
+        if shelf.replace_if(key, new.model_dump_json().encode(), partial(operator.eq, seen)):
+            return
 
 
-def _swapped(shelf: Store, key: str, seen: bytes | None, new: Corrections) -> bool:
-    return shelf.replace_if(key, new.model_dump_json().encode(), lambda current: current == seen)
-
-
-def _key(paper: Paper, kind: str) -> str:
-    return f"{hashlib.sha256(paper.text.encode(errors='replace')).hexdigest()}/{kind}.json"
+def _key(paper: Paper, name: str) -> str:
+    return f"{hashlib.sha256(paper.text.encode(errors='replace')).hexdigest()}/{name}"
 
 
 def _distinct(papers: Sequence[Paper]) -> Iterator[Paper]:

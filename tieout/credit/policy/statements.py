@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
+from tieout.credit.deal.quantities import Quantity
 from tieout.credit.policy.measures import named_in
-from tieout.credit.policy.quantities import Quantity
 from tieout.credit.policy.records import Side
+from tieout.credit.policy.showing import show
 from tieout.credit.policy.vocabulary import Hit, blanked, cues, says
 
 # From the strongest break down.
@@ -33,6 +35,10 @@ class Bound(NamedTuple):
     def opposite(self) -> "Bound":
         return Bound("min" if self.side == "max" else "max", not self.strict)
 
+    def shown(self, number: Decimal, unit: str) -> str:
+        inclusive, strict = ("at most", "below") if self.side == "max" else ("at least", "above")
+        return f"{strict if self.strict else inclusive} {show(number, unit)}"
+
 
 _BOUNDS = {"ceiling": Bound("max"), "at_most": Bound("max"), "below": Bound("max", strict=True)}
 _BOUNDS |= {"floor": Bound("min"), "at_least": Bound("min"), "above": Bound("min", strict=True)}
@@ -55,7 +61,7 @@ class Statement:
     @property
     def cue(self) -> str:
         """The kind of word that bounds the figure: one that follows it, else the nearest before."""
-        if self.after.startswith("+"):
+        if self.after.startswith("+") or re.search(r"\d\+ ", self.figure):
             return "at_least"
         for hit in _cues(self.after)[:1]:
             trails = _TRAILING.match(self.after, hit.start) and len(self.after[: hit.start].split()) < 5

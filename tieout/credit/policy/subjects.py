@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from tieout.credit.deal.quantities import Quantity
 from tieout.credit.policy.conditions import unknown_words
 from tieout.credit.policy.measures import Measure, hinted_in, measures, named_in
-from tieout.credit.policy.quantities import Quantity
 from tieout.credit.policy.records import Side
 from tieout.credit.policy.statements import Statement
 from tieout.credit.policy.vocabulary import Hit, lexicon, says
@@ -14,6 +14,7 @@ _BASE = re.compile(r"\s*of ([^,;.]{1,70})")
 _OF_EBITDA = re.compile(r"\s*(?:[\w'’-]+ ){0,3}EBITDA", re.IGNORECASE)
 _OVER_BASE = re.compile(r"(?:\+|\bplus) ?$")
 _PRICED = re.compile(r"\bpric(?:ed|ing)\b", re.IGNORECASE)
+_EQUITY = re.compile(r"(?<!to )(?<!on )\bequity\b(?! ratio)|down payment|cash injection", re.IGNORECASE)
 _SHARES = {("equity", "cost"): "equity_share", ("net_worth", "amount"): "net_worth_share"}
 _SHARES |= {("amount", "value"): "ltv", ("amount", "cost"): "ltc"}
 
@@ -35,8 +36,9 @@ def _by_base(statement: Statement, before: str) -> list[str] | None:
     unit, named = statement.quantity.unit, [hit.key for hit in named_in(before)]
     if unit == "x" and _OF_EBITDA.match(statement.after) and not named:
         debts = lexicon("terms").keys(before)
-        gross = "total_debt" in debts or "lever" in before.lower()
-        return ["net_leverage"] if "net_debt" in debts else ["leverage"] * gross
+        if "net_debt" in debts:
+            return ["net_leverage"]
+        return ["leverage"] if "total_debt" in debts or "lever" in before.lower() else []
     base = _BASE.match(statement.after)
     if unit != "%" or not base:
         return None
@@ -75,10 +77,8 @@ def _candidates(statement: Statement, before: str, hints: Sequence[str]) -> Iter
 def _named(text: str, quantity: Quantity) -> Iterator[str]:
     if quantity.unit == "rating":
         yield "rating"
-    if quantity.unit == "%" and re.search(
-        r"(?<!to )(?<!on )\bequity\b(?! ratio)|down payment|cash injection", text, re.IGNORECASE
-    ):
-        yield from ["equity_share"] * ({hit.key for hit in named_in(text)} <= {"equity"})
+    if quantity.unit == "%" and _EQUITY.search(text) and {hit.key for hit in named_in(text)} <= {"equity"}:
+        yield "equity_share"
     hits, sure = hinted_in(text, quantity)[::-1], named_in(text)
     yield from (hit.key for hit in hits if hit in sure)
     yield from (hit.key for hit in hits if hit not in sure and _stands_alone(text, hit))

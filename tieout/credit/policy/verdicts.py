@@ -4,12 +4,13 @@ import re
 from decimal import Decimal
 
 from tieout.credit.deal.records import Analysis
+from tieout.credit.deal.units import comparable
 from tieout.credit.papers import ENTRIES
 from tieout.credit.policy.conditions import unknown_words
-from tieout.credit.policy.quantities import comparable, show
 from tieout.credit.policy.ratios import Worked
 from tieout.credit.policy.records import Check, Duty, Limit, Status
 from tieout.credit.policy.scope import keeps
+from tieout.credit.policy.showing import show
 from tieout.credit.policy.vocabulary import cues, says
 
 _EVIDENCE = {"guarantee": "guarantor", "valuation": "value", "rating": "rating", "security": "security"}
@@ -46,7 +47,7 @@ def check_limit(limit: Limit, value: Worked | None) -> Check:
 
 def judged(limit: Limit, value: Worked) -> tuple[Status, str]:
     amount = value.amount
-    notes = " ".join(filter(None, (*amount.notes, amount.doubt)))
+    notes = amount.remarks
     figures = [each for each in (amount, *value.rivals) if each.number is not None]
     if other := next((each for each in figures if not comparable(each.unit, limit.unit)), None):
         return "REVIEW", f"The limit is in {limit.unit}, and the deal's figure in {other.unit or 'no unit'}."
@@ -59,8 +60,10 @@ def judged(limit: Limit, value: Worked) -> tuple[Status, str]:
         return "REVIEW", f"{unlike} The figure shown would {'meet' if all(kept) else 'break'} it."
     if not kept[0]:
         return "FAIL", notes
-    if amount.doubt or not all(kept):
-        return "REVIEW", f"{'One of the figures breaks it. ' * (not all(kept))}{notes}"
+    if not all(kept):
+        return "REVIEW", f"One of the figures breaks it. {notes}"
+    if amount.doubt:
+        return "REVIEW", notes
     extends = limit.measure == "tenor" and any(_EXTENDS.search(each.quote) for each in value.citations)
     if extends and _WITH_EXTENSIONS.search(limit.rule.quote):
         return "REVIEW", "The rule counts extension options, and the figure shown does not."
@@ -78,7 +81,7 @@ def headroom(limit: Limit, value: Worked) -> str:
     if limit.unit == "%":
         return f"{room * 100:.{_places(room * 100, 1)}f} points"
     if limit.unit == "rating":
-        return f"{room} notch{'es' * (abs(room) != 1)}"
+        return f"{room} {'notch' if abs(room) == 1 else 'notches'}"
     return show(room, limit.unit, _places(room, 2) if limit.unit == "x" else None)
 
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tieout.credit.deal.quantities import Quantity
 from tieout.credit.policy.clauses import Clause
 from tieout.credit.policy.conditions import above, confines, headed, kinds_in, within
+from tieout.credit.policy.figures import in_digits, quantities_in
 from tieout.credit.policy.measures import Measure, loosely_in, measures, named_in
-from tieout.credit.policy.quantities import Quantity, in_digits, quantities_in
 from tieout.credit.policy.records import Condition, Threshold
 from tieout.credit.policy.statements import Bound, Statement, bound_in, cue_in, statements_in
 from tieout.credit.policy.subjects import subjects_of
@@ -36,6 +37,11 @@ class Wording:
     """The words around it, the nearest first: they may name its measure, bound and level."""
     label: str = ""
     """What a list item or a row calls it."""
+
+    @property
+    def prohibits(self) -> bool:
+        """It names what the bank will not do. An item with no verb may leave that to its heading."""
+        return says("prohibition", self.text, *(() if says("verbs", self.text) else self.hints[:1]))
 
 
 def wordings_of(clause: Clause) -> Iterator[Wording]:
@@ -121,7 +127,7 @@ def _is_band(header: str, at: int, read: list[tuple[str, str, list[Statement]]])
 def _band(header: str, cell: str, statements: list[Statement]) -> Condition:
     found: list[Threshold] = []
     for each in statements:
-        sized = [measures()["amount"]] * each.quantity.is_money
+        sized = [measures()["amount"]] if each.quantity.measure == "money" else []
         subjects = subjects_of(each, each.before, None, [header]) or sized
         read = thresholds(subjects[0], each.quantity, each.bound() or bound_in(header)) if subjects else ()
         if not read:

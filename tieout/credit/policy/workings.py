@@ -24,8 +24,8 @@ def workings(ratios: Sequence[Ratio], compliance: Compliance | None = None) -> P
 
 
 def _ratio(ratio: Ratio) -> str:
-    name = _with_initials(ratio.label)
-    return f"{name} is {ratio.shown}. {'Working: ' * bool(ratio.pieces)}{ratio.working}"
+    working = f"Working: {ratio.working}" if ratio.pieces else ratio.working
+    return f"{_with_initials(ratio.label)} is {ratio.shown}. {working}"
 
 
 def _check(check: Check) -> str:
@@ -35,10 +35,8 @@ def _check(check: Check) -> str:
 
 def _sensitivities(compliance: Compliance) -> Iterator[str]:
     for each in compliance.sensitivities:
-        against = f", against a limit of {each.limit}: {each.status}. The headroom is {each.headroom}" * bool(
-            each.limit
-        )
-        yield f"{each.scenario}: {_with_initials(each.ratio)} is {each.value}{against}."
+        against = f", against a limit of {each.limit}: {each.status}. The headroom is {each.headroom}"
+        yield f"{each.scenario}: {_with_initials(each.ratio)} is {each.value}{against if each.limit else ''}."
 
 
 def _with_initials(label: str) -> str:

@@ -4,11 +4,10 @@ May import the tie-out's vocabulary.
 """
 
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import Any, Literal
 
+from tieout.evidence import vocabulary
 from tieout.evidence.vocabulary import words
 from tieout.record import Record
 
@@ -40,9 +39,8 @@ class Definition(Record):
     """The term that it is when stated as a multiple of EBITDA."""
 
 
-@cache
 def load(name: str) -> dict[str, Any]:
-    return tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+    return vocabulary.load(name, __name__)
 
 
 @cache

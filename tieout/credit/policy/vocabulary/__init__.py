@@ -4,12 +4,11 @@ It imports only the tie-out's way of making phrases into patterns.
 """
 
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
-from importlib.resources import files
 from typing import Any, NamedTuple
 
+from tieout.evidence import vocabulary
 from tieout.evidence.vocabulary import any_of, words
 
 _FOLDED = str.maketrans("-‐‑–/’", "     '")
@@ -37,9 +36,8 @@ class Lexicon:
         return {hit.key for hit in self.find(text)}
 
 
-@cache
 def load(name: str) -> dict[str, Any]:
-    return tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+    return vocabulary.load(name, __name__)
 
 
 @cache
@@ -55,8 +53,8 @@ def cues(name: str) -> Lexicon:
     return Lexicon(entry if isinstance(entry, dict) else {name: entry})
 
 
-def says(name: str, text: str) -> bool:
-    return bool(cues(name).find(text))
+def says(name: str, *texts: str) -> bool:
+    return any(map(cues(name).find, texts))
 
 
 def blanked(text: str, spans: Iterable[Hit]) -> str:
