@@ -46,7 +46,8 @@ def run(arguments: argparse.Namespace) -> int:
     papers = read_guidelines(arguments.guidelines, warn=lambda line: _say(f"warning: {line}"))
     hits = Rulebook(papers, _say).search(arguments.query, arguments.top)
     if arguments.json:
-        print(json.dumps({"results": [{name: getattr(hit, name) for name in _FIELDS} for hit in hits]}))
+        results = [{name: getattr(hit, name) for name in _FIELDS} for hit in hits]
+        print(json.dumps({"format": 1, "results": results}))
     else:
         print("\n\n".join(_shown(*each) for each in enumerate(hits, 1)) or "No passage matches.")
     return Exit.DONE

@@ -1,4 +1,6 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +10,7 @@ from tests.credit.rules.conftest import SHIPPING
 from tieout.credit.papers import Paper
 from tieout.credit.rules import Rulebook
 from tieout.credit.rules.chunks import LENGTH, chunks_of
+from tieout.credit.rules.index import prune_index
 from tieout.credit.rules.words import stems
 from tieout.settings import home
 
@@ -73,7 +76,7 @@ def test_a_passage_is_found_by_its_meaning_or_its_words(encoder_weights):
     assert rules.search("Can bankers take gifts?")[0].section == "5. Staff"
     best, *others = rules.search("shipping LTV")
     assert (best.source, best.section, best.page) == ("policy", "4.1 Limits", 1)
-    assert SHIPPING[best.start : best.end] == best.citation.quote
+    assert SHIPPING[best.start : best.end] == best.text
     assert all(0 < other.score < best.score <= 1 for other in others)
     assert rules.search("xylophone quartet") == []
 
@@ -135,3 +138,14 @@ def test_two_that_index_at_once_agree(encoder_weights):
     with ThreadPoolExecutor(2) as pool:
         one, other = pool.map(lambda _: book(policy=SHIPPING).search("war"), range(2))
     assert one == other != []
+
+
+def test_pruning_the_index_spares_what_is_still_searched(no_encoder):
+    for text in (SHIPPING, "Loans to casinos are barred."):
+        book(policy=text).search("loans")
+    for path in (home() / "index").rglob("*"):
+        os.utime(path, (0, 0))
+    book(policy=SHIPPING).search("loans")
+
+    assert prune_index(datetime.now(UTC) - timedelta(days=1)) == 1
+    assert [b"vessel" in path.read_bytes() for path in (home() / "index").glob("*/chunks/*")] == [True]

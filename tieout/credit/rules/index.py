@@ -5,8 +5,10 @@ So a changed file misses, a removed one is never looked up, and two processes ca
 
 import hashlib
 import logging
+import os
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import datetime
 from importlib.metadata import version
 
 from tieout.errors import StorageError
@@ -24,8 +26,8 @@ def log_warning(line: str) -> None:
 
 
 class Index:
-    def __init__(self, warn: Notify, folder: Folder | None = None) -> None:
-        self._folder = folder or Folder(home() / "index")
+    def __init__(self, warn: Notify) -> None:
+        self._folder = _folder()
         self._warn = warn
         self._writable = True
 
@@ -35,6 +37,9 @@ class Index:
         with suppress(StorageError):
             entry = self._folder.read(key) or b""
             if entry[:32] == hashlib.sha256(entry[32:]).digest():
+                # Its time says when it was last used, which is what pruning goes by.
+                with suppress(OSError):
+                    os.utime(self._folder.url(key))
                 return entry[32:]
         made = make()
         self._write(key, hashlib.sha256(made).digest() + made)
@@ -49,6 +54,19 @@ class Index:
             self._writable = False
 
 
+def prune_index(before: datetime) -> int:
+    """Deletes the entries that were last used before then, and says how many. Each can be made again."""
+    folder = _folder()
+    unused = [entry.key for entry in folder.entries() if entry.modified < before]
+    for key in unused:
+        folder.delete(key)
+    return len(unused)
+
+
 def by_this_release(source: bytes) -> bytes:
     """For what tieout's own code makes: the next release may read a file better."""
     return f"{version('tieout')}\0".encode() + source
+
+
+def _folder() -> Folder:
+    return Folder(home() / "index")

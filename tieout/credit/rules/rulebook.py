@@ -5,7 +5,7 @@ from threading import Lock
 
 from pydantic import TypeAdapter
 
-from tieout.credit.papers import Citation, Paper
+from tieout.credit.papers import Paper
 from tieout.credit.rules.chunks import Chunk, chunks_of
 from tieout.credit.rules.index import Index, Notify, by_this_release, log_warning
 from tieout.credit.rules.meaning import Meaning
@@ -16,10 +16,6 @@ class Hit(Chunk):
     source: str
     score: float
     """From 0 to 1. It orders the hits of one query, and does not compare two queries."""
-
-    @property
-    def citation(self) -> Citation:
-        return Citation(quote=self.text, **self.model_dump(include={*Citation.model_fields}))
 
 
 class Rulebook:
