@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
         from tieout.ui.work import warm_up
 
         dashboard = dashboard_address(ours=server is not None)
-        stack.enter_context(serving(Desks(credit, lambda: strategy, dashboard), door))
+        stack.enter_context(serving(Desks(lambda: credit, lambda: strategy, dashboard), door))
         print(f"Credit model  {credit.model.label}\nDashboard     {dashboard}")
         print(f"App           {door.url}\nCtrl-C stops it.", flush=True)
         warm_up()

@@ -11,7 +11,7 @@ from tieout.cli.model_options import add_model_options, add_storage_options
 from tieout.markdown import printable
 
 if TYPE_CHECKING:
-    from tieout.credit.writing import Pack
+    from tieout.credit.writing.pack import Pack
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     from tieout.cli.progress import Terminal
     from tieout.cli.runtime import prefect_session
     from tieout.credit.desk import credit_options
-    from tieout.credit.packing import Bundle, open_job, pack_folder
+    from tieout.credit.packing import Bundle, open_job
     from tieout.events import Caution, Notice
 
     bundle = Bundle(
@@ -65,6 +65,8 @@ def run(arguments: argparse.Namespace) -> int:
         terminal(Caution(text=text))
     if not bundle.guidelines:
         terminal(Caution(text="No --guidelines were given, so the deal is checked against no limit."))
+    if job.folder.holds_finished:
+        terminal(Notice(text=f"The pack that is there will move to {job.folder.url('previous')}."))
     if job.desk.model.embedded:
         terminal(Notice(text=_FORECAST))
     with prefect_session():
@@ -73,7 +75,7 @@ def run(arguments: argparse.Namespace) -> int:
         with working_on(job._replace(desk=replace(job.desk, listener=terminal))):
             pack: Pack = credit_pack(**bundle._asdict(), model=job.desk.model.name, out=job.out.url())
     finished = pack.status == "complete"
-    place = job.out.url(pack_folder(job.deal, finished, job.out))
+    place = job.folder.url_for(finished)
     print(pack.model_dump_json() if arguments.json else "\n".join(map(printable, _summary(pack, place))))
     return Exit.DONE if finished else Exit.PARTIAL
 

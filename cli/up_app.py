@@ -1,10 +1,12 @@
-"""The browser app under `tieout up`, where the strategy desk goes by the blocks, as scheduled runs do."""
+"""The browser app under `tieout up`, where both desks go by the blocks, as scheduled runs do."""
 
 from functools import partial
 
 from tieout.blocks import FeedsBlock, ModelBlock, PersonasBlock, StorageBlock, saved_block
-from tieout.credit.desk import CreditDesk, credit_options
-from tieout.flows.desk import deployed_desk, lasting
+from tieout.credit.desk import CreditDesk
+from tieout.flows.credit import deployed_credit_desk
+from tieout.flows.deployed import deployed_desk, lasting
+from tieout.flows.server import server_faults
 from tieout.options import model_of, resolve_options
 from tieout.store import open_store
 from tieout.ui.desks import Desks, Strategy
@@ -13,9 +15,16 @@ from tieout.watchlist import Entry, Watchlist
 
 def deployed_desks(watchlist: Watchlist | None, dashboard: str) -> Desks:
     """The command's model options are the strategy desk's alone."""
-    return Desks(CreditDesk.of(credit_options()), partial(_strategy, watchlist), dashboard)
+    return Desks(_credit, partial(_strategy, watchlist), dashboard)
 
 
+@server_faults()
+def _credit() -> CreditDesk:
+    desk, _ = deployed_credit_desk({}, saved_block(StorageBlock))
+    return desk
+
+
+@server_faults()
 def _strategy(watchlist: Watchlist | None) -> Strategy:
     model, storage = saved_block(ModelBlock), saved_block(StorageBlock)
     options = lasting(resolve_options(model.settings_beside({}), dict(storage)))

@@ -1,12 +1,10 @@
 """The credit desk's conversation on Prefect: each turn is a flow run, and each query a subflow of it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from contextvars import ContextVar
 from functools import partial
 from typing import cast
 
-import httpx
 from prefect import get_run_logger, tags
 from prefect.client.orchestration import get_client
 from prefect.logging.handlers import APILogHandler
@@ -19,49 +17,50 @@ from tieout.credit.context import Turn
 from tieout.credit.deals import DealFolder
 from tieout.credit.desk import CreditDesk, credit_options
 from tieout.credit.links import unlinked
-from tieout.errors import TieoutError
 from tieout.events import Listener
 from tieout.flows.bus import prefect_bus
 from tieout.flows.history import BUS_FLOW, CHAT_FLOW, erase_runs, find_runs
+from tieout.flows.lending import lent
 from tieout.flows.record_flow import RecordFlow
+from tieout.flows.server import server_faults
 from tieout.prompts import CREDIT_PROMPTS
 from tieout.tasks.bus import publish_log
 from tieout.tasks.calls import attempts_for
 
-# Not a flow parameter: those are stored and shown.
 _to_play: ContextVar[Callable[[], Turn]] = ContextVar("turn")
 
 
 def credit_chat(deal_id: str | None = None, *, model: str = "", api_base: str = "") -> Orchestrator:
     """Opens a conversation on a new deal, or on a saved one. With no `model`, it is `TIEOUT_CREDIT_MODEL`."""
-    return open_chat(CreditDesk.of(credit_options({"model": model, "api_base": api_base})), deal_id)
+    desk = CreditDesk.of(credit_options({"model": model, "api_base": api_base}))
+    return open_chat(lambda: desk, deal_id)
 
 
-def open_chat(desk: CreditDesk, deal_id: str | None = None) -> Orchestrator:
-    """Conversations at one desk share its budget."""
-    return Orchestrator(desk, CREDIT_PROMPTS, partial(_as_flow, desk), deal_id)
+def open_chat(desk: Callable[[], CreditDesk], deal_id: str | None = None) -> Orchestrator:
+    """`desk` is called for each turn. Conversations at one desk share its budget."""
+    return Orchestrator(CREDIT_PROMPTS, partial(_as_flow, desk), deal_id)
 
 
 def delete_deal(deal_id: str) -> None:
     """Prefect's records go first, so that a deal which could not be deleted whole is still there to try again."""
     deal = DealFolder(deal_id)
-    with deal.held(), _server_faults(), get_client(sync_client=True) as client:
+    with deal.held(), server_faults(), get_client(sync_client=True) as client:
         # Lines that are still on their way would outlive their runs.
         APILogHandler().flush()
         erase_runs(client, find_runs(client, (CHAT_FLOW, BUS_FLOW), tags={"all_": [_tag(deal)]}))
     deal.delete()
 
 
-def _as_flow(desk: CreditDesk, deal: DealFolder, play: Callable[[Wiring], Turn], tell: Listener) -> None:
+def _as_flow(
+    open_desk: Callable[[], CreditDesk], deal: DealFolder, play: Callable[[Wiring], Turn], tell: Listener
+) -> None:
     def wired() -> Turn:
-        return play(Wiring(prefect_bus(deal.cache, desk.model), attempts_for(desk.model, tell), flow_run.id))
+        desk = open_desk()
+        bus, attempts = prefect_bus(deal.cache, desk.model), attempts_for(desk.model, tell)
+        return play(Wiring(desk, bus, attempts, flow_run.id))
 
-    token = _to_play.set(wired)
-    try:
-        with tags(_tag(deal)), _server_faults():
-            chat_turn(deal.id)
-    finally:
-        _to_play.reset(token)
+    with lent(_to_play, wired), tags(_tag(deal)), server_faults():
+        chat_turn(deal.id)
 
 
 def _chat_turn(deal: str) -> None:
@@ -76,19 +75,6 @@ def _chat_turn(deal: str) -> None:
 
 
 chat_turn = RecordFlow(_chat_turn, name=CHAT_FLOW, flow_run_name="deal {deal}", persist_result=False)
-
-
-@contextmanager
-def _server_faults() -> Iterator[None]:
-    try:
-        yield
-    except (httpx.HTTPError, RuntimeError) as error:
-        # Prefect tells of a server that is out of reach in a RuntimeError.
-        if not isinstance(error, httpx.HTTPError) and not isinstance(error.__cause__, httpx.HTTPError):
-            raise
-        raise TieoutError(
-            "The Prefect server does not answer.", "Start it again, and then try again."
-        ) from error
 
 
 def _tag(deal: DealFolder) -> str:

@@ -1,48 +1,45 @@
 """The credit desk's flow: from a teaser to a checked pack, with no conversation."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import replace
-from functools import partial
 from typing import Annotated, cast
 
 from prefect.runtime import deployment, flow_run
 from prefect.states import Failed
 
 from tieout.blocks import CREDIT_BLOCK_NAME, ModelBlock, StorageBlock, saved_block
-from tieout.credit.desk import credit_options
+from tieout.credit.desk import CreditDesk, credit_options
 from tieout.credit.packing import Bundle, Job, open_job, work_through
 from tieout.credit.team import Team
 from tieout.credit.uploads import name_of
-from tieout.credit.writing import Pack
+from tieout.credit.writing.pack import Pack
 from tieout.events import Caution, Notice, Thought
 from tieout.flows import form
 from tieout.flows.alerts import alert
 from tieout.flows.bus import prefect_bus
-from tieout.flows.desk import deployed_budget, lasting, teller
+from tieout.flows.deployed import deployed_budget, lasting
+from tieout.flows.desk import teller
 from tieout.flows.form import Text, leave_nulls_out, titled
 from tieout.flows.history import PACK_FLOW
+from tieout.flows.lending import lent
 from tieout.flows.record_flow import RecordFlow
+from tieout.flows.server import server_faults
 from tieout.models import Gateway
 from tieout.models.clerk import Clerk
+from tieout.options import Options
 from tieout.prompts import CREDIT_PROMPTS
-from tieout.store import open_store
+from tieout.store import Store, open_store
 from tieout.tasks.calls import attempts_for
 from tieout.tasks.pack import publish_pack
 
-# Not a flow parameter: those are stored and shown, and a job holds the documents and a key.
-_lent: ContextVar[Job | None] = ContextVar("job", default=None)
+_job: ContextVar[Job | None] = ContextVar("job", default=None)
 
 
-@contextmanager
-def working_on(job: Job) -> Iterator[None]:
+def working_on(job: Job) -> AbstractContextManager[None]:
     """A `credit_pack` that is called inside does this job, and reads nothing again."""
-    token = _lent.set(job)
-    try:
-        yield
-    finally:
-        _lent.reset(token)
+    return lent(_job, job)
 
 
 def _credit_pack(
@@ -83,31 +80,41 @@ def _credit_pack(
         fresh: Ignore the cache, and pay for every call again.
     """
     parameters = dict(locals())
-    job = _lent.get() or _job_for(Bundle(teaser, files, guidelines, procedure, example, values), parameters)
+    job = _job.get() or _job_for(Bundle(teaser, files, guidelines, procedure, example, values), parameters)
     desk, tell = job.desk, teller(job.desk)
     bus = prefect_bus(job.cache, desk.model, desk.fresh)
     with Gateway(desk.model, desk.budget, lambda line: tell(Notice(text=line))) as gateway:
         clerk = Clerk(gateway, CREDIT_PROMPTS, job.cache, attempts_for(desk.model, tell), desk.fresh)
-        deal, fault = work_through(
-            job.deal, Team(job.deal, clerk, bus, lambda step: tell(Thought(text=step)))
-        )
-    pack = publish_pack(deal, bus.messages, gateway.usage, job.out)
+        team = Team(job.deal, clerk, bus, lambda step: tell(Thought(text=step)))
+        deal, fault = work_through(job.deal, server_faults()(team.take))
+    pack = publish_pack(deal, bus.messages, gateway.usage, job.folder)
     if not fault:
         return pack
     tell(Caution(text=f"The pack is unfinished: {fault}"))
     return cast(Pack, Failed(name="Partial", message=str(fault), data=pack))
 
 
+def deployed_credit_desk(
+    parameters: Mapping[str, object], storage: StorageBlock
+) -> tuple[CreditDesk, Options]:
+    """By the credit block as it is now. Whatever goes by that block shares its daily cap."""
+    model = saved_block(ModelBlock, CREDIT_BLOCK_NAME)
+    options = lasting(credit_options(parameters, model.settings_beside(parameters), dict(storage)))
+    standing = lasting(credit_options(dict(model), dict(storage)))
+
+    def ledger() -> Store:
+        return open_store(f"{standing.cache.rstrip('/')}/credit", storage.s3())
+
+    budget = deployed_budget(parameters, options, standing, ledger)
+    return replace(CreditDesk.of(options), budget=budget), options
+
+
 def _job_for(bundle: Bundle, parameters: Mapping[str, object]) -> Job:
     if not deployment.id:
         return open_job(bundle, credit_options(parameters))
-    model, storage = saved_block(ModelBlock, CREDIT_BLOCK_NAME), saved_block(StorageBlock)
-    options = lasting(credit_options(parameters, model.settings_beside(parameters), dict(storage)))
-    s3 = storage.s3()
-    job = open_job(bundle, options, s3)
-    standing = lasting(credit_options(dict(model), dict(storage)))
-    ledger = partial(open_store, f"{standing.cache.rstrip('/')}/credit", s3)
-    return job._replace(desk=replace(job.desk, budget=deployed_budget(parameters, options, standing, ledger)))
+    storage = saved_block(StorageBlock)
+    desk, options = deployed_credit_desk(parameters, storage)
+    return open_job(bundle, options, storage.s3())._replace(desk=desk)
 
 
 credit_pack = RecordFlow(

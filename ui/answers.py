@@ -10,6 +10,7 @@ from tieout.bus import AgentMessage
 from tieout.record import Record
 from tieout.settings import home
 from tieout.store import Folder
+from tieout.strategy.questions import Statement
 from tieout.strategy.run import Run
 
 
@@ -24,13 +25,15 @@ def keep_answer(run: Run, message: AgentMessage) -> None:
     )
 
 
-def answers_on(run: Run) -> list[AgentMessage]:
-    """The oldest first."""
-    folder, messages = _folder(run), []
-    for entry in folder.entries():
+def answers_on(run: Run) -> tuple[list[tuple[AgentMessage, Statement]], int]:
+    """The oldest first, and how many more are damaged or from a newer tieout."""
+    folder, answers = _folder(run), []
+    entries = list(folder.entries())
+    for entry in entries:
         with suppress(ValidationError):
-            messages.append(_Kept.model_validate_json(folder.read(entry.key) or b"").message)
-    return messages
+            message = _Kept.model_validate_json(folder.read(entry.key) or b"").message
+            answers.append((message, Statement.model_validate(message.data)))
+    return answers, len(entries) - len(answers)
 
 
 def _folder(run: Run) -> Folder:

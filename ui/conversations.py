@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from weakref import WeakValueDictionary
 
 from tieout.credit.chat.orchestrator import Orchestrator
@@ -34,6 +34,13 @@ class Conversation(Watched):
         self._threads = threads
         self._turn: threading.Thread | None = None
         self._starting = threading.Lock()
+
+    @property
+    def page_version(self) -> str:
+        """Another process, or a limit that is corrected in another deal, changes a page too."""
+        version, state = self.version, self.chat.state
+        outcome = state.turns[-1].outcome if state.turns else ""
+        return f"{version}-{len(state.turns)}-{outcome}-{len(state.out_of_date)}"
 
     def send(self, text: str, files: Sequence[Upload] = ()) -> None:
         """Returns at the turn's first thinking step."""
@@ -72,7 +79,7 @@ class Conversation(Watched):
 
 
 class Conversations:
-    def __init__(self, desk: CreditDesk, threads: Threads) -> None:
+    def __init__(self, desk: Callable[[], CreditDesk], threads: Threads) -> None:
         self._desk, self._threads = desk, threads
         # A turn under way holds on to its own, so memory is bounded and yet no deal is ever open twice.
         self._open: WeakValueDictionary[str, Conversation] = WeakValueDictionary()

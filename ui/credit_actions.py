@@ -5,7 +5,7 @@ from collections.abc import Callable
 from starlette.responses import Response
 from starlette.routing import Route
 
-from tieout.credit.chat.orchestrator import Orchestrator
+from tieout.credit.chat.orchestrator import Orchestrator, too_long
 from tieout.credit.uploads import MAX_UPLOAD_BYTES, ROLES, Upload
 from tieout.credit.writing.records import Section
 from tieout.errors import InputError
@@ -48,15 +48,12 @@ class CreditActions:
         return _sent(self._conversations.new(), "", files)
 
     def _message(self, visit: Visit) -> Response:
-        conversation, files = self._conversations[visit["deal"]], _uploads(visit)
+        conversation, files = self._as_seen(visit), _uploads(visit)
         text = f"{visit['lead']} {visit['text']}".strip()
         if not (text or files):
             raise InputError("There is nothing to send.", "Type a message, or attach a file.")
-        # Proceed approves a checkpoint, so it must be the one that this page showed.
-        if visit["seen"] and visit.number("seen") != len(conversation.chat.state.turns):
-            raise InputError(
-                "The deal has changed since this page showed it.", "Look at it again, and then proceed."
-            )
+        if refusal := too_long(text):
+            raise refusal
         return _sent(conversation, text, files)
 
     def _delete(self, visit: Visit) -> Response:
@@ -65,7 +62,7 @@ class CreditActions:
 
     def _edit(self, change: Callable[[Orchestrator, Visit], object]) -> Handler:
         def handler(visit: Visit) -> Response:
-            conversation = self._conversations[visit["deal"]]
+            conversation = self._as_seen(visit)
             try:
                 change(conversation.chat, visit)
             finally:
@@ -74,6 +71,15 @@ class CreditActions:
             return go_to(f"/deals/{conversation.chat.id}/{view}".rstrip("/"))
 
         return handler
+
+    def _as_seen(self, visit: Visit) -> Conversation:
+        """A yes, or a limit's id, means what the page showed."""
+        conversation = self._conversations[visit["deal"]]
+        if visit["seen"] and visit.number("seen") != len(conversation.chat.state.turns):
+            raise InputError(
+                "The deal has changed since this page showed it.", "Look at it again, and then go on."
+            )
+        return conversation
 
 
 def _sent(conversation: Conversation, text: str, files: list[Upload]) -> Response:

@@ -1,6 +1,7 @@
 """What the credit desk shows. No route here changes anything."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from starlette.background import BackgroundTask
@@ -10,9 +11,10 @@ from starlette.routing import Route
 from tieout.credit import agenda
 from tieout.credit.context import Context
 from tieout.credit.deals import saved_deals
+from tieout.credit.desk import CreditDesk
 from tieout.credit.pages import PAGES
-from tieout.credit.papers import ENTRIES, WORKINGS
-from tieout.models import Model
+from tieout.credit.papers import REWRITTEN, Paper, place_of
+from tieout.errors import TieoutError
 from tieout.ui import viewer
 from tieout.ui.conversations import Conversations
 from tieout.ui.routing import NotFoundError, Visit, download, get
@@ -25,21 +27,20 @@ _ROLES = {
     "procedure": "Procedure",
     "example": "Example pack",
 }
+_STANDINGS = {"missing": "to do", "out_of_date": "out of date", "draft": "to approve", "approved": "approved"}
 _VIEWS = {"conversation", "terms", "requirements", "compliance", "limits", "structure", "drafts", "log"}
-_AS_OF_NOW = "This is how they stand now. A later correction may have changed or moved the line cited."
+_CHANGED = "The line that was cited has changed since. It read: “{}”"
 _REPLACED = "This file was loaded again after it was cited, so the passage cannot be marked."
 
 
 class Tab(NamedTuple):
     view: str
     standing: str
-    """`to do`, `to approve`, `approved` or `out of date`."""
 
 
 class CreditPages:
-    def __init__(self, conversations: Conversations, model: Model, dashboard: str) -> None:
-        self._conversations = conversations
-        self._always = {"model": model, "dashboard": dashboard, "roles": _ROLES}
+    def __init__(self, conversations: Conversations, desk: Callable[[], CreditDesk], dashboard: str) -> None:
+        self._conversations, self._desk, self._dashboard = conversations, desk, dashboard
 
     def routes(self) -> list[Route]:
         return [
@@ -59,7 +60,11 @@ class CreditPages:
         if view not in _VIEWS:
             raise NotFoundError("There is no such page.")
         # In this order: a page may be newer than its version says, and never older.
-        version, under_way, state = conversation.version, conversation.chat.under_way, conversation.chat.state
+        version, under_way, state = (
+            conversation.page_version,
+            conversation.chat.under_way,
+            conversation.chat.state,
+        )
         ended = under_way and state.turns and state.turns[-1].at == under_way.at
         here = f"/deals/{conversation.chat.id}"
         page = visit.page(
@@ -74,7 +79,8 @@ class CreditPages:
             standing=lambda checkpoint: _standing(state, checkpoint),
             viewer_for=lambda checkpoint: f"{here}/source/{0 if checkpoint in state.out_of_date else 'now'}",
             suggestion=agenda.suggestion(state),
-            approving=_approving(state),
+            approving=[agenda.name_of(each) for each in agenda.up_for_approval(state)],
+            finished=agenda.finished(state),
             limits=conversation.chat.limits,
             result=PAGES.render,
             **self._sidebar(),
@@ -83,21 +89,23 @@ class CreditPages:
         return page
 
     def _version(self, visit: Visit) -> Response:
-        return PlainTextResponse(self._conversations[visit["deal"]].version)
+        return PlainTextResponse(self._conversations[visit["deal"]].page_version)
 
     def _source(self, visit: Visit) -> Response:
         """`after` is the number of the turn that cited it, or `now`."""
         chat = self._conversations[visit["deal"]].chat
-        turns = chat.state.turns
-        later = () if visit["after"] == "now" else turns[visit.number("after") :]
+        state = chat.state
+        later = () if visit["after"] == "now" else state.turns[visit.number("after") :]
 
         def find(name: str) -> viewer.Source | None:
-            if not (paper := chat.paper(name)):
+            if not (paper := state.named(name)):
                 return None
-            reloads = [turn for turn in turns if name in turn.files][1:]
-            replaced = any(turn in later for turn in reloads)
-            note = _REPLACED if replaced else _AS_OF_NOW if later and name in (ENTRIES, WORKINGS) else ""
-            return viewer.Source(name, paper.text, chat.original(name), note, markable=not replaced)
+            if name in REWRITTEN:
+                return _as_it_stands(paper, visit["quote"])
+            reloads = [turn for turn in state.turns if name in turn.files][1:]
+            if any(turn in later for turn in reloads):
+                return viewer.Source(name, paper.text, chat.original(paper), _REPLACED, cited=(0, 0))
+            return viewer.Source(name, paper.text, chat.original(paper))
 
         return viewer.show(visit, find)
 
@@ -110,19 +118,26 @@ class CreditPages:
     def _sidebar(self) -> dict[str, object]:
         # Under `tieout up`, nobody may ever open the app.
         warm_up()
-        return {"deals": saved_deals(), "at_work": self._conversations.at_work(), **self._always}
+        deals = {"deals": saved_deals(), "at_work": self._conversations.at_work()}
+        return {**deals, **self._model(), "dashboard": self._dashboard, "roles": _ROLES}
+
+    def _model(self) -> dict[str, object]:
+        """A deal can be read and downloaded while the model's block cannot."""
+        try:
+            return {"model": self._desk().model}
+        except TieoutError as error:
+            return {"model": None, "trouble": str(error)}
 
 
-def _approving(state: Context) -> list[str]:
-    """What Proceed would approve."""
-    waiting = (
-        each for each in agenda.unapproved(state) if each in state.awaiting or not agenda.remaining(state)
-    )
-    return [agenda.name_of(each) for each in waiting]
+def _as_it_stands(paper: Paper, quote: str) -> viewer.Source:
+    """Its lines move, so the one that was cited is found by its words."""
+    place = place_of(quote, paper)
+    note = _CHANGED.format(quote) if quote and not place else ""
+    return viewer.Source(paper.name, paper.text, note=note, cited=place or (0, 0))
 
 
 def _tabs(state: Context) -> list[Tab]:
-    drafts = {_standing(state, agenda.draft_checkpoint(each.title)) for each in agenda.sections(state)}
+    drafts = {_standing(state, agenda.draft_checkpoint(each.title)) for each in state.sections}
     least = next((each for each in ("out of date", "to approve", "to do") if each in drafts), None)
     return [
         Tab("terms", _standing(state, "analysis")),
@@ -132,8 +147,4 @@ def _tabs(state: Context) -> list[Tab]:
 
 
 def _standing(state: Context, checkpoint: str) -> str:
-    if checkpoint not in agenda.reached(state):
-        return "to do"
-    if checkpoint in state.out_of_date:
-        return "out of date"
-    return "to approve" if checkpoint in agenda.unapproved(state) else "approved"
+    return _STANDINGS[agenda.standing(state, checkpoint)]

@@ -35,8 +35,8 @@ class Strategy:
 
 @dataclass(frozen=True)
 class Desks:
-    credit: CreditDesk
+    credit: Callable[[], CreditDesk]
     strategy: Callable[[], Strategy]
-    """Called for each page, so that an edit to a block counts."""
+    """Both are called for each page and each piece of work, so that an edit to a block counts."""
     dashboard: str
     """The address of Prefect's UI."""

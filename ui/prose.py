@@ -35,7 +35,7 @@ def line(text: str) -> Markup:
 
 
 def address_of(place: Target | Citation | Passage, viewer: str) -> str:
-    fields = {name: getattr(place, name, "") for name in Target._fields}
+    fields = (place if isinstance(place, Target) else Target.of(place))._asdict()
     return f"{viewer}?{urlencode({name: value for name, value in fields.items() if value})}"
 
 

@@ -15,7 +15,7 @@ from tieout.strategy.archive import Day, days, tickers
 from tieout.strategy.committee.records import Committee
 from tieout.strategy.dossier import Dossier
 from tieout.strategy.pages import spent
-from tieout.strategy.questions import Statement, checked_question
+from tieout.strategy.questions import checked_question
 from tieout.strategy.report.figures import checked_again
 from tieout.strategy.run import Run
 from tieout.ticker import normal_ticker
@@ -137,7 +137,7 @@ def _reading(stored: Day, run: Run) -> dict[str, object]:
         "committee": run.committee or Committee(),
         "moves": {move.move_id: move for move in run.move_suggestions},
         "spent": spent(run.usage),
-        "answers": lambda: [(each, Statement.model_validate(each.data)) for each in answers_on(run)],
+        "answers": lambda: answers_on(run),
         "figures": Figures,
         "checked_again": checked_again,
     }

@@ -25,8 +25,8 @@ class Source:
     text: str
     original: bytes | None = None
     note: str = ""
-    markable: bool = True
-    """False if the text is no longer the one that was cited."""
+    cited: tuple[int, int] | None = None
+    """Where the passage is now, if the text is no longer the one that was cited. Empty if it is gone."""
 
     @property
     def pdf(self) -> bytes | None:
@@ -69,7 +69,7 @@ class _Sheet:
     def __init__(self, source: Source, visit: Visit) -> None:
         self.source, self.paged = source, "\f" in source.text
         starts = _starts(source.text)
-        start, end = (visit.number("start"), visit.number("end")) if source.markable else (0, 0)
+        start, end = source.cited or (visit.number("start"), visit.number("end"))
         self.count = len(starts)
         self.cited_at = bisect_right(starts, start) if start < end else None
         self.number = min(visit.number("page") or self.cited_at or 1, self.count)

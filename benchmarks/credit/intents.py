@@ -27,8 +27,9 @@ class Phrasing(NamedTuple):
     expected: dict[str, Any]
 
     def misread(self, reading: Reading) -> dict[str, Any]:
-        got = reading.model_dump(mode="json")
-        return {field: got[field] for field, value in self.expected.items() if got[field] != value}
+        label, value = next(iter(reading.entries), ("", ""))
+        got = reading.model_dump(mode="json") | {"label": label, "value": value}
+        return {field: got[field] for field, wanted in self.expected.items() if got[field] != wanted}
 
 
 def phrasings(path: Path) -> Iterator[Phrasing]:

@@ -2,6 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests.credit.disk import Disk
 from tests.model_server import ModelServer
 from tieout.credit.papers import Paper
 from tieout.documents import read_document
@@ -35,3 +36,8 @@ def real_paper(corpus):
         return Paper(name=path.rpartition("/")[2], role=role, text=texts[path])
 
     return read
+
+
+@pytest.fixture
+def disk(monkeypatch):
+    return Disk(monkeypatch)

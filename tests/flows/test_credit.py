@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from prefect.client.orchestration import get_client
@@ -7,9 +8,11 @@ from prefect.client.schemas.filters import ArtifactFilter
 
 from tests.credit.stand_in import kind_of, respond
 from tests.model_server import ModelServer, Response, prompt_of
+from tieout.blocks import ModelBlock
 from tieout.cli.main import main
+from tieout.cli.up_app import deployed_desks
 from tieout.flows import credit_chat
-from tieout.flows.chat import delete_deal
+from tieout.flows.chat import delete_deal, open_chat
 from tieout.flows.history import BUS_FLOW, CHAT_FLOW, PACK_FLOW, find_runs
 from tieout.settings import home
 
@@ -49,6 +52,24 @@ def test_a_turn_is_a_run_that_retries_holds_the_log_and_goes_with_its_deal(model
             [],
         )
     assert not (home() / "deals" / chat.id).exists()
+
+
+def test_under_tieout_up_an_edit_to_the_credit_block_counts_at_the_next_turn(model, monkeypatch):
+    # Under a name of its own, since other tests share the server.
+    monkeypatch.setattr("tieout.flows.credit.CREDIT_BLOCK_NAME", name := f"credit-{uuid4().hex}")
+    desks = deployed_desks(None, "")
+    chat = open_chat(desks.credit)
+    assert desks.credit().model.embedded
+    try:
+        ModelBlock(model="stand-in", api_base=model.url).save(name)
+        assert (
+            chat.process_message("Who is the largest tenant?", [EXAMPLE / "teaser.md"])["outcome"] == "done"
+        )
+        ModelBlock(model="stand-in", api_base=model.url, token_budget=10).save(name, overwrite=True)
+        assert "daily cap" in chat.process_message("Analyze the deal")["response"]
+    finally:
+        ModelBlock.delete(name)
+    assert len(model.requests) == 1
 
 
 def test_a_pack_that_fails_midway_keeps_its_sections_and_a_rerun_pays_for_the_rest(model, tmp_path, capsys):

@@ -17,6 +17,6 @@ ANY_PORT = Access(port=0)
 @contextmanager
 def running_app(model_url: str, out: Path, access: Access = ANY_PORT) -> Iterator[str]:
     options = Options(model="stand-in", api_base=model_url, retries=0, out=str(out))
-    strategy = Strategy.of(options)
-    with access.open() as door, serving(Desks(CreditDesk.of(options), lambda: strategy, DASHBOARD), door):
+    credit, strategy = CreditDesk.of(options), Strategy.of(options)
+    with access.open() as door, serving(Desks(lambda: credit, lambda: strategy, DASHBOARD), door):
         yield door.url

@@ -1,5 +1,6 @@
 """What pages show in cases that need no browser."""
 
+import html
 import re
 
 import httpx
@@ -8,8 +9,11 @@ import pytest
 from tests.strategy.dossiers import dossier_of, keep
 from tests.ui.running import running_app
 from tests.ui.test_guards import NO_MODEL
+from tieout.credit.deal.entries import entry_citations, entry_for
+from tieout.credit.links import cite
 from tieout.store import Folder
 from tieout.strategy.committee.records import Changes, Committee, Debate, Fate, Pick, Rubric
+from tieout.ui.prose import render
 
 DAY = "/strategy/KSTL/2026-03-05"
 TEASER = "# Loan teaser\n\nBorrower: Alder Mills Ltd\n\nLoan amount: EUR {} million\n\nTenor: 5 years\n"
@@ -42,6 +46,26 @@ def test_a_citation_into_a_file_that_was_replaced_marks_nothing(client):
     assert "loaded again" in stale
     assert "<mark>" not in stale
     assert "<mark>Loan amount: EUR 99 million</mark>" in client.get(f"{deal}/source/2", params=passage).text
+
+
+def test_an_old_citation_into_the_entries_follows_its_line_or_says_that_it_changed(client):
+    deal = open_deal(client, TEASER.format(12))
+    values = {"Base rate": "3%", "Rating": "BB"}
+    for label, value in values.items():
+        client.post(f"{deal}/entry", data={"label": label, "value": value})
+    _, citation = entry_citations({label: entry_for(label, value) for label, value in values.items()})[1]
+    address = html.unescape(re.search('href="(.+?)"', render(cite(citation), f"{deal}/source/3"))[1])
+
+    client.post(f"{deal}/entry", data={"label": "Base rate", "value": "3.125% from January"})
+    assert "<mark>Rating: BB</mark>" in client.get(address).text
+    client.post(f"{deal}/entry", data={"label": "Rating", "value": "BBB"})
+    page = client.get(address).text
+    assert ("It read: “Rating: BB”" in page, "<mark>" in page) == (True, False)
+
+
+def test_a_message_that_is_too_long_is_refused_while_it_is_still_in_its_box(client):
+    refusal = client.post(f"{open_deal(client, TEASER.format(12))}/message", data={"text": "word " * 1000})
+    assert (refusal.status_code, "4,000" in refusal.text) == (400, True)
 
 
 def test_a_page_that_is_behind_cannot_approve(client):
@@ -93,11 +117,11 @@ def test_a_partial_run_shows_its_debate_its_changes_and_what_is_missing(client, 
     page, moves = client.get("/strategy/kstl").text, client.get(f"{DAY}/moves").text
     assert all(words in page for words in ("14 of 15 moves", "Kept, but in doubt", "&lt;b&gt;Gone"))
     assert "The model did not answer." in moves
-    for html, words, passage in (
+    for shown, words, passage in (
         (page, "F1: Revenue", "$840 million"),
         (moves, r"\$310 million", "$310 million"),
     ):
-        address = re.search(rf'href="([^"]+)" data-source>{words}</a>', html)[1].replace("&amp;", "&")
+        address = re.search(rf'href="([^"]+)" data-source>{words}</a>', shown)[1].replace("&amp;", "&")
         assert passage in re.search("<mark>(.*)</mark>", client.get(address).text)[1]
 
 

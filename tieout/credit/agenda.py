@@ -1,9 +1,11 @@
 """The order of the steps: which comes next, and what each needs first."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tieout.credit.context import Context, Intent
 from tieout.credit.writing.records import Section
+
+Standing = Literal["missing", "out_of_date", "draft", "approved"]
 
 
 class Step(NamedTuple):
@@ -49,14 +51,10 @@ def name_of(checkpoint: str) -> str:
     return f"“{title}”" if title else "the compliance matrix" if kind == "compliance" else f"the {kind}"
 
 
-def sections(context: Context) -> tuple[Section, ...]:
-    return context.structure.sections if context.structure else ()
-
-
 def reached(context: Context) -> list[str]:
     """The checkpoints that have a result, in order."""
     done = [name for name in _CHECKPOINTS.values() if getattr(context, name) is not None]
-    return done + [draft_checkpoint(each.title) for each in sections(context) if each.title in context.drafts]
+    return done + [draft_checkpoint(each.title) for each in context.sections if each.title in context.drafts]
 
 
 def remaining(context: Context) -> list[Step]:
@@ -65,9 +63,14 @@ def remaining(context: Context) -> list[Step]:
         return []
     steps = [Step("analyze_deal"), Step("discover_requirements")]
     steps += [Step("check_compliance")] if context.paper("guidelines") else []
-    steps += [Step("generate_structure"), *(Step("draft_section", each) for each in sections(context))]
+    steps += [Step("generate_structure"), *(Step("draft_section", each) for each in context.sections)]
     current = set(reached(context)) - set(context.out_of_date)
     return [step for step in steps if step.checkpoint not in current]
+
+
+def finished(context: Context) -> bool:
+    """Every step has a result that is up to date."""
+    return context.paper("teaser") is not None and not remaining(context)
 
 
 def unapproved(context: Context) -> list[str]:
@@ -75,9 +78,23 @@ def unapproved(context: Context) -> list[str]:
     return [checkpoint for checkpoint in reached(context) if checkpoint not in settled]
 
 
+def up_for_approval(context: Context) -> list[str]:
+    """What a yes approves: what the user was last shown, and at the end all that is left."""
+    at_the_end = finished(context)
+    return [checkpoint for checkpoint in unapproved(context) if at_the_end or checkpoint in context.awaiting]
+
+
+def standing(context: Context, checkpoint: str) -> Standing:
+    if checkpoint not in reached(context):
+        return "missing"
+    if checkpoint in context.out_of_date:
+        return "out_of_date"
+    return "draft" if checkpoint in unapproved(context) else "approved"
+
+
 def suggestion(context: Context) -> str | None:
     if not (steps := remaining(context)):
-        return "Approve the pack?" if context.paper("teaser") and unapproved(context) else None
+        return "Approve the pack?" if finished(context) and unapproved(context) else None
     step, again = steps[0], steps[0].checkpoint in context.out_of_date
     if step.section:
         return f"{'Update' if again else 'Draft'} “{step.section.title}”?"

@@ -8,7 +8,6 @@ from tieout.bus import AgentBus, Answer
 from tieout.credit.answers import answer_on_deal, answer_on_rules
 from tieout.credit.context import Context
 from tieout.credit.papers import Paper, having
-from tieout.credit.policy import workings
 from tieout.credit.prose import Prose
 from tieout.credit.rules import Rulebook
 from tieout.models.clerk import Clerk
@@ -46,15 +45,11 @@ def query_context(context: Context, clerk: Clerk) -> dict[str, Any]:
         "other_files": tuple(paper for paper in context.facts if paper != teaser),
         "extracted_data": None if "analysis" in stale else context.analysis,
         "requirements": () if "requirements" in stale else context.requirements or (),
-        "compliance_result": None if "compliance" in stale else context.compliance,
-        "workings": None if "analysis" in stale else current_workings(context),
+        "compliance_result": context.matrix,
+        "workings": None if "analysis" in stale else context.workings,
         "guidelines": having(context.papers, "guidelines"),
         "prompts": clerk.prompts.digest,
     }
-
-
-def current_workings(context: Context) -> Paper:
-    return workings(context.ratios, None if "compliance" in context.out_of_date else context.compliance)
 
 
 def _answer(prose: Prose) -> Answer:

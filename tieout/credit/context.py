@@ -5,9 +5,10 @@ from typing import Literal
 
 from tieout.bus import AgentMessage
 from tieout.credit.deal.records import Analysis, Requirement
-from tieout.credit.papers import FACTS, Entry, Paper, Role, entries_paper, having
+from tieout.credit.papers import FACTS, WORKINGS, Entry, Paper, Role, entries_paper, having
+from tieout.credit.policy import workings
 from tieout.credit.policy.records import Compliance, Ratio
-from tieout.credit.writing.records import SectionDraft, Structure
+from tieout.credit.writing.records import Section, SectionDraft, Structure
 from tieout.models import Usage
 from tieout.record import Record
 
@@ -58,8 +59,11 @@ class Context(Record):
     frameworks: tuple[str, ...] = ()
     analysis: Analysis | None = None
     ratios: tuple[Ratio, ...] = ()
+    """By the policy's own definitions, once the deal has been checked against it."""
     requirements: tuple[Requirement, ...] | None = None
     compliance: Compliance | None = None
+    corrections: str = ""
+    """Stands for the user's corrections to the limits, as they were when the matrix was made."""
     structure: Structure | None = None
     drafts: dict[str, SectionDraft] = {}
     """By the section's title."""
@@ -86,9 +90,26 @@ class Context(Record):
         return (*files, entries_paper(self.entries)) if self.entries else tuple(files)
 
     @property
+    def matrix(self) -> Compliance | None:
+        """None while it is out of date."""
+        return None if "compliance" in self.out_of_date else self.compliance
+
+    @property
+    def workings(self) -> Paper:
+        return workings(self.ratios, self.matrix)
+
+    @property
+    def sections(self) -> tuple[Section, ...]:
+        return self.structure.sections if self.structure else ()
+
+    @property
     def title(self) -> str:
         borrower, teaser = self.analysis and self.analysis.term("borrower"), self.paper("teaser")
         return borrower.value if borrower else teaser.name if teaser else "New deal"
+
+    def named(self, name: str) -> Paper | None:
+        papers = (self.workings,) if name == WORKINGS else (*self.papers, *self.facts)
+        return next((paper for paper in papers if paper.name == name), None)
 
     def paper(self, role: Role) -> Paper | None:
         return next(iter(having(self.papers, role)), None)

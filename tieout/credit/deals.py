@@ -5,7 +5,7 @@ import json
 import re
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from tieout.credit.context import FORMAT, Context
+from tieout.credit.papers import Paper
 from tieout.errors import InputError, StorageError
 from tieout.settings import home
 from tieout.store import Folder
@@ -28,6 +29,14 @@ class Saved(NamedTuple):
     updated: datetime
 
 
+class _Stamp(NamedTuple):
+    """Differs after each save, by whichever process."""
+
+    inode: int
+    modified: int
+    size: int
+
+
 class DealFolder:
     def __init__(self, deal_id: str | None = None) -> None:
         """With no id, a new deal. Nothing is stored until it is first changed."""
@@ -36,35 +45,35 @@ class DealFolder:
         self.id = deal_id or secrets.token_hex(6)
         self._store = Folder(home() / "deals" / self.id)
         self.cache = Folder(self._store.root / "cache")
+        self._last: tuple[_Stamp | None, Context] | None = None
+        if not deal_id:
+            self._last = None, Context(id=self.id, created=datetime.now().astimezone())
 
     def load(self) -> Context:
-        data, path = self._store.read(_CONTEXT), self._store.url(_CONTEXT)
-        if data is None:
-            raise InputError(
-                f"There is no saved deal {self.id}.", "It may have been deleted. Start a new one."
-            )
-        try:
-            if json.loads(data)["format"] > FORMAT:
-                raise InputError(f"{path} was saved by a later tieout.", "Upgrade tieout to open it.")
-            return Context.model_validate_json(data)
-        except (ValueError, LookupError, TypeError):
-            raise InputError(
-                f"{path} is damaged.", "Restore it from a backup, or start a new deal."
-            ) from None
+        """As it is saved now. It is read only if another process has changed it."""
+        last, stamp = self._last, self._stamp()
+        if not last or last[0] != stamp:
+            last = self._last = stamp, self._read()
+        return last[1]
 
     def save(self, context: Context) -> None:
-        self._store.write(_CONTEXT, context.model_dump_json().encode())
         # So that listing the deals does not read every document in them.
-        self._store.write(_TITLE, context.title.encode())
+        if self._store.read(_TITLE) != (title := context.title.encode()):
+            self._store.write(_TITLE, title)
+        self._store.write(_CONTEXT, context.model_dump_json().encode())
+        self._last = self._stamp(), context
 
-    def keep_original(self, name: str, data: bytes) -> None:
-        self._store.write(_file_key(name), data)
+    def keep_original(self, paper: Paper, data: bytes) -> None:
+        self._store.write(_file_key(paper), data)
 
-    def original(self, name: str) -> bytes | None:
-        return self._store.read(_file_key(name))
+    def original(self, paper: Paper) -> bytes | None:
+        return self._store.read(_file_key(paper))
 
-    def drop_original(self, name: str) -> None:
-        self._store.delete(_file_key(name))
+    def drop_originals(self, but_for: Iterable[Paper]) -> None:
+        kept = set(map(_file_key, but_for))
+        for entry in self._store.entries("files"):
+            if entry.key not in kept:
+                self._store.delete(entry.key)
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -93,6 +102,28 @@ class DealFolder:
             for entry in sorted(self._store.entries(), key=lambda entry: entry.key == _CONTEXT):
                 self._store.delete(entry.key)
 
+    def _stamp(self) -> _Stamp | None:
+        try:
+            found = (self._store.root / _CONTEXT).stat()
+        except OSError:
+            return None
+        return _Stamp(found.st_ino, found.st_mtime_ns, found.st_size)
+
+    def _read(self) -> Context:
+        data, path = self._store.read(_CONTEXT), self._store.url(_CONTEXT)
+        if data is None:
+            raise InputError(
+                f"There is no saved deal {self.id}.", "It may have been deleted. Start a new one."
+            )
+        try:
+            if json.loads(data)["format"] > FORMAT:
+                raise InputError(f"{path} was saved by a later tieout.", "Upgrade tieout to open it.")
+            return Context.model_validate_json(data)
+        except (ValueError, LookupError, TypeError):
+            raise InputError(
+                f"{path} is damaged.", "Restore it from a backup, or start a new deal."
+            ) from None
+
 
 def saved_deals() -> list[Saved]:
     """The one that was changed last comes first."""
@@ -107,5 +138,6 @@ def saved_deals() -> list[Saved]:
     return sorted(found, key=lambda saved: saved.updated, reverse=True)
 
 
-def _file_key(name: str) -> str:
-    return f"files/{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:32]}"
+def _file_key(paper: Paper) -> str:
+    """By its text too, so that a file which takes another's place leaves it alone until the deal is saved."""
+    return f"files/{hashlib.sha256(f'{paper.name}/{paper.text}'.encode(errors='replace')).hexdigest()[:32]}"

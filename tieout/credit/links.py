@@ -8,11 +8,12 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from tieout.credit.papers import Citation
+from tieout.credit.papers import REWRITTEN, Citation
+from tieout.evidence import Passage
 from tieout.markdown import inline
 
-_LINK = re.compile(r"\[((?:\\.|[^][\\])*)\]\(#tie/[\w%.~/-]*\)")
-_TARGET = re.compile(r"#tie/(\w+)/([^/]*)/(\d+)-(\d+)/(.*)")
+LINK = r"\[((?:\\.|[^][\\])*)\]\(#tie/[\w%.~/-]*\)"
+_TARGET = re.compile(r"#tie/(\w+)/([^/]*)/(\d+)-(\d+)/([^/]*)/?(.*)")
 
 
 class Target(NamedTuple):
@@ -22,14 +23,21 @@ class Target(NamedTuple):
     """Blank where no passage comes near."""
     start: int
     end: int
-    reason: str
+    reason: str = ""
+    quote: str = ""
+    """The words that were cited, where the source's lines may move."""
+
+    @classmethod
+    def of(cls, at: Citation | Passage, verdict: str = "cited", reason: str = "") -> "Target":
+        return cls(verdict, at.source, at.start, at.end, reason, at.quote if at.source in REWRITTEN else "")
 
 
 def link(words: str, citation: Citation | None, verdict: str = "cited", reason: str = "") -> str:
     """`words` are Markdown already."""
-    at = citation or Citation(source="")
-    address = f"#tie/{verdict}/{quote(at.source, safe='')}/{at.start}-{at.end}/{quote(reason, safe='')}"
-    return "[" + re.sub(r"[][]", r"\\\g<0>", words) + f"]({address})"
+    to = Target.of(citation or Citation(source=""), verdict, reason)
+    parts = [to.verdict, to.source, f"{to.start}-{to.end}", to.reason, *filter(None, [to.quote])]
+    address = "/".join(quote(part, safe="") for part in parts)
+    return "[" + re.sub(r"[][]", r"\\\g<0>", words) + f"](#tie/{address})"
 
 
 def cite(citation: Citation | None) -> str:
@@ -38,8 +46,10 @@ def cite(citation: Citation | None) -> str:
 
 
 def target(address: str) -> Target | None:
-    match = _TARGET.fullmatch(address)
-    return match and Target(match[1], unquote(match[2]), int(match[3]), int(match[4]), unquote(match[5]))
+    if not (match := _TARGET.fullmatch(address)):
+        return None
+    verdict, source, start, end, reason, words = map(unquote, match.groups())
+    return Target(verdict, source, int(start), int(end), reason, words)
 
 
 def unlinked(markdown: str) -> str:
@@ -48,4 +58,4 @@ def unlinked(markdown: str) -> str:
         # Directly before a bracket, "[unverified]" would be a link of its own.
         return bare + " " * (bare.endswith("]") and markdown.startswith("(", match.end()))
 
-    return _LINK.sub(words, markdown)
+    return re.sub(LINK, words, markdown)

@@ -1,21 +1,19 @@
 """A pack with no conversation: every step in turn, and nothing approved."""
 
 import hashlib
-import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from itertools import chain, count
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tieout.credit import agenda, revisions
 from tieout.credit.context import Context
 from tieout.credit.deal import entry_for, require_teaser
 from tieout.credit.desk import CreditDesk
+from tieout.credit.pack_folder import PackFolder
 from tieout.credit.papers import Paper, Role
 from tieout.credit.rules import read_guidelines
-from tieout.credit.team import Team
 from tieout.credit.uploads import name_of
 from tieout.documents import parse_document, read_document
 from tieout.errors import InputError, TieoutError
@@ -43,6 +41,7 @@ class Job(NamedTuple):
     deal: Context
     desk: CreditDesk
     out: Store
+    folder: PackFolder
     cache: Store
 
 
@@ -50,35 +49,22 @@ def open_job(bundle: Bundle, options: Options, s3: "S3Client | None" = None) -> 
     """Reads every file. All that is wrong with the input is found here, before any model call."""
     desk, deal = CreditDesk.of(options), _read(bundle, s3)
     cache = f"{str(options.cache or default_cache()).rstrip('/')}/credit/{deal.id}"
-    return Job(deal, desk, writable_store(options.out, s3), writable_store(cache, s3))
+    out = writable_store(options.out, s3)
+    return Job(deal, desk, out, PackFolder(deal, out), writable_store(cache, s3))
 
 
-def work_through(context: Context, team: Team) -> tuple[Context, TieoutError | None]:
+def work_through(
+    context: Context, take: Callable[[agenda.Step, Context], Context]
+) -> tuple[Context, TieoutError | None]:
     """Stops at the first failure, with all that was finished before it. With nothing finished, it raises."""
     while steps := agenda.remaining(context):
         try:
-            context = team.take(steps[0], context)
+            context = take(steps[0], context)
         except TieoutError as error:
             if not context.analysis:
                 raise
             return context, error
     return context, None
-
-
-def pack_folder(deal: Context, finished: bool, out: Store) -> str:
-    """It has the teaser's name. An unfinished pack never takes a finished one's place."""
-    folder = PurePosixPath(deal.facts[0].name).stem.strip(". ") or "pack"
-    with suppress(ValueError, LookupError, TypeError):
-        if not finished and json.loads(out.read(f"{folder}/pack.json") or b"")["status"] == "complete":
-            return f"{folder}/unfinished"
-    return folder
-
-
-def store_pack(deal: Context, files: Mapping[str, bytes], out: Store) -> None:
-    folder = pack_folder(deal, not agenda.remaining(deal), out)
-    # pack.json goes last: it vouches for the others.
-    for name in sorted(files, key="pack.json".__eq__):
-        out.write(f"{folder}/{name}", files[name])
 
 
 def _read(bundle: Bundle, s3: "S3Client | None") -> Context:

@@ -1,10 +1,13 @@
 """The documents that the desk works from, and the places in them that can be cited."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import chain
 from typing import Literal
 
 from tieout.evidence import Passage, Sources
+from tieout.evidence.text.markup import plain
 from tieout.record import Record
 
 Role = Literal["teaser", "deal", "guidelines", "procedure", "example", "entries", "workings"]
@@ -13,6 +16,8 @@ FACTS: tuple[Role, ...] = ("teaser", "deal", "entries")
 """The roles that can say something about the deal. An example pack never can."""
 ENTRIES = "your entries"
 WORKINGS = "workings"
+REWRITTEN = (ENTRIES, WORKINGS)
+"""The papers that the desk writes anew at each change, so that their lines move."""
 
 
 class Paper(Record):
@@ -64,3 +69,10 @@ def having(papers: Iterable[Paper], *roles: Role) -> tuple[Paper, ...]:
 @lru_cache(maxsize=16)
 def sources_of(papers: tuple[Paper, ...]) -> Sources:
     return Sources({paper.name: paper.text for paper in papers})
+
+
+def place_of(quote: str, paper: Paper) -> tuple[int, int] | None:
+    """Where a line of a paper that is `REWRITTEN` stands now. None if a word of it has changed."""
+    passages = (each for each in sources_of((paper,)).passages if each.quote == quote)
+    lines = (each.span(1) for each in re.finditer(r"^- (.+)", paper.text, re.M) if plain(each[1]) == quote)
+    return next(chain(((each.start, each.end) for each in passages), lines), None)

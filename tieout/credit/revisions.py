@@ -69,7 +69,8 @@ def without_paper(context: Context, name: str) -> Context:
         return revised
     # Nothing could bring this matrix up to date.
     stale = tuple(each for each in revised.out_of_date if each != "compliance")
-    return revised.model_copy(update={"compliance": None, "out_of_date": stale})
+    ratios = work_out(revised.analysis) if revised.analysis else ()
+    return revised.model_copy(update={"compliance": None, "ratios": ratios, "out_of_date": stale})
 
 
 def with_entry(context: Context, entry: Entry) -> Context:
@@ -84,6 +85,11 @@ def with_entry(context: Context, entry: Entry) -> Context:
     return changed(context.model_copy(update=fields), "entry")
 
 
+def with_corrections(context: Context, digest: str) -> Context:
+    """All deals share a policy's limits, so another deal may have corrected one."""
+    return changed(context, "limits") if context.matrix and digest != context.corrections else context
+
+
 def with_sections(context: Context, sections: Sequence[Section]) -> Context:
     """The draft of a section that is taken out is kept, and comes back with its title."""
     tidy = [each.model_copy(update={"title": printable(each.title)[:200]}) for each in sections]
@@ -96,7 +102,7 @@ def with_sections(context: Context, sections: Sequence[Section]) -> Context:
 
 
 def with_structure(context: Context, structure: Structure) -> Context:
-    new = [each for each in structure.sections if each not in agenda.sections(context)]
+    new = [each for each in structure.sections if each not in context.sections]
     stale = [agenda.draft_checkpoint(each.title) for each in new if each.title in context.drafts]
     return _outdated(with_result(context, "structure", structure=structure), stale)
 

@@ -10,10 +10,12 @@ from tieout.credit.context import Context
 from tieout.credit.deal import discover_requirements, read_deal, refill, with_entries
 from tieout.credit.desk import policy_shelf
 from tieout.credit.papers import having
-from tieout.credit.policy import check_deal, read_policy, work_out
+from tieout.credit.policy import check_deal, corrections_digest, read_policy, work_out
 from tieout.credit.rules import find_governance
-from tieout.credit.writing import draft_section, edit_draft, outline
+from tieout.credit.writing.drafts import draft_section
+from tieout.credit.writing.edits import edit_draft
 from tieout.credit.writing.records import Section
+from tieout.credit.writing.structure import outline
 from tieout.models.clerk import Clerk
 
 
@@ -65,14 +67,19 @@ class Team:
     def _check(self, context: Context) -> Context:
         assert context.analysis
         clerk = self._running(COMPLIANCE_ADVISOR)
-        policy = read_policy(having(context.papers, "guidelines"), clerk, policy_shelf(), self._tell)
+        guidelines, shelf = having(context.papers, "guidelines"), policy_shelf()
+        # Taken first, so that a correction which comes in between outdates the matrix.
+        corrections = corrections_digest(guidelines, shelf)
+        policy = read_policy(guidelines, clerk, shelf, self._tell)
         compliance = check_deal(context.analysis, policy, context.facts, clerk, self._tell)
         compliance = compliance.model_copy(
             update={"not_assessed": (*context.left_out, *compliance.not_assessed)}
         )
         self._think(f"✓ Checked the deal against {len(policy.limits)} limits")
         ratios = compliance.ratios or context.ratios
-        return revisions.with_result(context, "compliance", compliance=compliance, ratios=ratios)
+        return revisions.with_result(
+            context, "compliance", compliance=compliance, ratios=ratios, corrections=corrections
+        )
 
     def _outline(self, context: Context) -> Context:
         structure = outline(context, self._running(WRITER), self._tell)

@@ -1,3 +1,4 @@
+import shutil
 from functools import partial
 
 import pytest
@@ -13,10 +14,15 @@ from tieout.example import example_uploads
 from tieout.models import Budget, Model
 from tieout.models.clerk import once
 from tieout.prompts import CREDIT_PROMPTS
+from tieout.settings import home
 
 
-def inline(deal, play, tell):
-    return play(Wiring(AgentBus(runner=AnswerCache(deal.cache, "stand-in").answer), once))
+def desk_at(model):
+    return CreditDesk(Model(name="stand-in", api_base=model.url), Budget())
+
+
+def inline(desk, deal, play, tell):
+    return play(Wiring(desk, AgentBus(runner=AnswerCache(deal.cache, "stand-in").answer), once))
 
 
 @pytest.fixture
@@ -26,10 +32,14 @@ def model():
 
 
 @pytest.fixture
-def open_chat(model, encoder_weights):
+def desk(model, encoder_weights):
+    return desk_at(model)
+
+
+@pytest.fixture
+def open_chat(desk):
     """`open_chat(deal_id=None)`, with no Prefect."""
-    desk = CreditDesk(Model(name="stand-in", api_base=model.url), Budget())
-    return partial(Orchestrator, desk, CREDIT_PROMPTS, inline)
+    return partial(Orchestrator, CREDIT_PROMPTS, partial(inline, desk))
 
 
 @pytest.fixture
@@ -40,9 +50,21 @@ def chat(open_chat):
     return chat
 
 
+@pytest.fixture(scope="session")
+def drafted_once(tmp_path_factory, encoder_weights):
+    folder = tmp_path_factory.mktemp("drafted")
+    with ModelServer(respond) as model, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TIEOUT_HOME", str(folder))
+        chat = Orchestrator(CREDIT_PROMPTS, partial(inline, desk_at(model)))
+        chat.process_message("", example_uploads())
+        for _ in range(5):
+            chat.process_message("yes")
+    return folder, chat.id
+
+
 @pytest.fixture
-def drafted(chat):
+def drafted(drafted_once, open_chat):
     """With the first section drafted."""
-    for _ in range(5):
-        chat.process_message("yes")
-    return chat
+    folder, deal_id = drafted_once
+    shutil.copytree(folder, home(), dirs_exist_ok=True)
+    return open_chat(deal_id)

@@ -107,6 +107,24 @@ def test_a_corrected_limit_holds_for_a_later_deal(drafted, open_chat):
     assert (statuses(later)["Loan to value"], statuses(later)["Loan amount"]) == ("PASS", "FAIL")
 
 
+def test_a_limit_corrected_in_one_deal_outdates_the_others_that_were_checked_against_it(drafted, open_chat):
+    other = open_chat()
+    other.process_message("Analyze it and check compliance", {"t.md": TEASER.data, "rules.md": POLICY.data})
+    [limit] = [each for each in other.limits().limits if each.measure == "dscr"]
+    assert drafted.context["out_of_date"] == []
+
+    other.correct_limit(limit.id, "1.50x")
+
+    pack = json.loads(drafted.pack_files()["pack.json"])
+    assert [each["checkpoint"] for each in pack["approvals"]] == ["analysis", "requirements", "structure"]
+    assert any(
+        "compliance matrix" in each["text"] for each in pack["open_points"] if each["kind"] == "out_of_date"
+    )
+    assert drafted.process_message("yes")["action"] == "compliance_complete"
+    assert list(statuses(drafted).values()).count("FAIL") == 2
+    assert "compliance" not in drafted.context["out_of_date"]
+
+
 def test_the_users_own_text_is_tied_out_again_and_never_written_over(drafted):
     drafted.edit_draft("Executive summary", "We like it. The loan amount is EUR 43 million.")
     drafted.enter("net worth", "EUR 30 million")
@@ -114,6 +132,18 @@ def test_the_users_own_text_is_tied_out_again_and_never_written_over(drafted):
     result = drafted.process_message("yes")
     assert "We like it. The loan amount is EUR 43 million [unverified]" in result["response"]
     assert drafted.context["out_of_date"] == []
+
+
+def test_a_wish_for_the_next_section_does_not_write_over_the_users_text(drafted):
+    drafted.edit_draft("Executive summary", "We like it.")
+    drafted.enter("net worth", "EUR 30 million")
+    drafted.process_message("yes")
+    assert "We like it." in drafted.process_message("Draft the next section in 50 words")["response"]
+
+
+def test_a_pasted_document_is_refused(chat):
+    result = chat.process_message("Analyze it. " * 400)
+    assert (result["outcome"], result["action"], "4,000" in result["response"]) == ("failed", None, True)
 
 
 def test_a_redraft_carries_the_instruction_to_the_latest_section(drafted, model):

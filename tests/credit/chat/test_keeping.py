@@ -2,15 +2,22 @@
 
 import json
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
+from tests.credit.chat.conftest import inline
 from tests.credit.stand_in import kind_of, respond
 from tests.model_server import Response
+from tieout.bus import AgentBus
+from tieout.credit.chat.orchestrator import Orchestrator
+from tieout.credit.chat.stage import Wiring
 from tieout.credit.deals import DealFolder, saved_deals
-from tieout.errors import InputError
+from tieout.errors import InputError, StorageError, TieoutError
 from tieout.example import example_uploads
+from tieout.models import TransientModelError
+from tieout.prompts import CREDIT_PROMPTS
 from tieout.settings import home
 
 TEASER = example_uploads()[0]
@@ -22,7 +29,7 @@ def test_a_deal_survives_a_restart_and_shares_nothing_with_another(drafted, open
     other.process_message("hello")
 
     assert open_chat(drafted.id).state == drafted.state
-    assert open_chat(drafted.id).original("teaser.md") == TEASER.data
+    assert open_chat(drafted.id).original(drafted.state.paper("teaser")) == TEASER.data
     assert (other.context["teaser_text"], other.context["drafts"]) == (None, {})
     assert {each.title for each in saved_deals()} == {"Veldmark Logistics Park B.V.", "New deal"}
 
@@ -62,8 +69,9 @@ def test_a_model_failure_in_mid_pack_keeps_the_finished_sections(drafted, model,
     assert (failed["outcome"], failed["next_suggestion"]) == ("failed", "Draft “Financial analysis”?")
     assert len(open_chat(drafted.id).context["drafts"]) == 2
 
-    model.respond = respond
+    model.respond, approvals = respond, drafted.context["approvals"]
     assert drafted.process_message("Draft all the remaining sections")["outcome"] == "done"
+    assert drafted.context["approvals"] == approvals, "to try again approves nothing"
     assert len(drafted.context["drafts"]) == 6
 
 
@@ -82,6 +90,91 @@ def test_a_step_under_way_is_saved_refuses_a_second_and_can_be_cancelled(chat, m
 
     model.respond = respond
     assert chat.process_message("yes")["action"] == "analysis_complete"
+
+
+def test_cancelling_ends_the_call_that_was_waiting_for_the_model(chat, desk, model):
+    called, ended = threading.Event(), Future()
+
+    def watched(purpose, call):
+        try:
+            return call()
+        except TieoutError as error:
+            ended.set_result(error)
+            raise
+
+    model.respond = lambda body: called.set() or Response("{}", stall=600)
+    chat = Orchestrator(
+        CREDIT_PROMPTS, lambda deal, play, tell: play(Wiring(desk, AgentBus(), watched)), chat.id
+    )
+    with ThreadPoolExecutor() as pool:
+        pool.submit(chat.process_message, "Analyze the deal")
+        assert called.wait(300)
+        chat.cancel()
+    assert not isinstance(ended.result(60), TransientModelError)
+    assert len(model.requests) == 1
+
+
+def test_what_another_process_did_is_seen_and_exported(drafted, open_chat):
+    open_chat(drafted.id).enter("value", "EUR 50 million")
+    assert "compliance" in drafted.context["out_of_date"]
+    assert b"EUR 50 million" in drafted.pack_files()["pack.md"]
+
+
+def test_a_message_that_cannot_be_saved_is_refused_before_it_is_acknowledged(chat, disk):
+    heard = []
+    disk.room = 0
+    with pytest.raises(StorageError):
+        chat.process_message("The base rate is 3%", on_thinking=heard.append)
+    assert (heard, len(chat.state.turns)) == ([], 1)
+
+
+@pytest.mark.parametrize("writes", range(1, 6))
+def test_a_disk_that_fills_as_a_file_is_replaced_leaves_its_text_and_its_original_alike(chat, disk, writes):
+    disk.room = writes
+    with suppress(StorageError):
+        chat.process_message("", {"teaser.md": TEASER.data.replace(b"42.0", b"47.0")})
+    teaser = chat.state.paper("teaser")
+    assert ("47.0" in teaser.text) == (b"47.0" in chat.original(teaser))
+    assert chat.state.turns[-1].outcome != "done" or "47.0" in teaser.text
+
+
+def test_a_replaced_or_removed_file_leaves_no_copy(chat):
+    chat.process_message("", {"teaser.md": TEASER.data + b"\nMore.\n"})
+    chat.remove_file("policy.md")
+    assert len(list((home() / "deals" / chat.id / "files").iterdir())) == len(chat.state.papers) == 3
+
+
+def test_a_new_deal_whose_first_turn_broke_off_keeps_its_files(open_chat):
+    def interrupt(step):
+        if "Running" in step:
+            raise KeyboardInterrupt
+
+    chat = open_chat()
+    with pytest.raises(KeyboardInterrupt):
+        chat.process_message("Analyze this", [TEASER], interrupt)
+    assert chat.process_message("yes")["action"] == "analysis_complete"
+    assert [turn.outcome for turn in chat.state.turns] == ["cancelled", "done"]
+
+
+def test_an_edit_is_saved_whole_in_one_write(drafted, disk):
+    disk.room = 1
+    drafted.edit_draft("Executive summary", "We like it.")
+    assert (drafted.state.turns[-1].outcome, drafted.state.drafts["Executive summary"].edited) == (
+        "done",
+        True,
+    )
+
+
+@pytest.mark.parametrize(("played", "outcome"), [(False, "failed"), (True, "done")])
+def test_a_prefect_server_that_goes_away_fails_only_a_turn_that_had_not_ended(chat, desk, played, outcome):
+    def stage(deal, play, tell):
+        if played:
+            inline(desk, deal, play, tell)
+        raise TieoutError("The Prefect server stopped answering.")
+
+    result = Orchestrator(CREDIT_PROMPTS, stage, chat.id).process_message("Analyze the deal")
+    assert (result["outcome"], chat.state.analysis is not None) == (outcome, played)
+    assert "stopped answering" in result["response"]
 
 
 def test_a_deleted_deal_does_not_come_back(chat):

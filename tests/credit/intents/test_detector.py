@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from benchmarks.credit.intents import SETS, phrasings
 from tieout.credit.intents import detect
 from tieout.credit.intents.words import vocabulary
-from tieout.errors import InputError
 from tieout.evidence.vocabulary import words
 
 SECTIONS = ("Executive Summary", "Borrower and Sponsor", "Financial Analysis", "Policy Compliance")
@@ -130,11 +129,6 @@ def test_a_reply_that_is_no_choice_leaves_the_rules_guess(clerk_for):
     assert detect(IN_DOUBT, clerk) == detect(IN_DOUBT, None)
 
 
-def test_a_pasted_document_is_refused():
-    with pytest.raises(InputError, match="4,000"):
-        detect("word " * 1000, None)
-
-
 @settings(max_examples=400, derandomize=True, deadline=None, database=None)
 @given(
     st.lists(
@@ -144,7 +138,7 @@ def test_a_pasted_document_is_refused():
 def test_any_message_gets_a_reading_cut_from_its_own_words(parts):
     text = " ".join(parts)
     reading = detect(text, None, SECTIONS)
-    assert reading.value in " ".join(text.split())
+    assert all(value in " ".join(text.split()) for _, value in reading.entries)
     assert reading.instruction in text
 
 

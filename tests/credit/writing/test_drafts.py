@@ -3,7 +3,8 @@ import pytest
 from tests.credit.writing.conftest import POLICY, TEASER, Colleagues, cited, quiet
 from tests.model_server import in_turn, prompt_of
 from tieout.credit.pages import PAGES
-from tieout.credit.writing import draft_section, edit_draft
+from tieout.credit.writing.drafts import draft_section
+from tieout.credit.writing.edits import edit_draft
 from tieout.credit.writing.evidence import sources_for
 from tieout.credit.writing.records import Section
 from tieout.errors import InputError

@@ -5,12 +5,16 @@ import docx
 import pytest
 
 from tests.credit.writing.conftest import TEASER, Colleagues, cited, context_of, quiet
-from tieout.credit import agenda
+from tieout.credit import agenda, revisions
 from tieout.credit.context import Approval
 from tieout.credit.deal import entry_for, with_entries
 from tieout.credit.deal.records import Conflict
-from tieout.credit.writing import Pack, draft_section, edit_draft, pack_files, pack_of
+from tieout.credit.links import unlinked
+from tieout.credit.writing.drafts import draft_section
+from tieout.credit.writing.edits import edit_draft
 from tieout.credit.writing.exhibits import exhibits_of, unplaced
+from tieout.credit.writing.files import pack_files
+from tieout.credit.writing.pack import Pack, pack_of
 from tieout.credit.writing.records import Section, Structure
 
 
@@ -108,6 +112,11 @@ def test_a_pack_is_approved_only_while_every_step_is(written):
     assert "Risks" in stale.open_points[-1].text
 
 
+def test_a_pack_whose_teaser_was_removed_is_neither_complete_nor_approved(written):
+    pack = pack_of(revisions.without_paper(revisions.approved(written, agenda.reached(written)), TEASER.name))
+    assert (pack.status, pack.approved) == ("partial", False)
+
+
 def test_a_dispute_is_an_open_point(deal):
     conflict = Conflict(name="amount", label="Loan | amount", sides=deal.analysis.terms[1:3])
     text = pack_files(changed(deal, analysis=changed(deal.analysis, conflicts=(conflict,))))[
@@ -119,7 +128,7 @@ def test_a_dispute_is_an_open_point(deal):
 def test_a_value_that_the_user_replaced_is_not_in_the_pack(deal):
     entries = {"value": entry_for("value", "EUR 55 million")}
     pack = pack_of(changed(deal, entries=entries, analysis=with_entries(deal.analysis, entries)))
-    assert "| Value | EUR 55 million (your entries) |" in pack.sections[0].content
+    assert "| Value | EUR 55 million (your entries) |" in unlinked(pack.sections[0].content)
     assert [term.value for term in pack.terms if term.name == "value"] == ["EUR 55 million"]
 
 

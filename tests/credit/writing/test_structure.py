@@ -3,7 +3,7 @@ import pytest
 from tests.credit.writing.conftest import EXAMPLE, PROCEDURE, context_of, quiet
 from tieout.credit.pages import PAGES
 from tieout.credit.papers import Paper
-from tieout.credit.writing import outline
+from tieout.credit.writing.structure import outline
 
 THREE = ["Summary", "Borrower", "Key risks"]
 IN_PROSE = (

@@ -11,10 +11,10 @@ from tieout.credit.answers.wording import DECLINED, joined, quoted
 from tieout.credit.papers import Citation, Paper, sources_of
 from tieout.credit.prose import Prose, tie
 from tieout.evidence import Passage
+from tieout.evidence.passages.citations import PASSAGE_ID
 from tieout.models.clerk import Clerk
 
 _MOST_QUOTED = 2
-_ID = re.compile(r"\b[A-Z]{1,6}\d{0,3}\.\d+\b")
 Place = tuple[str, str]
 
 
@@ -38,7 +38,7 @@ def ask_fully(
     reply = clerk.ask("answer_fully", _written, max_tokens=900, question=question.text, lines=listed)
     if reply.lstrip('*"“').lower().startswith(DECLINED.lower()):
         raise Declined
-    cited = list(filter(None, map(sources.get, dict.fromkeys(_ID.findall(reply)))))
+    cited = list(filter(None, map(sources.get, dict.fromkeys(re.findall(PASSAGE_ID, reply)))))
     answer = tie(reply, sources, cited)
     places = set(map(_place, cited))
     resting = [

@@ -1,13 +1,12 @@
 """vocabulary.toml, read once."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from tieout.credit.rules.words import stems
+from tieout.evidence.vocabulary import load
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Vocabulary:
 
 @cache
 def vocabulary() -> Vocabulary:
-    data = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    data = load("vocabulary", __package__)
     topics = (_topic(name, entry, data["floating"]) for name, entry in data["topics"].items())
     return Vocabulary(
         weak=frozenset(stems(data["weak"])),

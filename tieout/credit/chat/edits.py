@@ -13,7 +13,7 @@ from tieout.credit.pages import PAGES
 from tieout.credit.papers import having
 from tieout.credit.policy import add_limit, correct_limit
 from tieout.credit.uploads import File, Upload, name_of, read_upload
-from tieout.credit.writing import edit_draft
+from tieout.credit.writing.edits import edit_draft
 from tieout.credit.writing.records import Section
 from tieout.errors import InputError
 from tieout.markdown import inline
@@ -43,14 +43,11 @@ def take_files(minutes: Minutes, folder: DealFolder, files: Sequence[File]) -> N
     )
 
 
-def remove_file(minutes: Minutes, folder: DealFolder, name: str) -> None:
+def remove_file(minutes: Minutes, name: str) -> None:
     _change(minutes, revisions.without_paper(minutes.context, name), f"Removed {inline(name)}.")
-    folder.drop_original(name)
 
 
 def enter(minutes: Minutes, label: str, value: str) -> None:
-    if not (label.strip() and value.strip()) or len(label + value) > 2_000:
-        raise InputError("An entry needs a name and a value, of 2,000 characters at most.", "Type it again.")
     entry = entry_for(label, value)
     said = f"Recorded {inline(entry.label)}: {inline(entry.value)}. It is cited as your entry."
     _change(minutes, revisions.with_entry(minutes.context, entry), said)
@@ -62,24 +59,22 @@ def set_structure(minutes: Minutes, sections: Sequence[Section]) -> None:
 
 
 def rewrite(minutes: Minutes, title: str, text: str) -> None:
-    section = next((each for each in agenda.sections(minutes.context) if each.title == title), None)
+    section = next((each for each in minutes.context.sections if each.title == title), None)
     if not section:
         raise InputError(f"The pack has no section “{title}”.", "Add it to the structure first.")
-    if not text.strip():
-        raise InputError("The section is empty.", "Write its text, or take it out of the structure.")
     context = revisions.with_draft(minutes.context, title, edit_draft(section, text, minutes.context))
     _edited(minutes, context, Step("draft_section", section))
 
 
 def set_limit(minutes: Minutes, limit_id: str, value: str | None) -> None:
     correct_limit(having(minutes.context.papers, "guidelines"), policy_shelf(), limit_id, value)
-    said = f"The limit is {f'now {inline(value)}' if value else 'struck out'}, for this deal and later ones."
+    said = f"The limit is {f'now {inline(value)}' if value else 'struck out'}, for every deal on these guidelines."
     _change(minutes, revisions.changed(minutes.context, "limits"), said)
 
 
 def state_limit(minutes: Minutes, words: str) -> None:
     add_limit(having(minutes.context.papers, "guidelines"), policy_shelf(), words)
-    said = f"Added, for this deal and later ones: {inline(words)}"
+    said = f"Added, for every deal on these guidelines: {inline(words)}"
     _change(minutes, revisions.changed(minutes.context, "limits"), said)
 
 
@@ -89,7 +84,7 @@ def _take(minutes: Minutes, folder: DealFolder, file: File) -> InputError | None
         paper = read_upload(upload, minutes.context.papers)
     except InputError as error:
         return error
-    folder.keep_original(paper.name, upload.data)
+    folder.keep_original(paper, upload.data)
     minutes.think(f"✓ Reading {'file' if paper.role == 'deal' else paper.role}: {paper.name}")
     minutes.note(files=(*minutes.turn.files, paper.name))
     minutes.keep(revisions.with_paper(minutes.context, paper))
@@ -103,8 +98,8 @@ def _edited(minutes: Minutes, context: Context, step: Step) -> None:
 
 
 def _change(minutes: Minutes, context: Context, said: str) -> None:
-    before = minutes.context
-    minutes.keep(context)
+    """It is saved as the turn closes. An edit that was saved as unfinished would be retried as a message."""
+    before, minutes.context = minutes.context, context
     _report(minutes, before, said)
 
 

@@ -5,12 +5,16 @@ from datetime import datetime
 from threading import Lock
 
 from tieout.credit import agenda
+from tieout.credit.chat.stage import Cancelled
 from tieout.credit.context import Context, Turn
 from tieout.credit.deals import DealFolder
 from tieout.errors import TieoutError
 from tieout.markdown import inline, printable
 
-_INTERRUPTED = "This step was interrupted. What it had finished is kept: send it again to go on."
+_UNFINISHED = (
+    "This step was interrupted, unless another process is still at work on it. "
+    "What it had finished is kept: send it again to go on."
+)
 
 
 class Minutes:
@@ -23,6 +27,7 @@ class Minutes:
     ) -> None:
         self.context = context
         self.turn = Turn(text=text, at=datetime.now().astimezone())
+        self.closed = False
         self._folder = folder
         self._on_thinking = on_thinking
         self._lock = Lock()
@@ -39,7 +44,7 @@ class Minutes:
 
     def fail(self, error: TieoutError) -> None:
         self.say(inline(str(error)))
-        self.note(outcome="failed")
+        self.note(outcome="cancelled" if isinstance(error, Cancelled) else "failed")
 
     def note(self, **fields: object) -> None:
         with self._lock:
@@ -47,14 +52,14 @@ class Minutes:
 
     def keep(self, context: Context) -> None:
         self.context = context
-        so_far = {"outcome": "cancelled", "linked": f"{self.turn.linked}\n\n{_INTERRUPTED}".strip()}
+        so_far = {"outcome": "cancelled", "linked": f"{self.turn.linked}\n\n{_UNFINISHED}".strip()}
         self._save(self.turn.model_copy(update=so_far))
 
-    def close(self) -> Context:
+    def close(self) -> None:
+        """Saves the turn as one that has ended. It can be closed again, with more said."""
         self.note(next_suggestion=agenda.suggestion(self.context))
-        return self._save(self.turn)
+        self._save(self.turn)
+        self.closed = True
 
-    def _save(self, turn: Turn) -> Context:
-        context = self.context.model_copy(update={"turns": (*self.context.turns, turn)})
-        self._folder.save(context)
-        return context
+    def _save(self, turn: Turn) -> None:
+        self._folder.save(self.context.model_copy(update={"turns": (*self.context.turns, turn)}))

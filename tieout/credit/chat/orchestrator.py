@@ -1,29 +1,28 @@
 """A conversation about one deal."""
 
-import logging
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, InvalidStateError
 from contextlib import contextmanager, suppress
-from datetime import datetime
 from functools import partial
 from typing import Any
 
-from tieout.credit.agents import current_workings
+from tieout.credit import revisions
 from tieout.credit.chat import edits
 from tieout.credit.chat.minutes import Minutes
 from tieout.credit.chat.router import Router
-from tieout.credit.chat.stage import Cancellable, Cancelled, Stage, Wiring
+from tieout.credit.chat.stage import Cancellable, Stage, Wiring
 from tieout.credit.chat.views import plain_context, plain_turn
 from tieout.credit.context import Context, Turn
 from tieout.credit.deals import DealFolder
-from tieout.credit.desk import CreditDesk, policy_shelf
-from tieout.credit.papers import WORKINGS, Paper, having
-from tieout.credit.policy import shelved_policy
+from tieout.credit.desk import policy_shelf
+from tieout.credit.papers import Paper, having
+from tieout.credit.policy import corrections_digest, shelved_policy
 from tieout.credit.policy.records import Policy
 from tieout.credit.uploads import Files, listed
-from tieout.credit.writing import pack_files
+from tieout.credit.writing.files import pack_files
 from tieout.credit.writing.records import Section
 from tieout.errors import InputError, TieoutError
+from tieout.markdown import inline
 from tieout.models import Gateway
 from tieout.models.clerk import Clerk
 from tieout.templates import Templates
@@ -31,36 +30,42 @@ from tieout.templates import Templates
 LONGEST_MESSAGE = 4_000
 
 
+def too_long(text: str) -> InputError | None:
+    if len(text) <= LONGEST_MESSAGE:
+        return None
+    return InputError(
+        f"That message has {len(text):,} characters, and the limit is {LONGEST_MESSAGE:,}.",
+        "Upload a document as a file, and keep the message to what should be done with it.",
+    )
+
+
 class Orchestrator:
     """`process_message`, `context` and `id` are public. The rest serves the browser app."""
 
-    def __init__(
-        self, desk: CreditDesk, prompts: Templates, stage: Stage, deal_id: str | None = None
-    ) -> None:
-        self._desk, self._prompts, self._stage = desk, prompts, stage
+    def __init__(self, prompts: Templates, stage: Stage, deal_id: str | None = None) -> None:
+        self._prompts, self._stage = prompts, stage
         self._folder = DealFolder(deal_id)
-        self.id, self.model = self._folder.id, desk.model
-        self._state = (
-            self._folder.load() if deal_id else Context(id=self.id, created=datetime.now().astimezone())
-        )
+        self.id = self._folder.id
+        self._folder.load()  # A deal that cannot be opened says so at once.
         self._minutes: Minutes | None = None
         self._stop: Future[None] = Future()
 
     def process_message(
         self, text: str, files: Files = None, on_thinking: Callable[[str], None] | None = None
     ) -> dict[str, Any]:
-        """Takes in `files`, and does what `text` asks for. What goes wrong is told in the response."""
+        """Takes in `files`, and does what `text` asks for.
+
+        What goes wrong is told in the response. It raises only if the deal is busy, or cannot be read or saved.
+        """
         uploads = listed(files)
+        is_message = bool(text.strip()) or not uploads
         with self._turn(text[:LONGEST_MESSAGE].encode(errors="replace").decode(), on_thinking) as minutes:
-            minutes.think("✓ Received your " + ("message" if text.strip() or not uploads else "files"))
+            minutes.keep(minutes.context)
+            minutes.think("✓ Received your " + ("message" if is_message else "files"))
             edits.take_files(minutes, self._folder, uploads)
-            if len(text) > LONGEST_MESSAGE:
-                minutes.fail(
-                    InputError(
-                        f"A message holds at most {LONGEST_MESSAGE:,} characters.", "Upload it as a file."
-                    )
-                )
-            if minutes.turn.outcome == "done" and (text.strip() or not uploads):
+            if refusal := too_long(text):
+                minutes.fail(refusal)
+            if is_message and minutes.turn.outcome == "done":
                 self._answer(minutes)
         return plain_turn(minutes.turn)
 
@@ -71,7 +76,7 @@ class Orchestrator:
     @property
     def state(self) -> Context:
         minutes = self._minutes
-        return minutes.context if minutes else self._state
+        return minutes.context if minutes else self._saved()
 
     @property
     def under_way(self) -> Turn | None:
@@ -96,7 +101,7 @@ class Orchestrator:
 
     def remove_file(self, name: str) -> None:
         with self._turn(f"Remove {name}") as minutes:
-            edits.remove_file(minutes, self._folder, name)
+            edits.remove_file(minutes, name)
 
     def correct_limit(self, limit_id: str, value: str | None) -> None:
         with self._turn("Corrected a limit") as minutes:
@@ -109,53 +114,63 @@ class Orchestrator:
     def limits(self) -> Policy | None:
         return shelved_policy(having(self.state.papers, "guidelines"), policy_shelf())
 
-    def paper(self, name: str) -> Paper | None:
-        state = self.state
-        if name == WORKINGS:
-            return current_workings(state)
-        return next((paper for paper in (*state.papers, *state.facts) if paper.name == name), None)
-
-    def original(self, name: str) -> bytes | None:
-        return self._folder.original(name)
+    def original(self, paper: Paper) -> bytes | None:
+        return self._folder.original(paper)
 
     def pack_files(self) -> dict[str, bytes]:
         return pack_files(self.state)
 
+    def _saved(self) -> Context:
+        context = self._folder.load()
+        digest = corrections_digest(having(context.papers, "guidelines"), policy_shelf())
+        return revisions.with_corrections(context, digest)
+
     @contextmanager
     def _turn(self, text: str, on_thinking: Callable[[str], None] | None = None) -> Iterator[Minutes]:
         with self._folder.held():
-            # Another process may have gone on with the deal, or deleted it.
-            self._state = self._folder.load() if self._state.turns else self._state
             self._stop = Future()
-            self._minutes = minutes = Minutes(self._folder, self._state, text, on_thinking)
+            self._minutes = minutes = Minutes(self._folder, self._saved(), text, on_thinking)
+            papers = minutes.context.papers
             try:
                 yield minutes
-                self._state = minutes.close()
+                minutes.close()
             finally:
                 self._minutes = None
+            if minutes.context.papers != papers:
+                self._folder.drop_originals(but_for=minutes.context.papers)
 
     def _answer(self, minutes: Minutes) -> None:
-        minutes.keep(minutes.context)
         try:
             self._stage(
                 self._folder, partial(self._play, minutes), lambda event: minutes.think(f"⚠ {event.text}")
             )
-        except TieoutError as error:
-            minutes.fail(error)
+        except Exception as error:
+            fault = error if isinstance(error, TieoutError) else _crash(error)
+            if minutes.closed:
+                # To call it a failure would invite a second yes, to a result that has not been read.
+                minutes.say(
+                    f"*This turn is saved, but Prefect's record of it is not. {inline(fault.problem)}*"
+                )
+            else:
+                minutes.fail(fault)
 
     def _play(self, minutes: Minutes, wiring: Wiring) -> Turn:
         minutes.note(run_id=wiring.run_id)
-        attempts = Cancellable(wiring.attempts, self._stop)
-        with Gateway(self.model, self._desk.budget, lambda line: minutes.think(f"⏳ {line}")) as gateway:
+        desk, attempts = wiring.desk, Cancellable(wiring.attempts, self._stop)
+        # Closing the gateway ends the calls that a cancellation has left behind.
+        with Gateway(desk.model, desk.budget, lambda line: minutes.think(f"⏳ {line}")) as gateway:
             clerk = Clerk(gateway, self._prompts, self._folder.cache, attempts)
             try:
                 Router(minutes, clerk, wiring.bus).answer(minutes.turn.text)
             except TieoutError as error:
                 minutes.fail(error)
-                minutes.note(outcome="cancelled" if isinstance(error, Cancelled) else "failed")
-            except Exception as error:
-                logging.getLogger("prefect.flow_runs").exception("A step crashed.")
-                minutes.fail(TieoutError(f"The step crashed: {error!r}.", "All that was finished is kept."))
-        minutes.note(messages=tuple(wiring.bus.messages))
-        minutes.keep(minutes.context.model_copy(update={"usage": minutes.context.usage + gateway.usage}))
+            finally:
+                minutes.note(messages=tuple(wiring.bus.messages))
+                usage = minutes.context.usage + gateway.usage
+                minutes.context = minutes.context.model_copy(update={"usage": usage})
+        minutes.close()
         return minutes.turn
+
+
+def _crash(error: Exception) -> TieoutError:
+    return TieoutError(f"The step crashed: {error!r}.", "All that was finished is kept.")

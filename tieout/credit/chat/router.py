@@ -34,7 +34,7 @@ class Router:
         return self._minutes.context
 
     def answer(self, text: str) -> None:
-        reading = detect(text, self._clerk, [each.title for each in agenda.sections(self._context)])
+        reading = detect(text, self._clerk, [each.title for each in self._context.sections])
         try:
             self._grant(reading)
             for intent in reading.then:
@@ -45,7 +45,7 @@ class Router:
     def _grant(self, reading: Reading) -> None:
         match reading.intent:
             case "proceed":
-                self._proceed(reading)
+                self._proceed()
             case "enter_value":
                 self._enter(reading.entries)
             case "hold":
@@ -67,30 +67,35 @@ class Router:
             if reason := agenda.lacking(self._context, intent):
                 raise NotYetError(reason)
             steps = self._drafts(reading) if intent == "draft_section" else [Step(intent)]
-            # To ask for the step that was suggested is to accept the one before it.
-            if steps[:1] == agenda.remaining(self._context)[:1] and not self._minutes.turn.action:
-                self._approve(self._context.awaiting)
+            if self._accepts(steps[0]):
+                self._approve()
+            rewrite = reading.redraft or bool(reading.section and reading.instruction)
             for step in steps:
-                self._take(step, reading.instruction, rewrite=reading.redraft)
+                self._take(step, reading.instruction, rewrite)
 
-    def _proceed(self, reading: Reading) -> None:
-        if not self._context.paper("teaser"):
-            raise NotYetError(agenda.lacking(self._context, "analyze_deal"))
-        steps = agenda.remaining(self._context)
-        self._approve(self._context.awaiting if steps else agenda.unapproved(self._context))
-        if not steps:
-            self._minutes.say("Every part of the pack is drafted and approved. It is ready to download.")
-        elif not reading.then:
+    def _accepts(self, step: Step) -> bool:
+        """To ask for the step that was suggested is to accept the one before it. To try again is not."""
+        turn, last = self._minutes.turn, self._context.turns[-1:]
+        is_retry = any(each.outcome != "done" and each.text == turn.text for each in last)
+        return [step] == agenda.remaining(self._context)[:1] and not (turn.action or is_retry)
+
+    def _proceed(self) -> None:
+        if reason := agenda.lacking(self._context, "analyze_deal"):
+            raise NotYetError(reason)
+        self._approve()
+        if steps := agenda.remaining(self._context):
             self._take(steps[0])
+        else:
+            self._minutes.say("Every part of the pack is drafted and approved. It is ready to download.")
 
-    def _approve(self, checkpoints: Sequence[str]) -> None:
-        given = [each for each in agenda.unapproved(self._context) if each in checkpoints]
+    def _approve(self) -> None:
+        given = agenda.up_for_approval(self._context)
         for checkpoint in given:
             self._minutes.think(f"✓ You approved {agenda.name_of(checkpoint)}")
         self._minutes.keep(revisions.approved(self._context, given))
 
     def _drafts(self, reading: Reading) -> list[Step]:
-        sections = agenda.sections(self._context)
+        sections = self._context.sections
         title = reading.section or (next(reversed(self._context.drafts), None) if reading.redraft else None)
         if title and not reading.every:
             named = [Step("draft_section", each) for each in sections if each.title == title]
@@ -108,7 +113,7 @@ class Router:
 
     def _take(self, step: Step, instruction: str = "", rewrite: bool = False) -> None:
         draft = self._context.drafts.get(step.section.title) if step.section else None
-        if step.section and draft and draft.edited and not (rewrite or instruction):
+        if step.section and draft and draft.edited and not rewrite:
             context = self._team.recheck(self._context, step.section)
         else:
             context = self._team.take(step, self._context, instruction)
@@ -137,3 +142,4 @@ class Router:
                 problem = f"“{label}” is no term or requirement that I know, so I have not recorded it."
                 raise NotYetError(f"{inline(problem)} Name it as the analysis or the requirements do.")
             edits.enter(self._minutes, label, value)
+        self._minutes.keep(self._context)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from tieout.bus import AgentBus
 from tieout.credit.context import Turn
 from tieout.credit.deals import DealFolder
+from tieout.credit.desk import CreditDesk
 from tieout.errors import TieoutError
 from tieout.events import Listener
 from tieout.models.clerk import Attempts
@@ -18,6 +19,7 @@ T = TypeVar("T")
 
 
 class Wiring(NamedTuple):
+    desk: CreditDesk
     bus: AgentBus
     attempts: Attempts
     run_id: str | None = None

@@ -3,7 +3,6 @@
 from typing import Any
 
 from tieout.bus import format_log
-from tieout.credit import agenda
 from tieout.credit.context import Context, Turn
 from tieout.credit.links import unlinked
 from tieout.credit.pages import PAGES
@@ -22,7 +21,7 @@ def plain_turn(turn: Turn) -> dict[str, Any]:
 
 
 def plain_context(context: Context) -> dict[str, Any]:
-    teaser, example, sections = context.paper("teaser"), context.paper("example"), agenda.sections(context)
+    teaser, example, sections = context.paper("teaser"), context.paper("example"), context.sections
     compliance = context.compliance
     return {
         "format": context.format,

@@ -13,10 +13,8 @@ from tieout.credit.intents.questions import addressed, is_question, query
 from tieout.credit.intents.reading import Reading, Wish
 from tieout.credit.intents.rules import VERBS, Kind, sense_of
 from tieout.credit.intents.sections import drafting
-from tieout.errors import InputError
 from tieout.models.clerk import Clerk, UnreadableReply
 
-LONGEST_MESSAGE = 4000
 SHOWN_TO_MODEL = 400
 _STEPS = get_args(Intent)
 _REQUESTS = (*_STEPS, "enter_value")
@@ -46,11 +44,6 @@ class _Part(NamedTuple):
 
 def detect(text: str, clerk: Clerk | None, sections: Sequence[str] = ()) -> Reading:
     """With no clerk, wording in doubt gets the rules' best guess, but never approves or enters anything."""
-    if len(text) > LONGEST_MESSAGE:
-        raise InputError(
-            f"That message has {len(text):,} characters, and the limit is {LONGEST_MESSAGE:,}.",
-            "Upload a document as a file, and keep the message to what should be done with it.",
-        )
     cut = list(clauses(text, sections))
     reading, sure = _by_rules(_parts(cut), sections)
     if sure:
@@ -148,7 +141,11 @@ def _is_own_task(part: _Part) -> bool:
 
 def _combined(parts: list[_Part], sections: Sequence[str]) -> Reading:
     """Values come first, wherever they stand: the steps are to use them."""
-    entries = [entry[:2] for part in parts if part.kind == "enter_value" and (entry := entry_in(part.clause))]
+    entries = [
+        (entry.label, entry.value)
+        for part in parts
+        if part.kind == "enter_value" and (entry := entry_in(part.clause))
+    ]
     steps = {part.kind: part for part in parts if part.kind in _STEPS}
     fields: dict[str, object] = {}
     if "query_agent" in steps:
@@ -156,7 +153,7 @@ def _combined(parts: list[_Part], sections: Sequence[str]) -> Reading:
     if "draft_section" in steps:
         fields |= drafting(steps["draft_section"].clause, sections).model_dump(exclude_unset=True)
     if entries:
-        fields |= {"label": entries[0][0], "value": entries[0][1], "entries": entries}
+        fields |= {"entries": entries}
     intent, *then = [*(["enter_value"] if entries else []), *steps] or ["help"]
     return Reading.model_validate(fields | {"intent": intent, "then": then})
 

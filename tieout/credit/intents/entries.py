@@ -1,6 +1,7 @@
 """A value that the user states. Its label and the value are cut from the message, never reworded."""
 
 import re
+from typing import NamedTuple
 
 from tieout.credit.intents.clauses import Clause
 from tieout.credit.intents.words import tagged
@@ -36,8 +37,14 @@ _NO_LABEL_END = ("opinion", "aux")
 _ARTICLE = re.compile(r"^(?:(?:the|an?|our|its|their|that) )+", re.IGNORECASE)
 
 
-def entry_in(clause: Clause) -> tuple[str, str, bool] | None:
-    """The label, the value, and whether it is beyond doubt that the user is giving one."""
+class Given(NamedTuple):
+    label: str
+    value: str
+    sure: bool
+    """It is beyond doubt that the user is giving a value."""
+
+
+def entry_in(clause: Clause) -> Given | None:
     if any(word.text in ("if", "whether") for word in clause.words):
         return None
     lead = clause.without_leading(
@@ -49,7 +56,7 @@ def entry_in(clause: Clause) -> tuple[str, str, bool] | None:
         if match and _verb_fits(match):
             label, value = _ARTICLE.sub("", match["label"]), match["value"].strip('"“” ')
             if _is_label(label) and _is_value(value):
-                return label, value, _is_plain(label, value, explicit)
+                return Given(label, value, _is_plain(label, value, explicit))
     return None
 
 

@@ -24,9 +24,7 @@ class Reading(Record):
     every: bool = False
     instruction: str = ""
 
-    label: str = ""
-    value: str = ""
     entries: tuple[tuple[str, str], ...] = ()
-    """Every label and value that the message gives. `label` and `value` are the first."""
+    """Every label and value that the message gives."""
 
     by_model: bool = False

@@ -47,12 +47,12 @@ def sense_of(clause: Clause) -> Sense:
     if is_question(clause) and not _only_assents(clause):
         return _question(clause)
     entry = entry_in(clause)
-    if _refuses(clause) and not (entry and entry[2]):
+    if _refuses(clause) and not (entry and entry.sure):
         return Sense(
             "hold", sure=bool(step_in(clause)) or clause.has("wait", "go", "ask") or not clause.content
         )
     if entry:
-        return Sense("enter_value", sure=entry[2])
+        return Sense("enter_value", sure=entry.sure)
     return _assent(clause) or _request(clause)
 
 

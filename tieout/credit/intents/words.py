@@ -1,16 +1,15 @@
 """A message as words and phrases, each with its spelling put right and its tags from the vocabulary."""
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from tieout.evidence.vocabulary import load
 from tieout.evidence.vocabulary import words as listed
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)+|[^\W_]+(?:['’`][^\W_]+)*|[,;!?\n—&👍👎✅👌]|\.(?!\w)|(?<=\s)[-–](?=\s)")
@@ -39,9 +38,8 @@ class Word(NamedTuple):
         return not self.tags.isdisjoint(tags)
 
 
-@cache
 def vocabulary() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
+    return load("vocabulary", __package__)
 
 
 @cache

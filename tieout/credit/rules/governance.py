@@ -1,15 +1,14 @@
 """The frameworks that the loaded documents name, and what the agents are told of them."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from pathlib import Path
 
 from tieout.credit.papers import Paper, having
 from tieout.credit.rules.chunks import standing_of
 from tieout.credit.rules.vocabulary import vocabulary
 from tieout.evidence import split_passages
+from tieout.evidence.vocabulary import load
 from tieout.markdown import printable
 from tieout.record import Record
 from tieout.templates import Templates
@@ -108,4 +107,4 @@ def _used(terms: Sequence[str], texts: Sequence[str]) -> tuple[str, ...]:
 
 @cache
 def _catalogue() -> _Catalogue:
-    return _Catalogue(**tomllib.loads(Path(__file__).with_name("frameworks.toml").read_text("utf-8")))
+    return _Catalogue(**load("frameworks", __package__))

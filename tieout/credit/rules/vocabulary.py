@@ -1,10 +1,10 @@
 """vocabulary.toml, read once."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
+
+from tieout.evidence.vocabulary import load
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Vocabulary:
 
 @cache
 def vocabulary() -> Vocabulary:
-    data = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    data = dict(load("vocabulary", __package__))
     data |= {name: frozenset(data[name].split()) for name in ("suffixes", "stop_words", "foreign", "asking")}
     data |= {name: re.compile(data[name], re.I) for name in ("litter", "commentary", "contents")}
     return Vocabulary(**data)

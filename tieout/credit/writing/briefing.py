@@ -12,18 +12,16 @@ from tieout.credit.context import Context
 from tieout.credit.deal.records import Term
 from tieout.credit.links import unlinked
 from tieout.credit.papers import sources_of
-from tieout.credit.writing.evidence import answer_in, current_matrix, passages_at, uncited
+from tieout.credit.writing.evidence import answer_in, passages_at, uncited
 from tieout.credit.writing.example import masked, names_in
 from tieout.credit.writing.exhibits import (
     exhibits_of,
     open_requirements,
-    ratios_of,
-    sections_of,
     standing_terms,
 )
 from tieout.credit.writing.headings import parts_of
 from tieout.credit.writing.records import Section, SectionDraft
-from tieout.credit.writing.vocabulary import stems, topics_in
+from tieout.credit.writing.vocabulary import roots, topics_in
 from tieout.evidence import Passage, Sources
 from tieout.evidence.text.markup import plain
 from tieout.markdown import inline
@@ -63,7 +61,7 @@ class Briefing:
     @property
     def others(self) -> list[SectionDraft]:
         """The other sections that are drafted and up to date, in the pack's order."""
-        titles = (each.title for each in sections_of(self.context) if each.title != self.section.title)
+        titles = (each.title for each in self.context.sections if each.title != self.section.title)
         return [draft for title in titles if (draft := self._current(title))]
 
     @property
@@ -74,8 +72,8 @@ class Briefing:
 
     def known(self) -> dict[str, Any]:
         """The values of the part that both prompts open with."""
-        matrix, topics = current_matrix(self.context), self.topics
-        ratios = [ratio for ratio in ratios_of(self.context) if ratio.value is not None]
+        matrix, topics = self.context.matrix, self.topics
+        ratios = [ratio for ratio in self.context.ratios if ratio.value is not None]
         checks = [check for check in matrix.checks if check.status != "N/A"] if matrix else []
         requirements = open_requirements(self.context)
         if self.small:
@@ -100,14 +98,14 @@ class Briefing:
         others = self.others
         return {
             "earlier": [(draft.name, plain(self.words_of(draft))[: room // len(others)]) for draft in others],
-            "titles": [each.title for each in sections_of(self.context)],
+            "titles": [each.title for each in self.context.sections],
             "exhibits": exhibits_of(self.section, self.context),
             "style": "" if self.small else self._style(),
             "previous": self.words_of(previous) if previous else "",
         }
 
     def words_of(self, draft: SectionDraft) -> str:
-        return uncited(unlinked(draft.written), self.context)
+        return uncited(unlinked(draft.prose), self.context)
 
     def passages(self, answers: Iterable[AgentMessage], sources: Sources, room: int) -> list[Passage]:
         """Those behind the answers, and then the facts that bear most on the section, within `room` characters."""
@@ -137,16 +135,16 @@ class Briefing:
 
     def _ranked(self, passages: Sequence[Passage], share: float) -> list[Passage]:
         """Those that score at least this share of what the best one does."""
-        telling = stems(
+        telling = roots(
             " ".join([self.instruction, *(topic.words for topic in topics_in(self.section.title))])
         )
-        wanted = telling | stems(
+        wanted = telling | roots(
             f"{self.section.title} {self.section.description}", without=("empty", "trade")
         )
-        held = {passage: stems(f"{passage.section} {passage.reading}") & wanted for passage in passages}
-        counts = Counter(stem for found in held.values() for stem in found)
+        held = {passage: roots(f"{passage.section} {passage.reading}") & wanted for passage in passages}
+        counts = Counter(root for found in held.values() for root in found)
         scores = {
-            passage: sum(math.log(1 + len(passages) / counts[stem]) for stem in found)
+            passage: sum(math.log(1 + len(passages) / counts[root]) for root in found)
             for passage, found in held.items()
             # One word of a title is too often a coincidence.
             if found & telling or len(found) > 1

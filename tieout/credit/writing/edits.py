@@ -8,11 +8,10 @@ from tieout.credit.context import Context
 from tieout.credit.links import unlinked
 from tieout.credit.prose import Prose
 from tieout.credit.writing.drafts import assemble
-from tieout.credit.writing.evidence import citation_pattern, passages_at, sources_for
+from tieout.credit.writing.evidence import passages_at, sources_for, uncited
 from tieout.credit.writing.records import Section, SectionDraft
 from tieout.credit.writing.vetting import Vetter
 from tieout.errors import InputError
-from tieout.evidence.passages.citations import MARK
 
 LONGEST = 50_000
 _TABLE_KEPT = (
@@ -26,11 +25,11 @@ def edit_draft(section: Section, text: str, context: Context) -> SectionDraft:
         raise InputError(f"The section is over {LONGEST:,} characters long.", "Split it into several.")
     blank = assemble(section, context, Prose(linked=""))
     last = context.drafts.get(section.title, blank)
-    placed = f"{blank.content}\n{unlinked(last.linked.removeprefix(last.written))}"
+    placed = f"{blank.content}\n{unlinked(last.linked.removeprefix(last.prose))}"
     lines = [line.rstrip() for line in unlinked(text).splitlines()]
     own, tampered = _own(lines, {_squeezed(line) for line in placed.splitlines()} - {""})
-    words = citation_pattern(context).sub("", re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", own)).replace(MARK, "")
-    if not words and not blank.content:
+    words = uncited(re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", own), context)
+    if not text.strip() or not (words or blank.content):
         raise InputError("The section is empty.", "Write its text, or take it out of the structure.")
     sources = sources_for(context, last.agent_queries)
     vetter = Vetter(context, sources, [*passages_at(last.citations, sources), *sources.passages])

@@ -6,18 +6,12 @@ from collections.abc import Iterable, Sequence
 from tieout.bus import AgentMessage
 from tieout.credit.context import Context
 from tieout.credit.papers import ENTRIES, WORKINGS, Citation, Paper, having, sources_of
-from tieout.credit.policy import workings
-from tieout.credit.policy.records import Compliance
 from tieout.credit.prose import Prose
-from tieout.credit.writing.exhibits import ratios_of, standing_terms
+from tieout.credit.writing.exhibits import standing_terms
 from tieout.evidence import Passage, Sources
 from tieout.evidence.passages.citations import MARK
 
 _BLOCK = re.compile(r"(?:.*\S.*\n?)+")
-
-
-def current_matrix(context: Context) -> Compliance | None:
-    return None if "compliance" in context.out_of_date else context.compliance
 
 
 def ratio_values(context: Context) -> dict[str, list[float]]:
@@ -26,7 +20,7 @@ def ratio_values(context: Context) -> dict[str, list[float]]:
     for term in standing_terms(context):
         if term.kind == "value" and term.number is not None:
             stated.setdefault(term.name, []).append(float(term.number))
-    return stated | {ratio.name: [ratio.value] for ratio in ratios_of(context) if ratio.value is not None}
+    return stated | {ratio.name: [ratio.value] for ratio in context.ratios if ratio.value is not None}
 
 
 def answer_in(message: AgentMessage) -> Prose:
@@ -35,13 +29,13 @@ def answer_in(message: AgentMessage) -> Prose:
 
 def sources_for(context: Context, messages: Iterable[AgentMessage]) -> Sources:
     """The example is never among them. Nor is a whole rulebook, where almost any figure would find its like."""
-    matrix = current_matrix(context)
+    matrix = context.matrix
     cited = (
         [check.rule for check in matrix.checks] + [each.rule for each in matrix.approvers] if matrix else []
     )
     cited += [citation for message in messages for citation in answer_in(message).citations]
     rules = (_cited_part(paper, cited) for paper in having(context.papers, "guidelines"))
-    papers = (*context.facts, workings(ratios_of(context), matrix), *rules)
+    papers = (*context.facts, context.workings, *rules)
     return sources_of(tuple(paper for paper in papers if paper.text.strip()))
 
 
@@ -55,17 +49,10 @@ def passages_at(citations: Iterable[Citation], sources: Sources) -> list[Passage
     return list(dict.fromkeys(found))
 
 
-def citation_pattern(context: Context) -> re.Pattern[str]:
-    """Finds a citation as the desk prints it, such as " (teaser.pdf, p. 2; policy.md, Limits (retail))"."""
-    names = "|".join(
-        re.escape(name) for name in (ENTRIES, WORKINGS, *(paper.name for paper in context.papers))
-    )
-    return re.compile(rf" ?\((?:{names})(?:[,;](?:[^()\n]|\([^()\n]*\))*)?\)")
-
-
 def uncited(text: str, context: Context) -> str:
-    """The words alone, without the citations and marks that are code's to give."""
-    return citation_pattern(context).sub("", text).replace(MARK, "")
+    """Without the marks and citations that are code's to give, as "(teaser.pdf, p. 2; policy.md, Limits (retail))"."""
+    names = "|".join(map(re.escape, (ENTRIES, WORKINGS, *(paper.name for paper in context.papers))))
+    return re.sub(rf" ?\((?:{names})(?:[,;](?:[^()\n]|\([^()\n]*\))*)?\)", "", text).replace(MARK, "")
 
 
 def _cited_part(paper: Paper, citations: Sequence[Citation]) -> Paper:

@@ -6,30 +6,21 @@ from tieout.credit.context import Context
 from tieout.credit.deal.records import Requirement, Term
 from tieout.credit.pages import PAGES
 from tieout.credit.papers import having
-from tieout.credit.policy.records import Ratio
 from tieout.credit.writing.records import Section
 from tieout.credit.writing.vocabulary import listed, topics_in, vocabulary
 
 _PRIORITIES = ("critical", "important", "supporting")
 
 
-def sections_of(context: Context) -> tuple[Section, ...]:
-    return (
-        context.structure.sections
-        if context.structure
-        else tuple(Section(title=name) for name in context.drafts)
-    )
-
-
 def exhibits_of(section: Section, context: Context) -> list[str]:
-    sections = sections_of(context)
+    sections = context.sections
     sections += () if any(each.title == section.title for each in sections) else (section,)
     return [name for name in _available(context) if _place(name, sections) == section.title]
 
 
 def unplaced(context: Context) -> list[str]:
     """What the pack needs, though no section is about it."""
-    spare = [name for name in _available(context) if _place(name, sections_of(context)) is None]
+    spare = [name for name in _available(context) if _place(name, context.sections) is None]
     return [name for name in spare if name not in ("decision", "documents")]
 
 
@@ -40,7 +31,7 @@ def render(names: Iterable[str], context: Context) -> str:
         "terms": [term for term in terms if term.kind == "value" and not _is_financial(term)],
         "covenants": [term for term in terms if term.kind == "covenant"],
         "financials": [term for term in terms if _is_financial(term)],
-        "ratios": ratios_of(context),
+        "ratios": context.ratios,
         "compliance": context.compliance,
         "stale": context.out_of_date,
         "requirements": open_requirements(context),
@@ -55,11 +46,6 @@ def standing_terms(context: Context) -> list[Term]:
     return [term for term in analysis.terms if not analysis.is_overruled(term)] if analysis else []
 
 
-def ratios_of(context: Context) -> tuple[Ratio, ...]:
-    current = context.compliance and "compliance" not in context.out_of_date and context.compliance.ratios
-    return current or context.ratios
-
-
 def open_requirements(context: Context) -> list[Requirement]:
     still_open = (each for each in context.requirements or () if each.status == "open")
     return sorted(still_open, key=lambda each: _PRIORITIES.index(each.priority))
@@ -70,7 +56,7 @@ def _available(context: Context) -> list[str]:
     held = {
         "terms": any(not _is_financial(term) for term in terms),
         "financials": any(map(_is_financial, terms)),
-        "ratios": ratios_of(context),
+        "ratios": context.ratios,
         "risks": analysis and (analysis.strengths or analysis.risks),
         "compliance": context.compliance,
         "decision": analysis,

@@ -7,8 +7,8 @@ from tieout.credit.agenda import draft_checkpoint
 from tieout.credit.context import Context
 from tieout.credit.deal.records import Conflict, Term
 from tieout.credit.links import cite, link, unlinked
-from tieout.credit.writing.evidence import current_matrix, ratio_values, uncited
-from tieout.credit.writing.exhibits import open_requirements, sections_of
+from tieout.credit.writing.evidence import ratio_values, uncited
+from tieout.credit.writing.exhibits import open_requirements
 from tieout.credit.writing.verdicts import objection
 from tieout.credit.writing.vetting import sentences_in
 from tieout.evidence.text.markup import plain
@@ -81,12 +81,12 @@ def _sourced(side: Term, conflict: Conflict) -> str:
 
 
 def _drafts(context: Context) -> Iterator[tuple[Kind, str]]:
-    matrix, ratios = current_matrix(context), ratio_values(context)
-    for draft in filter(None, (context.drafts.get(section.title) for section in sections_of(context))):
-        text = uncited(unlinked(draft.written), context)
+    ratios = ratio_values(context)
+    for draft in filter(None, (context.drafts.get(section.title) for section in context.sections)):
+        text = uncited(unlinked(draft.prose), context)
         said = list(map(plain, sentences_in(text)))
         for before, sentence in zip(["", *said], said, strict=False):
-            if reason := objection(sentence, before, matrix or context.compliance, ratios):
+            if reason := objection(sentence, before, context.compliance, ratios):
                 yield "wording", f"In **{inline(draft.name)}**, check “{inline(sentence)}”: {reason}."
         for finding in draft.unverified:
             yield "unverified", f"In **{inline(draft.name)}**, {_highlighted(finding)}."
@@ -106,7 +106,7 @@ def _requirements(context: Context) -> Iterator[tuple[Kind, str]]:
 
 
 def _unfinished(context: Context) -> Iterator[tuple[Kind, str]]:
-    titles = [section.title for section in sections_of(context)]
+    titles = [section.title for section in context.sections]
     stale = [name for step, name in _STEPS.items() if step in context.out_of_date]
     stale += [f"“{inline(title)}”" for title in titles if draft_checkpoint(title) in context.out_of_date]
     if stale:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from tieout.credit.writing.vetting import BULLET, CITED, Sentence, denies, sentences_in, share
-from tieout.credit.writing.vocabulary import cue, stems
+from tieout.credit.writing.vocabulary import cue, roots
 
 UNTIED = "a figure or a quote in it did not tie to the documents"
 UNFOUNDED = "the documents do not bear it out"
@@ -60,8 +60,8 @@ def pruned(text: str, sentences: Sequence[Sentence], reasons: Reasons) -> tuple[
 
 def _unfounded(sentence: str, told: str) -> bool:
     """A small model embroiders. Its words must be those that it was told, and must not say the opposite."""
-    words = stems(sentence, without=("empty", "trade"))
-    if len(words - stems(told)) > (len(words) + 1) // _WORDS_PER_STRAY:
+    words = roots(sentence, without=("empty", "trade"))
+    if len(words - roots(told)) > (len(words) + 1) // _WORDS_PER_STRAY:
         return True
     close = [
         each

@@ -3,17 +3,22 @@
 import re
 from collections.abc import Sequence
 
+from tieout.credit.agents import COMPLIANCE_ADVISOR, PROCESS_ANALYST
 from tieout.credit.writing.briefing import Briefing
-from tieout.credit.writing.vocabulary import cue, stems
+from tieout.credit.writing.vocabulary import cue, roots
 from tieout.evidence.text.markup import plain
 from tieout.markdown import printable
 from tieout.models.clerk import Clerk
 
-ANALYST, ADVISOR = "ProcessAnalyst", "ComplianceAdvisor"
 MOST, MOST_ON_SMALL = 4, 2
 
 # The embedded model chooses better between subjects than between names.
-_AGENTS = {"processanalyst": ANALYST, "deal": ANALYST, "complianceadvisor": ADVISOR, "policy": ADVISOR}
+_AGENTS = {
+    "processanalyst": PROCESS_ANALYST,
+    "deal": PROCESS_ANALYST,
+    "complianceadvisor": COMPLIANCE_ADVISOR,
+    "policy": COMPLIANCE_ADVISOR,
+}
 _LINE = re.compile(rf"^\W*(?:\d\W+)?(?:ask |to )?({'|'.join(_AGENTS)}) ?: *(\S.*)$", re.IGNORECASE)
 _LONGEST = 300
 
@@ -38,8 +43,10 @@ def choose_questions(briefing: Briefing, clerk: Clerk) -> list[tuple[str, str]]:
     kept: list[tuple[str, str]] = []
     for named, question in chosen:
         # ProcessAnalyst would give the deal's covenant for the bank's limit.
-        agent = ADVISOR if cue("banks_rules").search(question) else named
-        if (rules or agent != ADVISOR) and not _repeats(question, [*own, *(each for _, each in kept)]):
+        agent = COMPLIANCE_ADVISOR if cue("banks_rules").search(question) else named
+        if (rules or agent != COMPLIANCE_ADVISOR) and not _repeats(
+            question, [*own, *(each for _, each in kept)]
+        ):
             kept.append((agent, question))
     return kept[:most]
 
@@ -54,6 +61,6 @@ def _read(reply: str) -> list[tuple[str, str]]:
 
 def _repeats(question: str, others: Sequence[str]) -> bool:
     return any(
-        stems(question) == stems(other) and re.findall(r"\d+", question) == re.findall(r"\d+", other)
+        roots(question) == roots(other) and re.findall(r"\d+", question) == re.findall(r"\d+", other)
         for other in others
     )

@@ -31,11 +31,7 @@ class SectionDraft(Record):
     unverified: tuple[str, ...] = ()
     edited: bool = False
     """The user rewrote it."""
-    prose: str | None = None
-    """The part of `linked` that Writer or the user wrote. None stands for all of it."""
+    prose: str = ""
+    """The part of `linked` that Writer or the user wrote."""
     notes: tuple[str, ...] = ()
     """What was left out, and why."""
-
-    @property
-    def written(self) -> str:
-        return self.linked if self.prose is None else self.prose

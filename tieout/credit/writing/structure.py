@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from typing import Final
 
 from tieout.credit.context import Context
 from tieout.credit.papers import Paper
@@ -9,7 +10,7 @@ from tieout.credit.writing.example import Names, masked, names_in
 from tieout.credit.writing.headings import FEWEST_SECTIONS, parts_of, unnumbered
 from tieout.credit.writing.listings import listed_sections
 from tieout.credit.writing.records import Section, Structure
-from tieout.credit.writing.vocabulary import cue, stems, topics_in, vocabulary
+from tieout.credit.writing.vocabulary import cue, roots, topics_in, vocabulary
 from tieout.evidence.text.markup import plain
 from tieout.evidence.text.sentences import sentences
 from tieout.markdown import inline, printable
@@ -19,16 +20,17 @@ MOST_SECTIONS = 30
 _LONGEST_TITLE, _LONGEST_DESCRIPTION = 120, 300
 # Characters of a document that the embedded model is shown.
 _SMALL_ROOM = 1500
+_ORIGINS: Final = ("procedure", "example")
 
 
 def outline(context: Context, clerk: Clerk, tell: Callable[[str], None]) -> Structure:
     notes: list[str] = []
-    for role, read in (("procedure", _of_procedure), ("example", _of_example)):
-        if not (paper := next((each for each in context.papers if each.role == role), None)):
+    for role in _ORIGINS:
+        if not (paper := context.paper(role)):
             continue
         tell(f"Reading the sections in {paper.name}")
         try:
-            sections = _tidied(read(paper, clerk))
+            sections = _tidied((_of_procedure if role == "procedure" else _of_example)(paper, clerk))
         except UnreadableReply:
             notes.append(f"The model could not read the sections in {paper.name}.")
             continue
@@ -47,7 +49,7 @@ def _of_procedure(paper: Paper, clerk: Clerk) -> list[Section]:
     if not (text := _on_the_pack(paper.text) if clerk.small else paper.text):
         return []
     # A title is taken only if the procedure has its words.
-    return [each for each in _by_model(text, "procedure", clerk) if stems(each.title) <= stems(text)]
+    return [each for each in _by_model(text, "procedure", clerk) if roots(each.title) <= roots(text)]
 
 
 def _on_the_pack(procedure: str) -> str:

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from tieout.credit.policy.records import Check, Compliance
 from tieout.credit.writing.claims import Clause, clauses, negated, turns
-from tieout.credit.writing.vocabulary import cue, measures, stems, vocabulary
+from tieout.credit.writing.vocabulary import cue, measures, roots, vocabulary
 from tieout.evidence import figures_in
 
 APPROVES = "it speaks of an approval that only the committee can give"
@@ -136,7 +136,7 @@ def _disagrees(clause: Clause, subjects: Sequence[Check]) -> bool:
 def _is_about(text: str, criterion: str) -> bool:
     if measured := _measures(criterion):
         return bool(measured & _measures(text))
-    return set() < stems(criterion) <= stems(text)
+    return set() < roots(criterion) <= roots(text)
 
 
 def _measures(text: str) -> set[str]:

@@ -7,13 +7,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tieout.credit.context import Context
-from tieout.credit.links import link
+from tieout.credit.links import LINK, link
 from tieout.credit.papers import WORKINGS
 from tieout.credit.prose import Prose, tie
-from tieout.credit.writing.evidence import current_matrix, ratio_values
+from tieout.credit.writing.evidence import ratio_values
 from tieout.credit.writing.example import foreign_names
 from tieout.credit.writing.verdicts import objection
-from tieout.credit.writing.vocabulary import cue, stems
+from tieout.credit.writing.vocabulary import cue, roots
 from tieout.evidence import Passage, Sources
 from tieout.evidence.passages.citations import MARK, citations_in, without_citations
 from tieout.evidence.text.markup import plain
@@ -46,7 +46,7 @@ class Vetter:
 
     def read(self, text: str) -> list[Sentence]:
         findings = self.sources.check(text, [each.id for each in self._stated], proposals=False).findings
-        matrix, ratios = current_matrix(self.context), ratio_values(self.context)
+        matrix, ratios = self.context.matrix, ratio_values(self.context)
         read, before = [], ""
         for start, end in _spans(text):
             words = plain(without_citations(text[start:end]))
@@ -91,7 +91,7 @@ class Vetter:
 
     def _followed(self, sentence: str) -> list[Passage]:
         best = max(self.shown, key=lambda passage: share(sentence, passage.reading), default=None)
-        if not best or len(stems(sentence)) < 3 or share(sentence, best.reading) < CITED:
+        if not best or len(roots(sentence)) < 3 or share(sentence, best.reading) < CITED:
             return []
         return [] if denies(sentence) and not denies(best.reading) else [best]
 
@@ -119,8 +119,8 @@ def sentences_in(text: str) -> list[str]:
 
 def share(sentence: str, other: str) -> float:
     """That of the sentence's words which the other text has too."""
-    words = stems(sentence)
-    return len(words & stems(other)) / len(words) if words else 0
+    words = roots(sentence)
+    return len(words & roots(other)) / len(words) if words else 0
 
 
 def denies(text: str) -> bool:
@@ -137,8 +137,10 @@ def _marked(linked: str, strays: dict[str, str]) -> str:
     if not strays:
         return linked
     words = "|".join(map(re.escape, sorted(strays, key=len, reverse=True)))
-    outside_links = re.compile(rf"\[(?:\\.|[^][\\])*\]\(#tie/[^)]*\)|(?<!\w)({words})(?!\w)")
-    return outside_links.sub(
-        lambda match: link(match[1] + MARK, None, "unsupported", strays[match[1]]) if match[1] else match[0],
-        linked,
-    )
+    outside_links = re.compile(rf"{LINK}|(?<!\w)(?P<stray>{words})(?!\w)")
+
+    def mark(match: re.Match[str]) -> str:
+        stray = match["stray"]
+        return link(stray + MARK, None, "unsupported", strays[stray]) if stray else match[0]
+
+    return outside_links.sub(mark, linked)

@@ -1,13 +1,15 @@
 """The words of vocabulary.toml, as patterns and records."""
 
 import re
-import tomllib
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from tieout.credit.rules.words import stems
+from tieout.evidence.vocabulary import load, words
+
 WORD = re.compile(r"[^\W\d_]+")
-_STEM = 5
+# The stems of "finance" and "financial" agree only this far.
+_ROOT = 5
 
 
 class Topic(NamedTuple):
@@ -18,9 +20,8 @@ class Topic(NamedTuple):
     terms: tuple[str, ...]
 
 
-@cache
 def vocabulary() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text("utf-8"))
+    return load("vocabulary", __package__)
 
 
 @cache
@@ -47,10 +48,10 @@ def topics_in(text: str) -> list[Topic]:
     return found
 
 
-def stems(text: str, *, without: tuple[str, ...] = ("empty",)) -> set[str]:
+def roots(text: str, *, without: tuple[str, ...] = ("empty",)) -> set[str]:
     """Rough, and enough to tell whether two sentences speak of the same things."""
-    words = (word for word in WORD.findall(text.lower()) if len(word) > 2 and word not in listed(*without))
-    return {re.sub(r"(?<=...)(?:ing|ed|es|s|e)$", "", word)[:_STEM] for word in words}
+    telling = (word for word in WORD.findall(text.lower()) if len(word) > 2 and word not in listed(*without))
+    return {stem[:_ROOT] for stem in stems(" ".join(telling))}
 
 
 @cache
@@ -62,7 +63,7 @@ def _topics() -> tuple[Topic, ...]:
 
 
 def _pattern(entry: str) -> re.Pattern[str]:
-    phrases = sorted((" ".join(phrase.split()) for phrase in entry.split(",")), key=len, reverse=True)
+    phrases = sorted(words(entry), key=len, reverse=True)
     choices = "|".join(map(re.escape, phrases))
     choices = choices.replace(r"\*", r"\w*").replace(r"\ ", r"[\s‑-]+").replace("'", "['’]")
     return re.compile(rf"(?<![^\W\d])(?:{choices})(?![^\W\d])", re.IGNORECASE)
