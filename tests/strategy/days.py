@@ -12,7 +12,7 @@ from tieout.strategy.analyst import Analyst, Assignment
 from tieout.strategy.archive import Day
 from tieout.strategy.memory.earlier import latest_before
 from tieout.strategy.personas import load_personas
-from tieout.strategy.reduce import reduce_run
+from tieout.strategy.reduce import bind, draw_up
 
 EXAMPLE = Path(__file__).parents[2] / "examples/AAPL"
 F1, F2 = ((EXAMPLE / name).read_text("utf-8") for name in ("f1.md", "f2.md"))
@@ -75,7 +75,7 @@ def run_day(out, cache, model, day, f1=F1, f2=F2, personas=PERSONAS, fresh=False
     with Gateway(model) as gateway:
         assignment = Assignment(briefs, gateway, PROMPTS, cache, fresh, personas, earlier)
         works = [_work(Analyst(persona, assignment)) for persona in personas]
-        run, files = reduce_run(works, briefs, model, gateway.usage, assignment.memory)
+        run, files = bind(draw_up(works, briefs, model, gateway.usage, assignment.memory), works)
     Day(out, "AAPL", as_of).add(run, files)
     return run, files["index.md"].decode()
 

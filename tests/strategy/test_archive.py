@@ -1,6 +1,12 @@
+import errno
 import hashlib
+import itertools
 import json
+import os
+import signal
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
 
 import pytest
 
@@ -10,8 +16,8 @@ from tieout.errors import StorageError
 from tieout.evidence import Sources
 from tieout.models import Model, Usage
 from tieout.store import open_store
-from tieout.strategy.archive import Day
-from tieout.strategy.reduce import reduce_run
+from tieout.strategy.archive import Day, days, tickers
+from tieout.strategy.reduce import bind, draw_up
 from tieout.strategy.reply import parse_reply
 from tieout.strategy.review import review
 from tieout.strategy.work import Work
@@ -23,7 +29,8 @@ KEY = "KSTL/2026-03-05"
 def a_run(title, levels=LEVELS, analysts=1):
     drafts = parse_reply(reply(*(move(level, title) for level in levels)))
     work = Work(persona=PERSONA, reviews={level: review(draft, SOURCES) for level, draft in drafts.items()})
-    return reduce_run([work] * analysts, BRIEFS, Model(name="stand-in"), Usage())
+    works = [work] * analysts
+    return bind(draw_up(works, BRIEFS, Model(name="stand-in"), Usage()), works)
 
 
 def day_in(store):
@@ -42,18 +49,15 @@ def store(request, tmp_path):
     return open_store(request.getfixturevalue("bucket") if request.param == "s3" else tmp_path)
 
 
-class Failing:
-    """A store whose disk fills up after some writes."""
+def fail_after(monkeypatch, owner, name, successes, error):
+    real, count = getattr(owner, name), itertools.count()
 
-    def __init__(self, store, writes):
-        self.store, self.writes = store, writes
+    def failing(*arguments, **options):
+        if next(count) >= successes:
+            raise error
+        return real(*arguments, **options)
 
-    def __getattr__(self, name):
-        if name in ("write", "replace_if"):
-            self.writes -= 1
-            if self.writes < 0:
-                raise StorageError("No space left.")
-        return getattr(self.store, name)
+    monkeypatch.setattr(owner, name, failing)
 
 
 def test_a_rerun_with_moves_missing_never_displaces_a_fuller_set(store):
@@ -79,19 +83,57 @@ def test_copies_from_an_earlier_run_go_and_the_users_own_files_stay(store):
     assert beside == {*run.files, "run.json", "my-notes.md"}
 
 
-@pytest.mark.parametrize("writes", range(14))
-def test_a_failure_at_any_write_leaves_one_whole_set(tmp_path, writes):
-    store = open_store(tmp_path)
-    day_in(store).add(*a_run("First"))
-    with pytest.raises(StorageError):
-        day_in(Failing(store, writes)).add(*a_run("Second"))
+def test_a_disk_that_fills_at_any_write_leaves_the_earlier_set_as_it_was(tmp_path):
+    store, (second, files) = open_store(tmp_path), a_run("Second")
+    first = day_in(store).add(*a_run("First")).run
+    for writes in range(2 * len(files) + 2):
+        with pytest.MonkeyPatch.context() as patch:
+            fail_after(patch, os, "fsync", writes, OSError(errno.ENOSPC, "No space left on device"))
+            with pytest.raises(StorageError, match="No space"):
+                day_in(store).add(second, files)
+        assert (day_in(store).current(), copies_match(store)) == (first, True)
+    assert not list(tmp_path.rglob("*.tmp"))
 
-    run = day_in(store).current()
-    assert all(
-        hashlib.sha256(day_in(store).read(run, name)).hexdigest() == run.files[name] for name in run.files
-    )
-    day_in(store).add(*a_run("Partial", ["low"]))
+
+def test_copies_that_s3_refused_are_owned_up_to_and_the_next_run_makes_them(bucket):
+    store, (run, files) = open_store(bucket), a_run("Second")
+    day = day_in(store)
+    with pytest.MonkeyPatch.context() as patch:
+        fail_after(patch, type(store), "write", len(files) + 3, StorageError("S3 is down."))
+        for _ in range(2):
+            with pytest.raises(StorageError, match=f"whole in .*{run.id}, but the copies"):
+                day.add(run, files)
+    assert day_in(store).add(*a_run("Partial", ["low"])).current is False
     assert copies_match(store)
+
+
+def test_ctrl_c_waits_for_a_set_that_is_being_written(tmp_path, monkeypatch):
+    store, (run, files) = open_store(tmp_path), a_run("First")
+    switch = type(store).replace_if
+
+    def interrupted(*arguments):
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        return switch(*arguments)
+
+    monkeypatch.setattr(type(store), "replace_if", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        day_in(store).add(run, files)
+    assert (day_in(store).current(), copies_match(store)) == (run, True)
+
+
+def test_only_folders_with_a_record_count_as_tickers_and_days(store):
+    for key in ("A/2026-03-04/run.json", "A/2026-03-05/run.json", "A/2026-03-06/runs/1/run.json"):
+        store.write(key, b"{}")
+    for key in ("B/2026-03-05/f1.md", "C/2026-13-05/run.json", "D/notes/run.json", "run.json"):
+        store.write(key, b"{}")
+    assert (tickers(store), days(store, "A")) == (["A"], [date(2026, 3, 5), date(2026, 3, 4)])
+
+
+def test_briefs_are_saved_where_a_run_would_be_but_never_over_one(store):
+    assert day_in(store).add_briefs({"f1.md": b"first"}) == KEY
+    store.write(f"{KEY}/runs/1/m1.md", b"")
+    assert day_in(store).add_briefs({"f1.md": b"second"}) == f"{KEY}/briefs"
+    assert (store.read(f"{KEY}/f1.md"), store.read(f"{KEY}/briefs/f1.md")) == (b"first", b"second")
 
 
 def test_runs_at_once_end_with_one_complete_set_unmixed(store):

@@ -1,7 +1,8 @@
 """A store in S3, or in any service that speaks its protocol."""
 
 import mimetypes
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 _LOST_THE_RACE = {"PreconditionFailed", "ConditionalRequestConflict", "NoSuchKey"}
 _MOST_RACES = 20
 _MOST_READS = 3
+_PUTS_AT_ONCE = 8
 _FIXES = {
     "NoSuchBucket": "Create the bucket, or name another.",
     "AccessDenied": (
@@ -58,6 +60,16 @@ class Bucket:
         with self._explained("written", key):
             self._put(key, data)
 
+    @contextmanager
+    def staged(self, files: Mapping[str, bytes]) -> Iterator[Callable[[], None]]:
+        """S3 has no rename, so nothing can be done beforehand."""
+
+        def put_in_place() -> None:
+            with ThreadPoolExecutor(_PUTS_AT_ONCE) as pool:
+                list(pool.map(self.write, files, files.values()))
+
+        yield put_in_place
+
     def replace_if(self, key: str, data: bytes, allowed: Callable[[bytes | None], bool]) -> bool:
         with self._explained("written", key):
             for _ in range(_MOST_RACES):
@@ -72,15 +84,14 @@ class Bucket:
         raise StorageError(f"{self.url(key)} kept changing while it was written.", "Run again.")
 
     def entries(self, prefix: str = "") -> Iterator[Entry]:
-        folder = self._path(f"{prefix.strip('/')}/" if prefix else "")
-        with self._explained("listed", prefix):
-            for page in self.client.get_paginator("list_objects_v2").paginate(
-                Bucket=self.name, Prefix=folder
-            ):
-                for item in page.get("Contents", []):
-                    # The console makes a folder as an empty object, and a probe may have been left behind.
-                    if item["Key"].rpartition("/")[2][:1] not in ("", "."):
-                        yield Entry(item["Key"].removeprefix(self._path("")), item["LastModified"])
+        for item in self._listed(prefix, "Contents"):
+            # The console makes a folder as an empty object, and a probe may have been left behind.
+            if item["Key"].rpartition("/")[2][:1] not in ("", "."):
+                yield Entry(item["Key"].removeprefix(self._path("")), item["LastModified"])
+
+    def folders(self, prefix: str = "") -> list[str]:
+        found = self._listed(prefix, "CommonPrefixes", Delimiter="/")
+        return sorted(item["Prefix"].split("/")[-2] for item in found)
 
     def delete(self, key: str) -> None:
         with self._explained("deleted", key):
@@ -88,6 +99,14 @@ class Bucket:
 
     def _path(self, key: str) -> str:
         return f"{self.prefix}/{key}" if self.prefix else key
+
+    def _listed(self, prefix: str, part: str, **options: Any) -> Iterator[Any]:
+        folder = self._path(f"{prefix.strip('/')}/" if prefix else "")
+        pages = self.client.get_paginator("list_objects_v2").paginate(
+            Bucket=self.name, Prefix=folder, **options
+        )
+        with self._explained("listed", prefix):
+            yield from filter(None, pages.search(part))
 
     def _get(self, key: str, reads: int = _MOST_READS) -> tuple[bytes | None, str | None]:
         try:

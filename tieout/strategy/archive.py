@@ -7,20 +7,19 @@ step, and the copies beside it follow. Readers go by `run.json`.
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date
 
-from pydantic import ValidationError
-
 from tieout.errors import StorageError
 from tieout.record import Record
-from tieout.store import Store, require_writable
+from tieout.store import Store, require_writable, unbroken
 from tieout.strategy.dossier import DOSSIER_FILES, Dossier
 from tieout.strategy.run import FORMAT, Run
 
 RECORD = "run.json"
-_RECORD_KEY = re.compile(r"([^/]+)/(\d{4}-\d\d-\d\d)/run\.json")
+BESIDE_A_RUN = "briefs"
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Stored(Record):
@@ -43,6 +42,7 @@ class Day:
     def __init__(self, store: Store, ticker: str, as_of: date) -> None:
         self._store = store
         self.key = f"{ticker}/{as_of.isoformat()}"
+        self._switching = False
 
     def require_writable(self) -> None:
         require_writable(self._store, self.key)
@@ -72,31 +72,57 @@ class Day:
         return Dossier.of(run, files)
 
     def add(self, run: Run, files: Mapping[str, bytes]) -> Stored:
-        record = run.model_dump_json(indent=2).encode() + b"\n"
-        for name, data in {**files, RECORD: record}.items():
-            self._store.write(f"{self._home(run)}/{name}", data)
-        switched = self._store.replace_if(
-            f"{self.key}/{RECORD}", record, lambda current: _displaces(run, self._parse(current))
-        )
-        # Also when it did not switch: the run that did may have been killed before its copies were made.
-        self._follow(run, files)
-        return Stored(run=run, current=switched)
+        """After a `StorageError` it may be called again."""
+        try:
+            return Stored(run=run, current=unbroken(lambda: self._add(run, files)))
+        except StorageError as error:
+            if not self._switching:
+                raise
+            whole = self._store.url(self._home(run))
+            problem = (
+                f"{error.problem} The run is whole in {whole}, but the copies beside {RECORD} may be mixed."
+            )
+            raise StorageError(problem, error.fix) from error
+
+    def add_briefs(self, files: Mapping[str, bytes]) -> str:
+        """Where a run would put them, unless one vouches for those that are there. Returns the folder's key."""
+        # A run that is being stored has written under runs/ before it writes run.json.
+        has_run = self.exists() or self._store.folders(f"{self.key}/runs")
+        folder = f"{self.key}/{BESIDE_A_RUN}" if has_run else self.key
+        unbroken(lambda: self._write_all(folder, files))
+        return folder
 
     def folder_of(self, run: Run) -> str:
         """The path or address at which a person finds this run's files."""
         current = self.current()
         return self._store.url(self.key if current and current.id == run.id else self._home(run))
 
-    def _follow(self, own: Run, files: Mapping[str, bytes]) -> None:
-        """Copy the current run's files. If another run switched meanwhile, some of its copies were overwritten."""
-        copied = None
+    def _add(self, run: Run, files: Mapping[str, bytes]) -> bool:
+        record = run.model_dump_json(indent=2).encode() + b"\n"
+        self._write_all(self._home(run), files)
+        self._store.write(f"{self._home(run)}/{RECORD}", record)
+        with self._store.staged(_under(self.key, files)) as put_in_place:
+            self._switching = True
+            switched = self._store.replace_if(
+                f"{self.key}/{RECORD}", record, lambda current: _displaces(run, self._parse(current))
+            )
+            if switched:
+                put_in_place()
+                self._remove_leftovers(run)
+        self._follow(copied=run.id if switched else "")
+        self._switching = False
+        return switched
+
+    def _follow(self, copied: str) -> None:
+        """Another run may have been killed before it made its copies, or have had some overwritten by ours."""
         while (run := self.current()) and run.id != copied:
-            for name in run.files:
-                self._store.write(
-                    f"{self.key}/{name}", files[name] if run.id == own.id else self.read(run, name)
-                )
+            self._write_all(self.key, {name: self.read(run, name) for name in run.files})
             self._remove_leftovers(run)
             copied = run.id
+
+    def _write_all(self, folder: str, files: Mapping[str, bytes]) -> None:
+        with self._store.staged(_under(folder, files)) as put_in_place:
+            put_in_place()
 
     def _remove_leftovers(self, run: Run) -> None:
         """Copies from earlier runs, such as m15.md after a run with four personas. A user's own files stay."""
@@ -117,24 +143,35 @@ class Day:
                     "Upgrade, or use another --out.",
                 )
             return Run.model_validate(fields)
-        except (ValueError, KeyError, TypeError, ValidationError):
+        except (ValueError, KeyError, TypeError):
             return None
 
 
 def days(store: Store, ticker: str) -> list[date]:
-    """Those with a record, sound or not; the newest first."""
-    return sorted((day for _, day in _recorded(store, ticker)), reverse=True)
+    """Those with a record, sound or not; the newest first. In S3 one listing is quicker than a look at each."""
+    paths = (entry.key.split("/") for entry in store.entries(ticker))
+    return _newest_first(path[1] for path in paths if path[2:] == [RECORD])
 
 
 def tickers(store: Store) -> list[str]:
-    return sorted({ticker for ticker, _ in _recorded(store, "")})
+    """Those with a record of any day."""
+    return [
+        ticker
+        for ticker in store.folders()
+        if any(Day(store, ticker, day).exists() for day in _newest_first(store.folders(ticker)))
+    ]
 
 
-def _recorded(store: Store, prefix: str) -> Iterator[tuple[str, date]]:
-    for entry in store.entries(prefix):
-        if found := _RECORD_KEY.fullmatch(entry.key):
-            with suppress(ValueError):
-                yield found[1], date.fromisoformat(found[2])
+def _newest_first(names: Iterable[str]) -> list[date]:
+    found = []
+    for name in filter(_DATE.fullmatch, names):
+        with suppress(ValueError):
+            found.append(date.fromisoformat(name))
+    return sorted(found, reverse=True)
+
+
+def _under(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {f"{folder}/{name}": data for name, data in files.items()}
 
 
 def _displaces(run: Run, current: Run | None) -> bool:

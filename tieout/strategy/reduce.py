@@ -22,12 +22,6 @@ from tieout.strategy.work import Seat, Work, seats_of
 _UNREADABLE = "The analyst's reply held no whole move at this level, even after one repair call."
 
 
-def reduce_run(
-    works: Sequence[Work], briefs: Briefs, model: Model, usage: Usage, memory: Memory | None = None
-) -> tuple[Run, dict[str, bytes]]:
-    return bind(draw_up(works, briefs, model, usage, memory), works)
-
-
 def draw_up(
     works: Sequence[Work], briefs: Briefs, model: Model, usage: Usage, memory: Memory | None = None
 ) -> Dossier:
