@@ -8,18 +8,20 @@ from typing import Any, ParamSpec, TypeVar, cast
 from prefect import Task, task
 from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas import State, TaskRun
-from prefect.runtime import deployment
 from prefect.tasks import exponential_backoff
 
 from tieout.events import Caution, Listener
-from tieout.models import Model, TransientModelError
+from tieout.models import Model, RateLimited, TransientModelError
 from tieout.models.clerk import Attempts, UnreadableReply
+from tieout.tasks.origin import in_deployment
 from tieout.tasks.slots import provider_limit, slot
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 _LONGEST_WAIT = 600
+# Providers count by the minute. With Prefect's own delays, three retries outlast one.
+_WAITS_AT_A_LIMIT = (4, 16, 48)
 
 
 def retrying(work: Task[P, R], model: Model, tell: Listener) -> Task[P, R]:
@@ -33,7 +35,7 @@ def retrying(work: Task[P, R], model: Model, tell: Listener) -> Task[P, R]:
 
 def attempts_for(model: Model, tell: Listener) -> Attempts:
     """For a clerk: each of its calls is a task of the flow run that it is made in."""
-    limit = provider_limit(model) if deployment.id else ""
+    limit = provider_limit(model) if in_deployment() else ""
     retried = retrying(_ask, model, tell)
 
     def attempt(purpose: str, call: Callable[[], R], /) -> R:
@@ -57,8 +59,15 @@ def _wait_if_passing(
     # A clerk has the embedded model take its likeliest words, so it would take minutes to say the same again.
     if isinstance(fault, UnreadableReply) and (model.embedded or task_run.run_count > 1):
         return False
-    wait = f" in {fault.retry_after:.0f} s" if fault.retry_after else ""
-    tell(Caution(text=f"{task_run.name}: {fault.problem} Trying again{wait}."))
-    # Prefect's delays are fixed before the first attempt, so Retry-After is waited out here.
-    time.sleep(fault.retry_after or 0)
+    seconds = _seconds_to_wait(fault, task_run.run_count)
+    when = f" in {seconds:.0f} s" if seconds >= 1 else ""
+    tell(Caution(text=f"{task_run.name}: {fault.problem} Trying again{when}."))
+    # Prefect's delays are fixed before the first attempt, so what depends on the fault is waited out here.
+    time.sleep(seconds)
     return True
+
+
+def _seconds_to_wait(fault: TransientModelError, attempts: int) -> float:
+    if isinstance(fault, RateLimited) and fault.retry_after is None:
+        return _WAITS_AT_A_LIMIT[:attempts][-1]
+    return fault.retry_after or 0

@@ -2,7 +2,7 @@
 May import errors, records and settings. LiteLLM loads only when a gateway is prepared."""
 
 from tieout.models.budget import Budget, Limit
-from tieout.models.errors import BudgetExceeded, ContextExceeded, ModelError, TransientModelError
+from tieout.models.errors import BudgetExceeded, ContextExceeded, ModelError, RateLimited, TransientModelError
 from tieout.models.exchange import Reply, Request, Usage
 from tieout.models.gateway import Gateway
 from tieout.models.model import Model
@@ -16,6 +16,7 @@ __all__ = [
     "Limit",
     "Model",
     "ModelError",
+    "RateLimited",
     "Reply",
     "Request",
     "TransientModelError",

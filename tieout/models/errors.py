@@ -15,6 +15,10 @@ class TransientModelError(ModelError):
         self.retry_after = retry_after
 
 
+class RateLimited(TransientModelError):  # noqa: N818
+    """HTTP 429, of the kind that waiting cures."""
+
+
 class BudgetExceeded(ModelError):  # noqa: N818
     """The next attempt could cost more than is left."""
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from tieout.models.errors import ContextExceeded, ModelError, TransientModelError
+from tieout.models.errors import ContextExceeded, ModelError, RateLimited, TransientModelError
 from tieout.models.model import Model
 from tieout.models.redaction import Redactor
 from tieout.models.waits import asked_wait
@@ -147,10 +147,10 @@ def _explain_answer(fault: Fault, said: str, who: str, key_variable: str) -> Mod
             f"{who} was not found {said}", "Check --model, and that any --api-base ends in /v1."
         )
     if status in _TRANSIENT_STATUSES or status >= 500:
-        state = "is at its rate limit" if status == 429 else "failed"
-        return TransientModelError(
-            f"{who} {state} {said}", "Try again later, or raise --retries.", fault.retry_after
+        kind, state = (
+            (RateLimited, "is at its rate limit") if status == 429 else (TransientModelError, "failed")
         )
+        return kind(f"{who} {state} {said}", "Try again later, or raise --retries.", fault.retry_after)
     return ModelError(
         f"{who} refused the request {said}", "Change what it objects to, or name another --model."
     )
