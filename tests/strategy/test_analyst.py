@@ -83,6 +83,14 @@ def test_cached_moves_survive_a_failed_call_for_the_missing_one(analyst, model):
     assert list(again.hand_in("down").reviews) == ["low"]
 
 
+def test_a_second_run_that_got_fewer_moves_takes_none_from_the_cache(analyst, model):
+    first, second = analyst(), analyst()
+    first.work()
+    model.respond = in_turn(reply(move("low")))
+    assert list(second.work().reviews) == ["low"]
+    assert not analyst().needs_model
+
+
 def test_a_run_killed_after_the_draft_pays_only_for_the_repair(analyst, model):
     def killed(draft):
         raise KeyboardInterrupt

@@ -13,7 +13,7 @@ from tieout.store import Store
 from tieout.strategy.dossier import Dossier, sources_of
 from tieout.strategy.draft import LEVELS, Draft, Level
 from tieout.strategy.memory.recall import Memory, Recall
-from tieout.strategy.notebook import Notebook, load_notebook, notebook_key
+from tieout.strategy.notebook import Notebook, load_notebook, notebook_key, save_notebook
 from tieout.strategy.personas import Persona
 from tieout.strategy.prompting import Prompter, Question
 from tieout.strategy.review import Review, review, review_remark
@@ -171,7 +171,7 @@ class Analyst:
         if not self._notebook.drafts:
             return
         try:
-            self._assignment.cache.write(self._key, self._notebook.model_dump_json().encode())
+            save_notebook(self._assignment.cache, self._key, self._notebook, fresh=self._assignment.fresh)
         except StorageError as error:
             self._warnings.append(f"The {self.persona.name}'s work could not be cached. {error}")
 

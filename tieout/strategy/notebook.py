@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from tieout.record import Record
 from tieout.store import Store
-from tieout.strategy.draft import Decision, Draft, Level
+from tieout.strategy.draft import LEVELS, Decision, Draft, Level
 
 
 class Notebook(Record):
@@ -35,3 +35,10 @@ def load_notebook(cache: Store, key: str) -> Notebook:
         return Notebook.model_validate_json(cache.read(key) or b"{}")
     except ValidationError:
         return Notebook()
+
+
+def save_notebook(cache: Store, key: str, notebook: Notebook, *, fresh: bool) -> None:
+    """Another run may have filed more moves meanwhile. Only a fresh start takes their place."""
+    count = len(notebook.drafts)
+    if fresh or count == len(LEVELS) or count >= len(load_notebook(cache, key).drafts):
+        cache.write(key, notebook.model_dump_json().encode())
