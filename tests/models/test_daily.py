@@ -49,8 +49,9 @@ def test_an_unpriced_model_neither_passes_a_dollar_cap_nor_blots_out_the_days_do
             in_dollars.reserve(worst)
 
 
-def test_a_damaged_count_is_not_taken_for_zero(tmp_path):
+@pytest.mark.parametrize(("ledger", "says"), [(b"{", "damaged"), (b'{"format": 2}', "newer tieout")])
+def test_a_count_that_cannot_be_read_is_not_taken_for_zero(tmp_path, ledger, says):
     store = open_store(tmp_path)
-    store.write(daily._today(), b"{")
-    with pytest.raises(ModelError, match="damaged"):
+    store.write(daily._today(), ledger)
+    with pytest.raises(ModelError, match=says):
         DailyCap(store, 1, None, 60).reserve(usage(1))

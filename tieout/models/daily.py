@@ -110,7 +110,10 @@ class DailyCap:
     def _parse(self, key: str, data: bytes | None) -> _Ledger:
         try:
             return _Ledger() if data is None else _Ledger.model_validate_json(data)
-        except ValidationError:
+        except ValidationError as error:
+            if any(each["loc"] == ("format",) and isinstance(each["input"], int) for each in error.errors()):
+                problem = f"{self._store.url(key)} was written by a newer tieout."
+                raise ModelError(problem, "Upgrade this worker.") from None
             problem = f"{self._store.url(key)} is damaged, so today's spend is not known."
             raise ModelError(problem, "Delete it, and the day's count starts from zero.") from None
 
