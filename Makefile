@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
+# Container images often set this, and every start would then compile Prefect and LiteLLM anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: moves chat test lint install lock
 
 # The main job, on the example. Add flags like this: make moves ARGS="--model openai/gpt-5.4-mini"

@@ -34,11 +34,11 @@ def measure(stall: float, cache: Folder) -> None:
         model = Model(name="stand-in", api_base=server.url)
         gateway, bus, calls = Gateway(model), prefect_bus(cache, model), dict[str, float]()
 
+        attempt = attempts_for(model, print)
+
         def respond(query: str, context: Mapping[str, Any]) -> str:
             request = Request(system="Answer.", user=query, max_tokens=20)
-            calls[query] = attempts_for(model, print)(
-                "answer", lambda: seconds(lambda: gateway.complete(request))
-            )
+            calls[query] = attempt("answer", lambda: seconds(lambda: gateway.complete(request)))
             return "€50 million"
 
         def ask(*queries: str) -> float:

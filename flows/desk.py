@@ -9,7 +9,6 @@ from contextvars import ContextVar
 from typing import TYPE_CHECKING, Protocol
 
 from prefect import get_run_logger
-from prefect.runtime import deployment
 
 from tieout.events import Caution, Event, Listener, Progress
 from tieout.flows.lending import lent
@@ -17,6 +16,7 @@ from tieout.options import resolve_options
 from tieout.prompts import DEFAULT_PERSONAS
 from tieout.strategy.desk import Desk, open_desk
 from tieout.strategy.personas import load_personas
+from tieout.tasks.origin import in_deployment
 
 if TYPE_CHECKING:
     from tieout.blocks import FeedsBlock
@@ -32,7 +32,7 @@ def working_at(desk: Desk) -> AbstractContextManager[None]:
 def desk_for(parameters: Mapping[str, object]) -> Desk:
     if desk := _desk.get():
         return desk
-    if not deployment.id:
+    if not in_deployment():
         return open_desk(resolve_options(parameters), load_personas(DEFAULT_PERSONAS))
     from tieout.flows.deployed import desk_from_blocks
 
@@ -40,7 +40,7 @@ def desk_for(parameters: Mapping[str, object]) -> Desk:
 
 
 def feeds_block() -> "FeedsBlock | None":
-    if not deployment.id:
+    if not in_deployment():
         return None
     from tieout.blocks import FeedsBlock, saved_block
 

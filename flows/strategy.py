@@ -25,6 +25,7 @@ from tieout.strategy.desk import Desk
 from tieout.strategy.dossier import Dossier
 from tieout.strategy.memory.earlier import latest_before
 from tieout.strategy.reduce import draw_up, with_debates
+from tieout.strategy.rehearsal import rehearsing
 from tieout.strategy.run import Run
 from tieout.tasks.analyst import map_analysts
 from tieout.tasks.artifacts import publish_briefs
@@ -128,7 +129,9 @@ def _strategy_moves(
     briefs = briefs.model_copy(update={"warnings": (*briefs.warnings, *unreadable)})
     with Gateway(desk.model, desk.budget, notify=lambda text: tell(Notice(text=text))) as gateway:
         assignment = Assignment(briefs, gateway, PROMPTS, desk.cache, desk.fresh, desk.personas, earlier)
-        works = map_analysts(brief_analysts(desk.personas, assignment, tell), desk.model, tell)
+        analysts = brief_analysts(desk.personas, assignment, tell)
+        with rehearsing(assignment):
+            works = map_analysts(analysts, desk.model, tell)
         dossier = draw_up(works, briefs, desk.model, gateway.usage, assignment.memory)
         if desk.debate:
             dossier = _debated(dossier, desk, gateway, tell)

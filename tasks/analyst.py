@@ -7,7 +7,6 @@ from typing import cast
 from prefect import task, unmapped
 from prefect.cache_policies import NO_CACHE
 from prefect.futures import PrefectFuture
-from prefect.runtime import deployment
 from prefect.states import Completed
 
 from tieout.errors import TieoutError
@@ -18,6 +17,7 @@ from tieout.strategy.draft import LEVELS
 from tieout.strategy.work import Work
 from tieout.tasks.artifacts import show_progress
 from tieout.tasks.calls import retrying
+from tieout.tasks.origin import in_deployment
 from tieout.tasks.slots import provider_limit, slot
 
 
@@ -38,9 +38,9 @@ def analyse(analyst: Analyst, limit: str, tell: Listener) -> Work:
 
 def map_analysts(analysts: Sequence[Analyst], model: Model, tell: Listener) -> list[Work]:
     """All at once. One analyst's failure never stops the others."""
-    limit = provider_limit(model) if deployment.id else ""
+    limit = provider_limit(model) if in_deployment() else ""
     futures = retrying(analyse, model, tell).map(list(analysts), limit=unmapped(limit), tell=unmapped(tell))
-    if deployment.id:
+    if in_deployment():
         show_progress(futures)
     return [_outcome(analyst, future, tell) for analyst, future in zip(analysts, futures, strict=True)]
 

@@ -1,0 +1,61 @@
+"""What one ticker costs in tokens and at list prices, and how much of it a provider's prefix cache could hold.
+
+    python -m benchmarks.speed.tokens examples/AAPL
+
+Each folder holds an f1.md and an f2.md. The prompts are the real ones, and the replies are as long as the example's.
+"""
+
+import argparse
+import json
+import os
+from datetime import date
+from pathlib import Path
+
+from pydantic import SecretStr
+
+from benchmarks.speed.stand_in import replies
+from tieout.briefs import Briefs
+from tieout.documents import read_document
+from tieout.models import Gateway, Model
+from tieout.models.library import count_openai_tokens, load_litellm
+from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
+from tieout.strategy.dossier import sources_of
+from tieout.strategy.draft import LEVELS
+from tieout.strategy.personas import load_personas
+from tieout.strategy.prompting import Prompter
+
+MODELS = ("openai/gpt-5.4-mini", "gemini/gemini-3.8-flash", "anthropic/claude-sonnet-5")
+
+
+def prompts(folder: Path) -> list[str]:
+    """One for each analyst, with the reply's schema, which providers bill as input."""
+    f1, f2 = (read_document(folder / name) for name in ("f1.md", "f2.md"))
+    briefs, personas = (
+        Briefs(ticker=folder.name, as_of=date.min, f1=f1, f2=f2),
+        load_personas(DEFAULT_PERSONAS),
+    )
+    with Gateway(Model(name=MODELS[0], api_key=SecretStr("never sent"))) as gateway:
+        prompter = Prompter(briefs, sources_of(briefs), gateway, PROMPTS, personas)
+        requests = [prompter.propose(persona, LEVELS).request for persona in personas]
+    return [json.dumps(request.json_schema) + request.system + request.user for request in requests]
+
+
+def row(folder: Path) -> str:
+    texts = prompts(folder)
+    read, written = (sum(map(count_openai_tokens, each)) for each in (texts, replies().values()))
+    shared = len(texts) * count_openai_tokens(os.path.commonprefix(texts))  # noqa: RUF071
+    prices = [load_litellm().cost_per_token(model, read, written) for model in MODELS]
+    costs = " | ".join(f"${sum(price):.3f}" for price in prices)
+    return f"| {folder.name} | {read:,} | {shared / read:.0%} | {written:,} | {costs} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="+", type=Path)
+    folders = parser.parse_args().folders
+    print(f"| Briefs | Tokens in | Common prefix | Tokens out | {' | '.join(MODELS)} |\n" + "|---" * 7 + "|")
+    print(*map(row, folders), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
