@@ -8,13 +8,11 @@ Each folder holds an f1.md and an f2.md, as a run's does. Work in the cache is s
 import argparse
 import time
 from collections.abc import Iterable
-from datetime import date
 from pathlib import Path
 
 import psutil
 
-from tieout.briefs import Briefs
-from tieout.documents import read_document
+from benchmarks.folders import briefs_in
 from tieout.evidence import Score
 from tieout.models import Gateway, Model, Reply, Request
 from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
@@ -23,7 +21,6 @@ from tieout.store import Folder
 from tieout.strategy.analyst import Analyst, Assignment
 from tieout.strategy.personas import load_personas
 from tieout.strategy.review import Review, review
-from tieout.strategy.run import Run
 from tieout.strategy.work import Work
 
 
@@ -46,7 +43,8 @@ class Watched(Gateway):
 
 
 def measure(case: str, model: Model, personas: Path) -> str:
-    briefs = _briefs(*case.split("=", 1))
+    ticker, _, folder = case.partition("=")
+    briefs = briefs_in(Path(folder), ticker)
     started = time.monotonic()
     with Watched(model) as gateway:
         assignment = Assignment(briefs, gateway, PROMPTS, Folder(default_cache()))
@@ -59,13 +57,6 @@ def measure(case: str, model: Model, personas: Path) -> str:
     minutes = (time.monotonic() - started) / 60
     cost = f"{minutes:.0f} | {gateway.usage.output_tokens} | {gateway.resident / 2**30:.1f}"
     return f"| {case} | {quality} | {cost} | {reused} |"
-
-
-def _briefs(ticker: str, folder: str) -> Briefs:
-    f1, f2 = (read_document(Path(folder) / name) for name in ("f1.md", "f2.md"))
-    record = Path(folder) / "run.json"
-    company = Run.model_validate_json(record.read_bytes()).company if record.exists() else ""
-    return Briefs(ticker=ticker, company=company, as_of=date.min, f1=f1, f2=f2)
 
 
 def _reviews(works: Iterable[Work]) -> list[Review]:

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tieout.cli.launch import collect_seldom
 from tieout.settings import forbid_calls_home
 
 # Before Prefect or boto3 is imported: no test may see the developer's server, profile or account.
@@ -24,6 +25,7 @@ os.environ |= {
 }
 atexit.register(shutil.rmtree, os.environ["PREFECT_HOME"], ignore_errors=True)
 forbid_calls_home()
+collect_seldom()
 # A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

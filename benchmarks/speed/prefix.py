@@ -7,17 +7,10 @@ The two kinds of call take turns, so that a busy moment slows both.
 
 import argparse
 import time
-from datetime import date
 from pathlib import Path
 
-from tieout.briefs import Briefs
-from tieout.documents import read_document
+from benchmarks.folders import first_requests
 from tieout.models import Gateway, Model, Request
-from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
-from tieout.strategy.dossier import sources_of
-from tieout.strategy.draft import LEVELS
-from tieout.strategy.personas import load_personas
-from tieout.strategy.prompting import Prompter
 
 
 def timed(gateway: Gateway, request: Request, who: str) -> float:
@@ -29,18 +22,11 @@ def timed(gateway: Gateway, request: Request, who: str) -> float:
 
 
 def measure(folder: Path, gateway: Gateway) -> float:
-    f1, f2 = (read_document(folder / name) for name in ("f1.md", "f2.md"))
-    briefs, personas = (
-        Briefs(ticker=folder.name, as_of=date.min, f1=f1, f2=f2),
-        load_personas(DEFAULT_PERSONAS),
-    )
-    prompter = Prompter(briefs, sources_of(briefs), gateway, PROMPTS, personas)
     # Starting the engine counts for neither side.
     gateway.complete(Request(system="Wake up.", user="Hello.", max_tokens=1))
     ours = anew = 0.0
-    for persona in personas:
-        request = prompter.propose(persona, LEVELS).request
-        ours += timed(gateway, request, persona.name)
+    for name, request in first_requests(folder, gateway).items():
+        ours += timed(gateway, request, name)
         uncached = request.model_copy(update={"options": request.options | {"cache_prompt": False}})
         anew += timed(gateway, uncached, "the same, read anew")
     return anew / ours

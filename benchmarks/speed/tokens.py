@@ -8,35 +8,22 @@ Each folder holds an f1.md and an f2.md. The prompts are the real ones, and the 
 import argparse
 import json
 import os
-from datetime import date
 from pathlib import Path
 
 from pydantic import SecretStr
 
+from benchmarks.folders import first_requests
 from benchmarks.speed.stand_in import replies
-from tieout.briefs import Briefs
-from tieout.documents import read_document
 from tieout.models import Gateway, Model
 from tieout.models.library import count_openai_tokens, load_litellm
-from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
-from tieout.strategy.dossier import sources_of
-from tieout.strategy.draft import LEVELS
-from tieout.strategy.personas import load_personas
-from tieout.strategy.prompting import Prompter
 
 MODELS = ("openai/gpt-5.4-mini", "gemini/gemini-3.8-flash", "anthropic/claude-sonnet-5")
 
 
 def prompts(folder: Path) -> list[str]:
     """One for each analyst, with the reply's schema, which providers bill as input."""
-    f1, f2 = (read_document(folder / name) for name in ("f1.md", "f2.md"))
-    briefs, personas = (
-        Briefs(ticker=folder.name, as_of=date.min, f1=f1, f2=f2),
-        load_personas(DEFAULT_PERSONAS),
-    )
     with Gateway(Model(name=MODELS[0], api_key=SecretStr("never sent"))) as gateway:
-        prompter = Prompter(briefs, sources_of(briefs), gateway, PROMPTS, personas)
-        requests = [prompter.propose(persona, LEVELS).request for persona in personas]
+        requests = first_requests(folder, gateway).values()
     return [json.dumps(request.json_schema) + request.system + request.user for request in requests]
 
 
