@@ -100,3 +100,9 @@ def test_the_bus_imports_without_prefect_or_litellm():
         "import sys; from tieout import AgentBus; sys.exit(bool({'prefect', 'litellm'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_an_answer_that_cannot_be_cached_is_still_given(tmp_path):
+    (tmp_path / "answers").write_text("a file, where the folder should be")
+    bus = bus_of(AnswerCache(Folder(tmp_path), "model", fresh=True).answer, A=lambda *_: "5")
+    assert bus.query("Writer", "A", "How much?") == "5"

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from tieout.bus.agent_bus import Delivery
 from tieout.bus.messages import Answer
+from tieout.errors import StorageError
 from tieout.record import Record
 from tieout.store import Store
 
@@ -37,5 +38,7 @@ class AnswerCache:
                 delivery.cached = True
                 return answer
         answer = delivery.answer()
-        self.store.write(key, _Kept(answer=answer).model_dump_json().encode())
+        # The answer is paid for. A full disk is reported by whoever next stores something that has to last.
+        with suppress(StorageError):
+            self.store.write(key, _Kept(answer=answer).model_dump_json().encode())
         return answer
