@@ -12,6 +12,8 @@ from tieout.cli.model_options import add_storage_options
 if TYPE_CHECKING:
     from tieout.briefs import Briefs
 
+_FORMAT = 1
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ticker", metavar="TICKER", help="the company's stock symbol")
@@ -43,7 +45,8 @@ def run(arguments: argparse.Namespace) -> int:
         briefs, folder = run_brief(request, out=out, cache=cache, fresh=options.fresh)
     for warning in briefs.warnings:
         print(f"warning: {warning}", file=sys.stderr)
-    print(json.dumps(briefs.summary() | {"folder": folder}) if arguments.json else _summary(briefs, folder))
+    fields = {"format": _FORMAT, **briefs.summary(), "folder": folder}
+    print(json.dumps(fields) if arguments.json else _summary(briefs, folder))
     return Exit.DONE
 
 

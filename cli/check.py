@@ -10,16 +10,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tieout.cli.exits import Exit
+from tieout.documents.reading import read_document, shown_name
 from tieout.errors import InputError
 
 if TYPE_CHECKING:
     from tieout.evidence import Report
 
+_FORMAT = 1
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s DOC --source FILE [FILE ...] [--json] [--html FILE]"
     parser.epilog = (
-        "Reads Markdown, text, HTML, PDF, DOCX, XLSX and CSV. "
+        "Reads Markdown, text, HTML, e-mail, PDF, DOCX, XLSX and CSV. "
         "Exits 0 if everything ties, 3 if something is unsupported, 2 on bad input."
     )
     parser.add_argument("document", metavar="DOC", type=Path, help="the document to check")
@@ -39,25 +42,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from tieout.documents import read_document
     from tieout.evidence import check
 
     document: Path = arguments.document
     if arguments.html:
         _refuse_bad_target(arguments.html, [document, *arguments.source])
     text = read_document(document)
-    paths = _named(_other_than(document, arguments.source))
+    # While a document is open, `--source *.docx` takes in Office's lock file too.
+    given = [path for path in arguments.source if not path.name.startswith("~$")] or arguments.source
+    paths = _named(_other_than(document, given))
     sources = {name: read_document(path) for name, path in paths.items()}
     report = check(text, sources)
     if arguments.html:
         from tieout.review.page import render_page
 
-        _write(arguments.html, render_page(report, _shown(document.name), text, sources))
+        _write(arguments.html, render_page(report, shown_name(document.name), text, sources))
     if arguments.json:
         # Escaped to ASCII, so that it is one line to every reader, and holds no control code.
-        print(json.dumps(report.model_dump(mode="json")))
+        print(json.dumps({"format": _FORMAT} | report.model_dump(mode="json")))
     else:
-        _print(report, _shown(str(document)), text)
+        _print(report, shown_name(str(document)), text)
     return Exit.DONE if report.ok else Exit.PARTIAL
 
 
@@ -67,7 +71,7 @@ def _other_than(document: Path, sources: list[Path]) -> list[Path]:
     others = [path for path in sources if os.path.realpath(path) != itself]
     if len(others) < len(sources):
         outcome = "it is left out of the sources" if others else "its figures can only tie to themselves"
-        print(f"warning: {_shown(str(document))} is also given as a source: {outcome}.", file=sys.stderr)
+        print(f"warning: {shown_name(str(document))} is also given as a source: {outcome}.", file=sys.stderr)
     return others or sources
 
 
@@ -75,12 +79,7 @@ def _named(paths: list[Path]) -> dict[str, Path]:
     """Each file once, under its name, or under its path where two share a name."""
     unique = {os.path.realpath(path): path for path in paths}.values()
     shared = Counter(path.name for path in unique)
-    return {_shown(path.name if shared[path.name] == 1 else str(path)): path for path in unique}
-
-
-def _shown(name: str) -> str:
-    """A file's name need not be valid Unicode."""
-    return os.fsencode(name).decode(errors="backslashreplace")
+    return {shown_name(path.name if shared[path.name] == 1 else str(path)): path for path in unique}
 
 
 def _refuse_bad_target(target: Path, inputs: list[Path]) -> None:
@@ -98,7 +97,7 @@ def _write(target: Path, page: str) -> None:
         target.write_text(page, encoding="utf-8")
     except OSError as error:
         raise InputError(f"{target} cannot be written: {error.strerror}.", "Name another file.") from error
-    print(f"Wrote {_shown(str(target))}", file=sys.stderr)
+    print(f"Wrote {shown_name(str(target))}", file=sys.stderr)
 
 
 def _print(report: "Report", name: str, text: str) -> None:

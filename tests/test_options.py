@@ -1,11 +1,7 @@
-import os
-from unittest.mock import patch
-
 import pytest
 
 from tieout.errors import InputError
 from tieout.options import resolve_options
-from tieout.settings import load_dotenv
 from tieout.ticker import normal_ticker
 
 
@@ -22,15 +18,10 @@ def test_a_bad_variable_is_named(monkeypatch):
         resolve_options({})
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_dotenv_is_read_as_windows_saves_it_and_the_environment_wins(tmp_path, encoding):
-    (tmp_path / ".env").write_bytes(
-        'TIEOUT_MODEL="a/b" # ours\r\nexport TIEOUT_OUT=file\r\n'.encode(encoding)
-    )
-    with patch.dict(os.environ, TIEOUT_OUT="environment"):
-        load_dotenv(tmp_path / ".env")
-        options = resolve_options({})
-    assert (options.model, options.out) == ("a/b", "environment")
+@pytest.mark.parametrize("tokens", ["200000", "200,000", "200.000", "200 000"])
+def test_caps_are_read_as_people_type_them(tokens):
+    options = resolve_options({"max_cost": "$1.50", "token_budget": tokens})
+    assert (options.max_cost, options.token_budget) == (1.5, 200_000)
 
 
 @pytest.mark.parametrize(

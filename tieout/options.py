@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from pydantic import ConfigDict, Field, SecretStr, ValidationError
 
+from tieout.caps import Dollars, Tokens
 from tieout.errors import InputError
 from tieout.models import Model
 from tieout.record import Record
@@ -19,9 +20,9 @@ class Options(Record):
     timeout: float | None = Field(None, gt=0, le=86_400)
     retries: int = Field(3, ge=0)
     temperature: float | None = Field(None, ge=0, le=2)
-    context_window: int | None = Field(None, gt=0)
-    max_cost: float | None = Field(None, ge=0)
-    token_budget: int | None = Field(None, ge=0)
+    context_window: Tokens | None = Field(None, gt=0)
+    max_cost: Dollars | None = None
+    token_budget: Tokens | None = None
     personas: str = ""
     out: str = "artifacts"
     cache: str = ""

@@ -1,14 +1,15 @@
 """Settings from `TIEOUT_<NAME>` in the environment or in `.env`. A flag or a block goes before them."""
 
-import io
+import logging
 import os
 from pathlib import Path
 
-from dotenv import dotenv_values
 from platformdirs import user_data_path
 
-from tieout.documents import decode
-from tieout.errors import InputError
+from tieout.documents.dotenv_file import parse_dotenv
+from tieout.documents.reading import as_text, read_bytes
+
+_log = logging.getLogger(__name__)
 
 # Libraries read these as they are imported.
 _NO_CALLS_HOME = {
@@ -43,12 +44,10 @@ def forbid_calls_home() -> None:
 
 def load_dotenv(path: Path = Path(".env")) -> None:
     """Put `.env` into the environment, where LiteLLM and boto3 look too. What is already set wins."""
-    if not path.is_file():
-        return
-    try:
-        text = decode(path.read_bytes(), name=str(path))
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.", "Check its permissions.") from error
-    for name, value in dotenv_values(stream=io.StringIO(text)).items():
-        if value:
+    if path.is_file():
+        for name, value in parse_dotenv(as_text(read_bytes(path), str(path)), str(path)).items():
             os.environ.setdefault(name, value)
+        return
+    # Notepad and TextEdit add these, and the file manager hides them.
+    for misnamed in filter(os.path.isfile, (f"{path}.txt", f"{path}.rtf")):
+        _log.warning("%s is not read. Save it as plain text, named %s.", misnamed, path.name)

@@ -5,6 +5,7 @@ import zipfile
 
 import docx
 import openpyxl
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 from reportlab.pdfgen.canvas import Canvas
 
 from tieout.documents import parse_document
@@ -54,6 +55,23 @@ def rezipped(data, **changes):
         for name in source.namelist():
             change = changes.get(name.rpartition("/")[2].removesuffix(".xml"), bytes)
             target.writestr(name, change(source.read(name)))
+    return buffer.getvalue()
+
+
+def with_shared_strings(data, **runs):
+    """The workbook as Excel keeps it, with these runs in a part of their own in place of the words named."""
+
+    def referring(xml):
+        for index, word in enumerate(runs):
+            xml = xml.replace(f'"inlineStr"><is><t>{word}</t></is>'.encode(), b'"s"><v>%d</v>' % index)
+        return xml
+
+    listed = f'<Override PartName="/xl/strings.xml" ContentType="{SHARED_STRINGS}"/></Types>'.encode()
+    changes = {"sheet1": referring, "[Content_Types]": lambda xml: xml.replace(b"</Types>", listed)}
+    buffer = io.BytesIO(rezipped(data, **changes))
+    with zipfile.ZipFile(buffer, "a") as archive:
+        strings = "".join(f"<si>{each}</si>" for each in runs.values())
+        archive.writestr("xl/strings.xml", f'<sst xmlns="{SHEET_MAIN_NS}">{strings}</sst>')
     return buffer.getvalue()
 
 

@@ -35,6 +35,22 @@ def test_a_windows_byte_pasted_into_utf8_spoils_nothing():
     assert decode("€5m and €6m, ".encode() + b"\xa37m", "a.txt") == "€5m and €6m, £7m"
 
 
+@pytest.mark.parametrize("encoding", ["mac_roman", "cp850"])
+def test_excels_older_csv_kinds_keep_their_currency(encoding):
+    text = "Café,€5m,–3%" if encoding == "mac_roman" else "Café,£5m"
+    assert decode(text.encode(encoding), "a.csv") == text
+
+
+def test_signs_that_excel_misread_and_saved_are_restored():
+    text = "€5m, −3%, £2m, ≤ 65% – it’s São Paulo"
+    assert decode(text.encode().decode("cp1252").replace("Ã£", "ã").encode(), "a.csv") == text
+
+
+@pytest.mark.parametrize(("first", "then"), [("utf-8", "utf-16-le"), ("utf-16", "ascii")])
+def test_a_line_that_another_shell_appended_is_read(first, then):
+    assert decode("A=é\r\n".encode(first) + "B=2\r\n".encode(then), ".env") == "A=é\nB=2\n"
+
+
 def test_line_ends_are_normalised_and_form_feeds_kept():
     assert decode(b"a\r\nb\rc\n\fd", "a.txt") == "a\nb\nc\n\fd"
 

@@ -185,3 +185,22 @@ def test_a_real_memo_keeps_its_tables_and_sections(corpus):
     text = read_document(corpus / "credit/deals/meridian-packaging.pdf")
     assert "\n### 3.1 Proposed facilities\n" in text
     assert next(row for row in table_rows(text) if row[0] == "Revenue")[1:4] == ["548.0", "581.0", "612.0"]
+
+
+def test_a_term_that_is_centred_beside_its_definition_stays_out_of_it():
+    meanings = [
+        "means a loan that is secured on a building",
+        "which is let to tenants other than the",
+        "owner.",
+    ]
+
+    def draw(canvas):
+        lines("For the purposes of this policy, the following definitions apply:", y=690)(canvas)
+        for top, term in ((660, "Investment loan"), (610, "Income loan"), (560, "Rental loan")):
+            lines(*meanings, x=255, y=top)(canvas)
+            lines(term, x=77, y=top - 12)(canvas)
+            for left, right in ((72, 250), (250, 520)) if top > 560 else ():
+                canvas.line(left, top - 34, right, top - 34)
+
+    rows = table_rows(parse_document(pdf(draw), "a.pdf"))
+    assert rows[1:] == [[f"{kind} loan", " ".join(meanings)] for kind in ("Investment", "Income", "Rental")]

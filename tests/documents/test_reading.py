@@ -19,8 +19,74 @@ SOUND = {
     "a.xlsx": saved(workbook(["Revenue", "$5 million"])),
     "a.csv": b"Revenue,$5 million\n",
     "a.html": b"<html><p>Revenue was $5 million.</p>",
+    "a.eml": b"Subject: Results\nContent-Type: text/plain; charset=utf-8\n\nRevenue was $5 million.",
     "a.md": b"Revenue was $5 million.",
 }
+
+
+def archive(member):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as packed:
+        packed.writestr(member, "5")
+    return buffer.getvalue()
+
+
+def strict(xml):
+    return xml.replace(
+        b"schemas.openxmlformats.org/officeDocument/2006", b"purl.oclc.org/ooxml/officeDocument"
+    )
+
+
+def test_a_no_break_space_spoils_no_heading_and_parts_no_number():
+    assert parse_document("#\xa0Title\n-\xa0One\n-\xa0500".encode(), "a.md") == "# Title\n- One\n-\xa0500"
+
+
+TABLE = "<table><tr><td>Metric<td>2025<tr><td>Sales<td>€4,150,000</table>"
+PACKED = TABLE.replace("€4,1", "=E2=82=AC4,1=\n")
+MAIL = f"""From: a@example.com
+MIME-Version: 1.0
+Content-Type: multipart/mixed; boundary=b
+
+--b
+Content-Type: text/html; charset=utf-8
+Content-Transfer-Encoding: quoted-printable
+
+{PACKED}
+--b
+Content-Disposition: attachment; filename=terms.txt
+
+999
+--b--
+"""
+
+
+@pytest.mark.parametrize(
+    ("data", "name"),
+    [
+        (TABLE.encode(), "export.xls"),
+        (f"<html>{TABLE}".encode("utf-16"), "wiki.doc"),
+        (f"<!doctype html>{TABLE}".encode(), "page.txt"),
+        ('Metric\t2025\nSales\t"€4,150,000"'.encode("utf-16"), "export.xls"),
+        ("Metric;2025\nSales;€4,150,000".encode(), "sales.csv.txt"),
+        ("```csv\nMetric;2025\nSales;€4,150,000\n```".encode(), "sales.csv"),
+        (MAIL.encode(), "teaser.eml"),
+        (MAIL.encode(), "wiki.doc"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_text_is_read_as_what_it_is_whatever_its_name(data, name):
+    assert parse_document(data, name) == "| Metric | 2025 |\n| --- | --- |\n| Sales | €4,150,000 |\n"
+
+
+def test_the_attachments_of_a_mail_are_named_as_unread(caplog):
+    parse_document(MAIL.encode(), "teaser.eml")
+    assert "terms.txt" in caplog.text
+
+
+def test_an_extension_that_the_editor_added_is_pointed_out(tmp_path):
+    (tmp_path / "f1.md.txt").touch()
+    with pytest.raises(InputError, match=r"Did you mean f1\.md\.txt"):
+        read_document(tmp_path / "f1.md")
 
 
 def test_markdown_comes_back_unchanged(tmp_path):
@@ -60,6 +126,15 @@ def test_a_file_without_an_extension_is_known_by_its_content(name):
         (pdf(lines("secret"), encrypt="password"), "a.pdf", "encrypted"),
         (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "a.docx", "encrypted"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "a.doc", "old Office format"),
+        (b"\x04Anna" + b" " * 157, "~$aser.docx", "keeps beside one"),
+        (b"\0\x05\x16\x07\0\x02", "._a.pdf", "keeps beside one"),
+        (rb"{\rtf1 5}", "a.doc", "RTF"),
+        (b'<?xml version="1.0"?>\n<?mso-application progid="Excel.Sheet"?>', "a.xls", "saved as XML"),
+        (archive("xl/workbook.bin"), "a.xlsb", "binary workbook"),
+        (archive("content.xml"), "a.odt", "OpenDocument"),
+        (archive("teaser.pdf"), "a.zip", "Unpack it"),
+        (rezipped(SOUND["a.xlsx"], workbook=strict), "a.xlsx", "Strict Open XML"),
+        (b"<html><frameset><frame src=a><noframes>Uses frames", "a.htm", "only frames"),
         (b"\x89PNG\r\n", "a.png", "an image"),
         (b'a,b\n"never closed,2\n3,4\n', "a.csv", "not valid CSV"),
         (b"<div>" * 5000 + b"5", "a.html", "too deeply"),

@@ -3,8 +3,9 @@ from datetime import date, datetime
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl.styles import Font
 
-from tests.documents.samples import rezipped, saved, table_rows, workbook
+from tests.documents.samples import rezipped, saved, table_rows, with_shared_strings, workbook
 from tieout.documents import parse_document
 from tieout.documents.number_formats import displayed
 
@@ -55,6 +56,7 @@ def test_a_header_over_several_csv_columns_reaches_each():
         (0, ACCOUNTING, "$-"),
         (-321, "#,##0;[Red]#,##0", "-321"),
         (1250000, '[$€-407]#,##0.0,,"m"', "€1.3m"),
+        (1234567, '#\\ ###\\ ##0\\ "€"', "1,234,567 €"),
         (1.25, '0.00"x"', "1.25x"),
         (12, '0"%"', "12%"),
         (2025, '"FY"0', "FY2025"),
@@ -95,6 +97,26 @@ def test_a_formula_gives_its_stored_value_or_says_that_it_has_none(caplog):
     assert not caplog.text
     assert ["Total", "[formula with no stored value]"] in table_rows(parse_document(data, "a.xlsx"))
     assert "B2" in caplog.text
+
+
+def test_hidden_rows_and_columns_are_left_out_with_a_warning_but_a_folded_group_is_read(caplog):
+    book = workbook(*([row[0], "999", *row[1:]] for row in [ROWS[0], ["Old", "9", "9"], *ROWS[1:]]))
+    book.active.row_dimensions[2].hidden = book.active.column_dimensions["B"].hidden = True
+    book.active.row_dimensions.group(3, 3, hidden=True)
+    assert table_rows(parse_document(saved(book), "a.xlsx")) == ROWS
+    assert "hidden rows and columns are left out (cells: 7)" in caplog.text
+
+
+def test_a_cells_text_keeps_its_figures_apart():
+    book = workbook(["Sales", "marked"], ["Loan", "revised"], ["Fees", "100_x000D_\n200"], ["Old", 999])
+    book.active["A4"].font = book.active["B4"].font = Font(strike=True)
+    data = with_shared_strings(
+        saved(book),
+        marked='<r><t>1,234</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>1</t></r>',
+        revised="<r><rPr><strike/></rPr><t>40</t></r><r><t>45</t></r>",
+    )
+    rows = table_rows(parse_document(data, "a.xlsx"))
+    assert rows[-3:] == [["Sales", "1,234¹"], ["Loan", "45"], ["Fees", "100; 200"]]
 
 
 def test_a_wrongly_declared_size_loses_no_rows():

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.documents.samples import html, table_rows
-from tieout.documents import read_document
+from tieout.documents import parse_document, read_document
 
 BODY = "<p>Sales rose in every region during the year, and costs were held where they stood before it.</p>"
 
@@ -18,6 +18,9 @@ def test_headings_lists_and_paragraphs_become_markdown():
         '<div style="DISPLAY: none"><table><tr><td>a<td>999</table></div>',
         "<script>999</script><style>a{top:999px}</style><!-- 999 -->",
         "<span hidden>999</span><del>999</del>",
+        "<a class=msocomanchor>[JS9]</a><div style='mso-element:comment-list'><p>Was 999</div>",
+        '<div title="footer"><p>Page 999</div>',
+        "<style>p{margin:0}.c1{text-decoration:line-through}</style><span class='c0 c1'>999</span>",
     ],
 )
 def test_what_a_reader_cannot_see_is_left_out(unseen):
@@ -26,6 +29,15 @@ def test_what_a_reader_cannot_see_is_left_out(unseen):
 
 def test_a_footnote_mark_is_not_a_digit_of_its_figure():
     assert html("<p>Sales were 1,234<sup>1</sup>.") == "Sales were 1,234¹.\n"
+
+
+def test_a_class_can_raise_a_footnote_mark():
+    assert html("<style>.c2{vertical-align:super}</style><p>1,234<span class=c2>1</span>") == "1,234¹\n"
+
+
+def test_words_web_page_is_read_in_its_code_page_and_fonts():
+    page = '<meta content="text/html; charset=windows-1250"><p>Łódź <span style="font-family:Symbol">&#163;</span> 6'
+    assert parse_document(page.encode("cp1250"), "a.htm") == "Łódź ≤ 6\n"
 
 
 def test_text_after_an_early_end_tag_is_kept():

@@ -5,9 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.documents.samples import saved, word, workbook
 from tieout.errors import InputError
 from tieout.watchlist import gather, read_watchlist
 
+SYMBOLS = ["AAPL", "MSFT", "BRK.B"]
 BROKER = """"Positions for account Individual ...123 as of 04:10 PM ET, 2026/03/05"
 
 "Description","Symbol","Quantity","Market Value"
@@ -55,16 +57,51 @@ def tickers(watchlist):
         ("a.yml", "AAPL:\nMSFT: {time: 7:00}\nBRK.B: ~\n"),
         ("a.yaml", "```yaml\ntickers:\xa0[AAPL, ＭＳＦＴ, BRK.B]\n```\n"),
         ("a.yaml", "tickers: AAPL, MSFT BRK.B"),
+        ("a.yaml", "Tickers:\n\t– “AAPL”\n\t– ‘MSFT’\n\t– BRK–B\n\t-\n"),
+        ("a.yaml.txt", "- AAPL\n- ticker: MSFT\n- BRK.B"),
+        ("a.json", '// mine\n{“tickers”: [“AAPL”, "MSFT", // cloud\n"BRK.B",]}'),
+        ("a.txt", '{"tickers": ["AAPL", "MSFT", "BRK.B"]}'),
+        ("a.txt", "\uf0b7\tAAPL\no\tMSFT\na.\tBRK.B\n"),
+        ("a.txt", b"AAPL\r\n" + "MSFT\r\nBRK.B\r\n".encode("utf-16-le")),
+        ("a.txt", "AAPL US Equity\nMSFT US\nBRK/B US Equity\n"),
+        ("a.csv", "Ticker,Held\nAPPLE INC. (XNAS:AAPL),1\nMSFT,2\nN/A,3\nBRK.B,4\n"),
+        ("a.xlsx", saved(workbook(["Held"], [], ["Name", "Ticker"], *(["x, y", s] for s in SYMBOLS)))),
+        ("a.xlsx", saved(workbook(*([None, symbol] for symbol in SYMBOLS)))),
         ("a.json", '{\n\t"tickers": ["AAPL", {"symbol": "MSFT", "max_cost": 1}, "BRK.B"]}'),
     ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
 def test_a_list_reads_the_same_however_it_is_kept(read, name, content):
     watchlist = read(content, name)
-    assert (tickers(watchlist), watchlist.rejected) == (["AAPL", "MSFT", "BRK.B"], ())
+    assert (tickers(watchlist), watchlist.rejected) == (SYMBOLS, ())
 
 
 def test_yaml_turns_no_ticker_into_a_number_or_a_truth(read):
     assert tickers(read("[ON, NO, 0700, 7203, Y, 1E3]", "a.yaml")) == ["ON", "NO", "0700", "7203", "Y", "1E3"]
+
+
+def test_what_excel_made_of_a_ticker_is_undone_or_named(read):
+    book = workbook(["Ticker"], [7203], [True], [datetime.date(2026, 3, 1)], ["#N/A"], ["7974.0"], [700])
+    book.active["A4"].number_format, book.active["A7"].number_format = "d-mmm", "0000"
+    watchlist = read(saved(book), "a.xlsx")
+    assert tickers(watchlist) == ["7203", "TRUE", "7974", "0700"]
+    assert [rejected.ticker for rejected in watchlist.rejected] == ["1-Mar", "#N/A"]
+    assert "line 4: '1-Mar' looks like a ticker that a spreadsheet took" in watchlist.rejected[0].problem
+
+
+def test_of_a_workbook_the_first_sheet_with_tickers_is_read_and_the_next_is_named(read, caplog):
+    book = workbook(["Read me"])
+    for title, symbol in (("Held", "AAPL"), ("Sold", "TSLA")):
+        book.create_sheet(title).append(["Symbol"])
+        book[title].append([symbol])
+    assert tickers(read(saved(book), "a.xlsx")) == ["AAPL"]
+    assert "not 'Sold'" in caplog.text
+
+
+@pytest.mark.parametrize("typed", [r'"briefs\new\f1.md"', r'"briefs\\new\\f1.md"', r"briefs\new\f1.md"])
+def test_a_windows_path_keeps_its_backslashes(read, tmp_path, typed):
+    [entry] = read(f"- ticker: AAPL\n  f1: {typed}\n  token_budget: 200.000", "a.yaml").entries
+    assert (entry.f1, entry.token_budget) == (str(tmp_path / r"briefs\new\f1.md"), 200_000)
 
 
 def test_a_ticker_has_its_own_settings_or_the_lists_and_paths_start_at_the_file(read, tmp_path):
@@ -112,7 +149,11 @@ def test_what_is_no_ticker_is_named_with_its_line_and_the_rest_stand(read):
         ("a.csv", "AAPL,APPLE INC\n", "line 1"),
         ("a.csv", "AAPL,120\n", "head the column"),
         ("a.csv", 'Symbol,Name\nAAPL,"Apple\nMSFT,Microsoft\n', "quotation mark"),
-        ("a.xlsx", b"PK\x03\x04", "Save it as CSV"),
+        ("a.xlsx", b"PK\x03\x04", "damaged"),
+        ("a.xls", b"\xd0\xcf\x11\xe0", "old Office format"),
+        ("a.docx", word("AAPL"), "not plain text"),
+        ("a.txt", r"{\rtf1\ansi AAPL}", "Make Plain Text"),
+        ("a.json", '{"tickers": ["AAPL"], "tickers": ["MSFT"]}', "set twice"),
         ("a.txt", b"A\n" * 3_000_000, "5 MB"),
         ("a.yaml", "tickers: [AAPL", "line 1"),
         ("a.yaml", "- {ticker: AAPL, tiem: 6:00}", "'tiem' is not a setting"),
@@ -123,7 +164,7 @@ def test_what_is_no_ticker_is_named_with_its_line_and_the_rest_stand(read):
         ("a.yaml", "tickers: [AAPL]\ntickers: [MSFT]", "set twice"),
         ("a.yaml", "- [AAPL]", "item 1"),
     ],
-    ids=lambda value: str(value)[:30],
+    ids=lambda value: value[:30] if isinstance(value, str) else "",
 )
 def test_a_list_that_cannot_be_trusted_is_refused_with_the_cause(read, name, content, says):
     with pytest.raises(InputError, match=says):
@@ -136,7 +177,7 @@ def test_typed_symbols_come_first_and_keep_the_files_settings(tmp_path):
     assert (tickers(watchlist), watchlist.entries[0].max_cost) == (["MSFT", "AAPL", "NVDA"], 2)
 
 
-PIECES = ["AAPL", "ticker", "tickers", "time", "notes", "- ", ": ", *'\n\t ,;"#[]{}&*!~<1']
+PIECES = ["AAPL", "ticker", "tickers", "time", "notes", "- ", ": ", *'\n\t ,;"#[]{}&*!~<1“”–\\?']
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.sampled_from(["a.csv", "a.yaml"]))

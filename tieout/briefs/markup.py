@@ -4,18 +4,16 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
+from tieout.markdown import printable
 from tieout.templates import Templates
 
 _MARKS = re.compile(r"[\\`*\[\]<|~]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
 _BLOCK_MARK = re.compile(r"^(?:[#>=+-]|\d+(?=[.)](?:\s|$)))")
-_UNSEEN = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
-)
 
 
 def plain(text: str) -> str:
     """One line that renders as the characters given: no link, image, tag, heading or table."""
-    line = _MARKS.sub(r"\\\g<0>", " ".join(_UNSEEN.sub("", text).split()))
+    line = _MARKS.sub(r"\\\g<0>", printable(text))
     return _BLOCK_MARK.sub(lambda mark: f"{mark[0]}\\" if mark[0].isdigit() else f"\\{mark[0]}", line)
 
 

@@ -1,4 +1,4 @@
-"""Files in, Markdown out: text, HTML, PDF, DOCX, XLSX and CSV, with sections, pages and tables kept.
+"""Files in, Markdown out: text, HTML, mail, PDF, DOCX, XLSX and CSV. Also files of settings, as people type them.
 
 Imports only `tieout.errors`. Each format's library loads when that format is first read.
 """

@@ -1,12 +1,18 @@
-"""How an HTML element looks, from its tag and its inline style."""
+"""How an HTML element looks, from its tag, its inline style and its classes."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from tieout.documents.blocks import Style
 
 _POINTS = {"pt": 1.0, "px": 0.75}
+# Not `display`: what one rule of a style sheet hides, another may well show.
+_BY_CLASS = ("font-weight", "font-style", "text-decoration", "vertical-align")
+_CLASS_RULE = re.compile(r"(?:^|(?<=[{}]))\s*+(?:span|p|td)?\.([\w-]++)\s*+\{([^{}]*+)\}")
+# Where Word's web page keeps the comments, and the headers and footers of its pages.
+_WORDS_OWN = ("comment-list", "comment", "header", "footer")
 
 
 class Look(NamedTuple):
@@ -14,12 +20,22 @@ class Look(NamedTuple):
     raised: bool = False
     hidden: bool = False
     preformatted: bool = False
+    font: str = ""
 
 
 @lru_cache(maxsize=4096)
 def declarations(css: str) -> dict[str, str]:
     pairs = (declaration.partition(":") for declaration in css.lower().split(";"))
     return {name.strip(): value.replace("!important", "").strip() for name, _, value in pairs}
+
+
+def class_styles(sheets: Iterable[str]) -> dict[str, str]:
+    """Google Docs and Excel mark a heading, a footnote and struck-out text by a class alone."""
+    rules = [(name, declarations(css)) for sheet in sheets for name, css in _CLASS_RULE.findall(sheet)]
+    styles = {
+        name: "".join(f"{key}:{rule[key]};" for key in _BY_CLASS if key in rule) for name, rule in rules
+    }
+    return {name: style for name, style in styles.items() if style}
 
 
 @lru_cache(maxsize=4096)
@@ -40,8 +56,11 @@ def look_of(tag: str, css: str, parent: Look) -> Look:
         raised=parent.raised or tag == "sup" or _is_raised(rules),
         hidden=rules.get("display") == "none"
         or rules.get("visibility") == "hidden"
-        or "line-through" in decoration,
+        or "line-through" in decoration
+        or rules.get("mso-element") in _WORDS_OWN
+        or rules.get("mso-special-character") == "comment",
         preformatted=parent.preformatted or tag == "pre",
+        font=rules.get("font-family", parent.font).partition(",")[0].strip("'\" "),
     )
 
 

@@ -12,7 +12,8 @@ from tieout.documents.encoding import decode
 from tieout.documents.limits import refuse_past_cells
 from tieout.documents.markdown import to_markdown
 from tieout.documents.sheets import sheet_blocks
-from tieout.documents.text import tidy
+from tieout.documents.text import lines_in_a_cell
+from tieout.documents.typed import unfenced
 from tieout.errors import InputError
 
 _SEPARATORS = "\t;|,"
@@ -21,7 +22,7 @@ _SAMPLE_ROWS = 200
 
 
 def read(data: bytes, name: str) -> str:
-    text = decode(data, name)
+    text = unfenced(decode(data, name)).lstrip("\n")
     declared = _DECLARED.match(text)
     text = text[declared.end() :] if declared else text
     try:
@@ -63,4 +64,4 @@ def _rows(text: str, separator: str, name: str) -> list[Row]:
 
 def _value(field: str) -> str:
     """Exports write ="007" to keep Excel from reading a number."""
-    return tidy(field[2:-1] if field.startswith('="') and field.endswith('"') else field)
+    return lines_in_a_cell(field[2:-1] if field.startswith('="') and field.endswith('"') else field)

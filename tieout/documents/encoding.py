@@ -21,22 +21,48 @@ _SAMPLE = 200_000
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 # Left in, the code for green would read as 32 million.
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
+# UTF-8 that Excel opened as Windows-1252 and saved again: "â‚¬5m" has lost its currency, and "âˆ’5%" its sign.
+_MISREAD_SIGN = re.compile("â[€‚ˆ‰][^\x00-\x7f]|Â[£¥±°\xa0]")
+# Excel's "CSV (Macintosh)" and "CSV (MS-DOS)", known by a currency sign that would be a letter on Windows.
+_OLDER_WESTERN = (
+    (rb"(?<![\w\x80-\xff])\xdb ?\d|\d ?\xdb(?![\w\x80-\xff])", "mac_roman"),
+    (rb"\x9c\d", "cp850"),
+)
 _HIGH_RUN = re.compile(rb"[\x80-\xff]+")
 _WESTERN_MARKS = "€£¥¢‘’“”„«»–—…•·×°±§©®™\xa0".encode("cp1252")
 
 
-def decode(data: bytes, name: str) -> str:
-    """The text in `data`, with "\\n" for every line end. `name` is for the error that binary data raises."""
-    text = _text(data)
-    if text is None or _is_binary(text):
+def decode(data: bytes, name: str, declared: str = "") -> str:
+    """The text in `data`, with "\\n" for every line end. `name` is for the error that binary data raises.
+
+    The encoding that a file has `declared` counts only if it is not UTF-8 after all.
+    """
+    parts = [_text(part, declared) for part in _appended(data)]
+    text = "".join(part or "" for part in parts)
+    if None in parts or _is_binary(text):
         raise InputError(
             f"{name} is not text: it holds binary data, or its encoding is damaged.",
             "Save it again as UTF-8 text.",
         )
-    return _COLOUR.sub("", text).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = _MISREAD_SIGN.sub(_as_meant, _COLOUR.sub("", text))
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _text(data: bytes) -> str | None:
+def _appended(data: bytes) -> list[bytes]:
+    """PowerShell's >> appends UTF-16 to any file, and cmd's appends single bytes."""
+    first, last = data.find(b"\0") - 1, data.rfind(b"\0") + 1
+    if first > 1 and data[first - 1] == ord("\n") and data.endswith(b"\r\0\n\0"):
+        return [data[:first], codecs.BOM_UTF16_LE + data[first:]]
+    if data.startswith(codecs.BOM_UTF16_LE) and data.endswith(b"\r\n") and data[:last].endswith(b"\n\0"):
+        return [data[:last], data[last:]]
+    return [data]
+
+
+def _as_meant(misread: re.Match[str]) -> str:
+    return _attempt(misread[0].encode("cp1252", "replace").replace(b"?", b"\x9d"), "utf-8") or misread[0]
+
+
+def _text(data: bytes, declared: str) -> str | None:
     for mark, encoding in _MARKS.items():
         if data.startswith(mark):
             return _attempt(data, encoding)
@@ -44,7 +70,16 @@ def _text(data: bytes) -> str | None:
         return wide
     data = data.removeprefix(codecs.BOM_UTF8)
     text = _attempt(data, "utf-8")
-    return text if text is not None else _patched_utf8(data) or _legacy(data)
+    return text if text is not None else _patched_utf8(data) or _as_declared(data, declared) or _legacy(data)
+
+
+def _as_declared(data: bytes, declared: str) -> str | None:
+    try:
+        encoding = codecs.lookup(declared).name
+    except (LookupError, ValueError):
+        return None
+    # Pages that say Latin-1 are written in Windows-1252, which has the euro.
+    return _attempt(data, encoding) if encoding.startswith(("cp", "mac", "iso8859-2", "gb", "big5")) else None
 
 
 def _attempt(data: bytes, encoding: str) -> str | None:
@@ -76,7 +111,8 @@ def _patched_utf8(data: bytes) -> str | None:
 
 def _legacy(data: bytes) -> str | None:
     # The detector misreads short Western files, so it is asked only about the others.
-    if _looks_western(data) and (text := _attempt(data, "cp1252")):
+    western = next((encoding for sign, encoding in _OLDER_WESTERN if re.search(sign, data)), "cp1252")
+    if _looks_western(data) and (text := _attempt(data, western)):
         return text
     from charset_normalizer import from_bytes
 

@@ -14,43 +14,63 @@ class Format(StrEnum):
     TEXT = "text"
     HTML = "HTML"
     CSV = "CSV"
+    MAIL = "mail"
     PDF = "PDF"
     DOCX = "DOCX"
     XLSX = "XLSX"
 
 
-PLAIN = {Format.TEXT, Format.HTML, Format.CSV}
+PLAIN = {Format.TEXT, Format.HTML, Format.CSV, Format.MAIL}
 _BY_SUFFIX = {
     **dict.fromkeys((".md", ".markdown", ".txt", ".text"), Format.TEXT),
     **dict.fromkeys((".html", ".htm", ".xhtml"), Format.HTML),
     **dict.fromkeys((".csv", ".tsv"), Format.CSV),
+    **dict.fromkeys((".eml", ".mht", ".mhtml"), Format.MAIL),
     ".pdf": Format.PDF,
     **dict.fromkeys((".docx", ".docm", ".dotx"), Format.DOCX),
     **dict.fromkeys((".xlsx", ".xlsm", ".xltx"), Format.XLSX),
 }
+SUFFIXES = frozenset(_BY_SUFFIX)
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _UNREAD = {
-    _OLD_OFFICE: "in an old Office format (.doc, .xls)",
+    _OLD_OFFICE: "in an old Office format (.doc, .xls, .msg)",
     b"{\\rtf": "an RTF document",
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
     b"GIF8": "an image",
     b"II*\0": "an image",
     b"\x1f\x8b": "a gzip archive",
+    b"bplist": "a Safari web archive",
+    b'{"":"WARNING! DO NOT EDIT': "a link to a Google document",
 }
-_HTML_START = re.compile(rb"\W*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html)", re.I | re.S)
+# By a file or folder that they hold.
+_UNREAD_ARCHIVES = {
+    "xl/workbook.bin": "a binary workbook (.xlsb)",
+    "ppt": "a PowerPoint presentation",
+    "content.xml": "an OpenDocument file",
+    "Index": "a Pages, Numbers or Keynote file",
+}
+_OFFICE_XML = re.compile(rb"\W*<\?xml[^>]*>\s*<\?mso-application")
+_PAGE_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*<(!doctype html|html)", re.I | re.S)
+_FRAGMENT_START = re.compile(r"\s*<(table|meta|head|body|style|div)\b", re.I)
+_MAIL_START = re.compile(r"\s*([\w-]+:.*\n([ \t].*\n)*)*MIME-Version: ", re.I)
+# Hidden files, the lock files of Office and LibreOffice, editors' backups, and thumbnails.
+_LITTER = re.compile(r"^\.|^~\$|^~.*\.tmp$|~$|^(thumbs\.db|desktop\.ini|__macosx|icon\r)$", re.I)
 _CONVERT = "Save it as PDF, DOCX, XLSX, CSV, HTML, Markdown or text."
 
 
 def identify(data: bytes, name: str) -> Format:
-    named = _BY_SUFFIX.get(PurePath(name).suffix.lower())
+    path = PurePath(name.lower())
+    if path.name.startswith("~$") or data.startswith(b"\0\x05\x16\x07"):
+        raise InputError(
+            f"{name} is no document, but a file that Office or macOS keeps beside one.", "Leave it out."
+        )
+    named = _BY_SUFFIX.get(path.suffix)
     found = _by_content(data, name)
-    if found is None and named is None:
-        return Format.HTML if _HTML_START.match(data[:2048]) else Format.TEXT
-    if found is None and named in PLAIN:
-        return named
+    if found is None and named in (None, *PLAIN):
+        return _plain(data, path)
     if found is None:
-        holds = "it holds a web page" if _HTML_START.match(data[:2048]) else "it is damaged or mislabelled"
+        holds = "it holds a web page" if _PAGE_START.match(_opening(data)) else "it is damaged or mislabelled"
         raise InputError(
             f"{name} is not a {named} file: {holds}.",
             "Download or save it again, or give it the extension of its real format.",
@@ -63,6 +83,27 @@ def identify(data: bytes, name: str) -> Format:
     return found
 
 
+def is_litter(name: str) -> bool:
+    """Whether a program, and not the user, put the file or folder of this name there."""
+    return bool(_LITTER.search(name))
+
+
+def _plain(data: bytes, path: PurePath) -> Format:
+    """Banks and wikis name a web page .xls or .doc, and Notepad puts .txt after any name."""
+    suffix = PurePath(path.stem).suffix if path.suffix == ".txt" else path.suffix
+    named, opening = _BY_SUFFIX.get(suffix), _opening(data)
+    if _PAGE_START.match(opening) or (named is None and _FRAGMENT_START.match(opening)):
+        return Format.HTML
+    if named is None and _MAIL_START.match(opening):
+        return Format.MAIL
+    return named if named in PLAIN else Format.CSV if suffix == ".xls" else Format.TEXT
+
+
+def _opening(data: bytes) -> str:
+    """The ASCII in the first lines, whatever the encoding."""
+    return data[:8192].replace(b"\0", b"").decode("ascii", "ignore")
+
+
 def _by_content(data: bytes, name: str) -> Format | None:
     """The binary format that `data` is in, or None for anything that may be text."""
     # Mail and web servers leave lines before a PDF's header. Notes that mention one have no end mark.
@@ -72,9 +113,11 @@ def _by_content(data: bytes, name: str) -> Format | None:
         return _archived(data, name)
     if data.startswith(_OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in data:
         raise encrypted(name)
+    if _OFFICE_XML.match(data[:1024]):
+        raise unread(name, "an Office document saved as XML")
     for start, what in _UNREAD.items():
         if data.startswith(start):
-            raise InputError(f"{name} is {what}, which tieout does not read.", _CONVERT)
+            raise unread(name, what)
     return None
 
 
@@ -90,14 +133,19 @@ def _archived(data: bytes, name: str) -> Format:
         )
     if any(member.flag_bits & 1 for member in members):
         raise encrypted(name)
-    folders = {member.filename.partition("/")[0] for member in members}
-    if "word" in folders:
+    held = {part for member in members for part in (member.filename, member.filename.partition("/")[0])}
+    for part, what in _UNREAD_ARCHIVES.items():
+        if part in held:
+            raise unread(name, what)
+    if "word" in held:
         return Format.DOCX
-    if "xl" in folders:
+    if "xl" in held:
         return Format.XLSX
-    raise InputError(
-        f"{name} is a ZIP archive that is neither a Word document nor an Excel workbook.", _CONVERT
-    )
+    raise InputError(f"{name} is a ZIP archive.", "Unpack it, and pass the documents in it.")
+
+
+def unread(name: str, what: str) -> InputError:
+    return InputError(f"{name} is {what}, which tieout does not read.", _CONVERT)
 
 
 def damaged(name: str) -> InputError:
@@ -106,5 +154,5 @@ def damaged(name: str) -> InputError:
 
 def encrypted(name: str) -> InputError:
     return InputError(
-        f"{name} is encrypted with a password.", "Open it, and save a copy without the password."
+        f"{name} is encrypted.", "Open it, and save a copy with no password and no protecting label."
     )

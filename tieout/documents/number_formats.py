@@ -7,6 +7,8 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 _TOKEN = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|general|[#0?.,]*[#0?][#0?.,]*(?:e[+-]0+)?|.', re.I | re.S)
 _CONDITION = re.compile(r"\[([<>=]{1,2})(-?\d+(?:\.\d+)?)\]")
 _DATE_PART = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|y+|m+|d+|.', re.I | re.S)
+# As in "#\ ##0", or India's "##\,##\,##0".
+_OWN_GROUPING = re.compile(r"(?<=#)(?:\\?[ \xa0\u202f'’]|\\[,.])(?=##)")
 _WIDE = Context(prec=700, rounding=ROUND_HALF_UP)
 
 
@@ -23,7 +25,7 @@ def displayed(value: object, code: str) -> str:
 
 
 def _number(value: Decimal, code: str) -> str:
-    tokens, signed = _section(value, code)
+    tokens, signed = _section(value, _OWN_GROUPING.sub(",", code))
     digits = [token for token in tokens if token[0] in "#0?.," and re.search("[#0?]", token)]
     if "/" in tokens or "@" in tokens or len(digits) > 1:
         return _general(value)

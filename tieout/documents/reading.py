@@ -1,10 +1,12 @@
 """The way in: a path or bytes, checked against the limits and handed to its format's reader."""
 
+import os
+import re
 from importlib import import_module
 from pathlib import Path
 
 from tieout.documents.encoding import decode
-from tieout.documents.formats import PLAIN, Format, identify
+from tieout.documents.formats import PLAIN, SUFFIXES, Format, identify
 from tieout.documents.limits import MAX_BYTES, MAX_TEXT_BYTES, MIB, SPLIT_IT
 from tieout.errors import InputError
 
@@ -12,10 +14,14 @@ from tieout.errors import InputError
 _READERS = {
     Format.HTML: "web",
     Format.CSV: "delimited",
+    Format.MAIL: "mail",
     Format.PDF: "pdf",
     Format.DOCX: "word",
     Format.XLSX: "workbook",
 }
+_NOT_PLAIN = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
+# Pasted from a web page or a chat, it would keep a heading or a list item from being one.
+_MARK_THEN_NO_BREAK = re.compile(r"^( {0,8}(?:#{1,6}|[-*+]|\d{1,3}[.)]))\xa0(?!\d{3})", re.M)
 
 
 def read_document(path: str | Path) -> str:
@@ -23,17 +29,30 @@ def read_document(path: str | Path) -> str:
     return parse_document(read_bytes(path), str(path))
 
 
-def read_bytes(path: str | Path) -> bytes:
-    """At most one byte past the limit, which is enough for `parse_document` to refuse it."""
+def read_bytes(path: str | Path, limit: int = MAX_BYTES) -> bytes:
+    """At most one byte past the limit, which is enough for the caller to refuse it."""
     try:
         with Path(path).expanduser().open("rb") as file:
-            return file.read(MAX_BYTES + 1)
+            return file.read(limit + 1)
     except (FileNotFoundError, NotADirectoryError) as error:
-        raise InputError(f"{path} does not exist.", "Check the path.") from error
+        raise InputError(f"{path} does not exist.", _finding(Path(path))) from error
+    except IsADirectoryError as error:
+        raise InputError(f"{path} is a folder, not a file.", "Name a file in it.") from error
     except OSError as error:
-        if isinstance(error, IsADirectoryError):
-            raise InputError(f"{path} is a folder, not a file.", "Name the files in it.") from error
-        raise InputError(f"{path} cannot be read: {error.strerror}.", "Check its permissions.") from error
+        fix = "Check its path and permissions, and close any program that has it open."
+        raise InputError(f"{path} cannot be read: {error.strerror}.", fix) from error
+    except (ValueError, RuntimeError) as error:
+        raise InputError(f"{str(path)[:200]!r} is not a path.", "Check it.") from error
+
+
+def as_text(data: bytes, name: str) -> str:
+    """For a file of settings, which a word processor may have saved in a format of its own."""
+    if data.startswith(_NOT_PLAIN):
+        raise InputError(
+            f"{name} is a document, not plain text.",
+            "Save it as plain text. In TextEdit, choose Format > Make Plain Text first.",
+        )
+    return decode(data, name)
 
 
 def parse_document(data: bytes, name: str) -> str:
@@ -44,11 +63,33 @@ def parse_document(data: bytes, name: str) -> str:
     kind = identify(data, name)
     if kind in PLAIN:
         _refuse_past(MAX_TEXT_BYTES, data, name)
-    read = decode if kind is Format.TEXT else import_module(f"tieout.documents.{_READERS[kind]}").read
+    read = _text if kind is Format.TEXT else import_module(f"tieout.documents.{_READERS[kind]}").read
     text: str = read(data, name)
     if not text.strip():
         raise InputError(f"{name} is empty: it holds no text.", "Pass a file with some text in it.")
     return text
+
+
+def shown_name(name: str) -> str:
+    """A file's name need not be valid Unicode."""
+    return os.fsencode(name).decode(errors="backslashreplace")
+
+
+def _text(data: bytes, name: str) -> str:
+    return _MARK_THEN_NO_BREAK.sub(r"\1 ", decode(data, name))
+
+
+def _finding(missing: Path) -> str:
+    """Windows and macOS hide the extension that an editor adds to the name that was typed."""
+    longer = (
+        f"{missing.expanduser()}{suffix}" for suffix in (".txt", ".rtf", missing.suffix, *sorted(SUFFIXES))
+    )
+    found = next(filter(os.path.isfile, longer), None)
+    if found:
+        return f"Did you mean {Path(found).name}?"
+    return "Check the path." + (
+        " On this system a backslash parts no folders." if "\\" in missing.name else ""
+    )
 
 
 def _refuse_past(limit: int, data: bytes, name: str) -> None:

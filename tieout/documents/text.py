@@ -47,6 +47,13 @@ def cell_text(paragraphs: Iterable[Paragraph]) -> str:
     return "".join(parts)
 
 
+def lines_in_a_cell(text: str) -> str:
+    """`cell_text` for a spreadsheet, where Alt+Enter breaks the line."""
+    if "\n" not in text:
+        return tidy(text)
+    return cell_text(Paragraph(line) for line in map(tidy, text.split("\n")) if line)
+
+
 def runs_on(before: Paragraph, after: Paragraph) -> bool:
     """Whether the end of a page or column fell inside one paragraph."""
     if before.level or after.level or after.marker or before.style.size != after.style.size:

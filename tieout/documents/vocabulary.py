@@ -29,7 +29,7 @@ OPENER = re.compile(r"[A-Z]{0,3}[$€£¥₹₩]\s?\(?|\(")
 CLOSER = re.compile(r"\)\s?%?|%\s?\)?|\)?\s?(?:pts?|bps)")
 
 # The private-use characters are the bullets of the Symbol and Wingdings fonts.
-BULLET = re.compile(r"[•◦▪■●○‣⁃∙·➢►❖\uf0a7\uf0b7\uf0d8\uf076\uf0fc]\s*|[-–]\s+(?=[^\d\s$€£])")
+BULLET = re.compile(r"[•◦▪■●○‣⁃∙·➢►❖\uf0a7\uf0b7\uf0d8\uf076\uf0fc]\s*|[-–−]\s+(?=[^\d\s$€£])")
 ENUMERATOR = re.compile(r"\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,5})[.)]|[⁽⁾⁰¹²³⁴-⁹*†]+")
 SECTION_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.?\s+(?=[^\W\d])")
 # The divisions of a filing or a contract, outermost first. They are often set like any other heading.

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from lxml import etree
 
 from tieout.documents.blocks import Block, Cell, Grid, PageEnd, Paragraph, Row, Style, shared_style
-from tieout.documents.css import Look, breaks_page, declarations, look_of
+from tieout.documents.css import Look, breaks_page, class_styles, declarations, look_of
 from tieout.documents.encoding import decode
 from tieout.documents.limits import refuse_past_cells
 from tieout.documents.markdown import to_markdown
 from tieout.documents.running import find_running
+from tieout.documents.symbols import in_font
 from tieout.documents.text import cell_text, paragraph, raised, tidy
 from tieout.errors import InputError
 
@@ -28,18 +29,39 @@ _BLOCKS = {
 }
 # The parser would drop what follows an early end tag. The rest is EDGAR's wrapper around an exhibit.
 _WRAPPING = re.compile(r"</(?:body|html)\s*>|\A\s*<DOCUMENT>.{0,1000}?<TEXT>|<\?xml[^>]{0,200}>", re.I | re.S)
+_CHARSET = re.compile(rb"<meta[^>]{0,200}charset=[\"']?([\w-]+)", re.I)
 _WIDEST_SPAN = 1000
 _EDGE = 3
 
 
 def read(data: bytes, name: str) -> str:
+    declared = _CHARSET.search(data[:4096])
+    return from_text(decode(data, name, declared[1].decode() if declared else ""), name)
+
+
+def from_text(page: str, name: str) -> str:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(_WRAPPING.sub("", decode(data, name)).encode() or b" ", parser)
+    root = etree.fromstring(_WRAPPING.sub("", page).replace("\0", "").encode() or b" ", parser)
     if any("depth" in error.message for error in parser.error_log):
         raise InputError(
             f"{name} nests its tags too deeply to read.", "Open it in a browser and save it again."
         )
-    return "" if root is None else to_markdown(_without_running(_Flow(name).through(root, Look())))
+    if root is None:
+        return ""
+    if root.find(".//frameset") is not None:
+        raise InputError(
+            f"{name} only frames other pages, as a workbook saved as a web page does.",
+            "Pass the workbook itself, or the pages in the folder beside this file.",
+        )
+    _apply_classes(root)
+    return to_markdown(_without_running(_Flow(name).through(root, Look())))
+
+
+def _apply_classes(root: Element) -> None:
+    styles = class_styles(re.sub(r"<!--|-->", "", sheet.text or "") for sheet in root.iter("style"))
+    for element in root.iterfind(".//*[@class]") if styles else ():
+        if shared := "".join(styles.get(name, "") for name in element.get("class", "").split()):
+            element.set("style", tidy(shared + element.get("style", "")))
 
 
 class _Flow:
@@ -112,6 +134,7 @@ class _Flow:
     def _write(self, text: str | None, look: Look) -> None:
         if not text:
             return
+        text = in_font(text, look.font)
         for index, line in enumerate(text.split("\n") if look.preformatted else [text]):
             if index:
                 self._end_paragraph()
@@ -135,9 +158,13 @@ class _Flow:
 
 
 def _look(element: Element, parent: Look) -> Look:
-    if element.tag in _UNSEEN or element.get("hidden") is not None:
+    # LibreOffice writes the header and footer of the printed page once, like this.
+    is_margin = element.tag == "div" and element.get("title") in ("header", "footer")
+    is_comment = element.get("class") in ("msocomanchor", "MsoCommentText")
+    if element.tag in _UNSEEN or element.get("hidden") is not None or is_margin or is_comment:
         return Look(hidden=True)
-    return look_of(element.tag, element.get("style", ""), parent)
+    face = element.tag == "font" and element.get("face")
+    return look_of(element.tag, element.get("style", ""), parent._replace(font=face) if face else parent)
 
 
 def _number(element: Element, attribute: str) -> int:

@@ -4,6 +4,7 @@ The XML is walked here, since python-docx skips insertions, content controls, te
 """
 
 import io
+import logging
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,7 +14,9 @@ from lxml import etree
 from tieout.documents.blocks import Block, Cell, Grid, Paragraph, Row, Style, shared_style
 from tieout.documents.formats import damaged
 from tieout.documents.markdown import to_markdown
+from tieout.documents.tabbed import with_cells, with_tables
 from tieout.documents.text import cell_text, paragraph, raised, tidy
+from tieout.documents.word_runs import characters, spell_equations
 from tieout.documents.word_styles import (
     Element,
     Numbering,
@@ -24,15 +27,15 @@ from tieout.documents.word_styles import (
     inherited,
     is_on,
     look,
+    name_of,
     number,
 )
+
+_log = logging.getLogger(__name__)
 
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, etree.XMLSyntaxError)
 # Fallback repeats a text box for older programs.
 _UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "sdtPr", "rt"}
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-# The Symbol font's signs that change what a figure means.
-_SYMBOLS = {"F02D": "−", "F0B1": "±", "F0A3": "≤", "F0B3": "≥", "F0B4": "×", "F025": "%", "F0A0": "€"}
 
 
 def read(data: bytes, name: str) -> str:
@@ -41,9 +44,13 @@ def read(data: bytes, name: str) -> str:
             body = child(_part(archive, "document"), "body")
             if body is None:
                 raise damaged(name)
-            blocks = list(_Document(archive).blocks(body))
+            spell_equations(body)
+            _join_paragraphs(body)
+            blocks = list(with_tables(_Document(archive).blocks(body)))
     except _BROKEN as error:
         raise damaged(name) from error
+    if embedded := sum(1 for _ in body.iter("{*}OLEObject", "{*}altChunk")):
+        _log.warning("%s: embedded sheets and documents are not read (%d). Pass them too.", name, embedded)
     return to_markdown(blocks)
 
 
@@ -58,16 +65,25 @@ def _part(archive: zipfile.ZipFile, stem: str) -> Element | None:
     return etree.fromstring(archive.read(names[0]), parser) if names else None
 
 
-def _name(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
+def _join_paragraphs(body: Element) -> None:
+    """Where a paragraph's end is a tracked deletion, what is left of it goes on in the next."""
+    for element in list(body.iter("{*}p")):
+        following = element.getnext()
+        if (
+            child(element, "pPr", "rPr", "del") is not None
+            and following is not None
+            and name_of(following) == "p"
+        ):
+            at = int(child(following, "pPr") is not None)
+            following[at:at] = list(_within(element, "r"))
 
 
 def _within(element: Element, *names: str) -> Iterator[Element]:
     """The nearest descendants with these names, through content controls, links and insertions."""
     for each in element:
-        if _name(each) in names:
+        if name_of(each) in names:
             yield each
-        elif _name(each) not in _UNSEEN and child(each, "sdtPr", "showingPlcHdr") is None:
+        elif name_of(each) not in _UNSEEN and child(each, "sdtPr", "showingPlcHdr") is None:
             yield from _within(each, *names)
 
 
@@ -92,7 +108,7 @@ class _Document:
             yield from waiting
 
     def _block(self, element: Element) -> list[Block]:
-        return list(self._paragraph(element)) if _name(element) == "p" else self._table(element)
+        return list(self._paragraph(element)) if name_of(element) == "p" else self._table(element)
 
     def _content(self, container: Element) -> list[Block]:
         return [block for element in _within(container, "p", "tbl") for block in self._block(element)]
@@ -110,24 +126,21 @@ class _Document:
         marker = self._numbering.next_marker(lineage) if lines else ""
         centred = attribute(inherited(lineage, "pPr", "jc")) == "center"
         for index, line in enumerate(lines):
-            style = shared_style(line)._replace(centred=centred)
-            yield paragraph("".join(text for text, _ in line), style, level, "" if index else marker)
+            typed, style = "".join(text for text, _ in line), shared_style(line)._replace(centred=centred)
+            block = paragraph(typed, style, level, "" if index else marker)
+            yield with_cells(block, typed) if "\t" in typed and not _is_contents(lineage) else block
 
     def _run(self, run: Element, lineage: list[Element]) -> tuple[str, Style]:
         settings = self._styles.of_run(run, lineage)
         if any(is_on(settings.get(name)) for name in ("vanish", "strike", "dstrike")):
             return "", Style()
-        text = "".join(self._piece(piece) for piece in run)
+        font = attribute(settings.get("rFonts"), "ascii") or ""
+        text = "".join(self._piece(piece, font) for piece in run)
         superscript = attribute(settings.get("vertAlign")) == "superscript"
         return raised(text) if superscript else text, look(settings)
 
-    def _piece(self, piece: Element) -> str:
-        name = _name(piece)
-        if name == "t":
-            return piece.text or ""
-        if name == "sym":
-            return _SYMBOLS.get((attribute(piece, "char") or "").upper(), " ")
-        if (note := self._notes.pop((name, attribute(piece, "id")), None)) is not None:
+    def _piece(self, piece: Element, font: str) -> str:
+        if (note := self._notes.pop((name_of(piece), attribute(piece, "id")), None)) is not None:
             self._cited += 1
             mark = raised(str(self._cited))
             text = cell_text(_paragraphs(self._content(note)))
@@ -135,7 +148,7 @@ class _Document:
             return mark
         for box in _within(piece, "txbxContent"):
             self._waiting += self._content(box)
-        return _CHARACTERS.get(name, "")
+        return characters(piece, font)
 
     def _table(self, table: Element) -> list[Block]:
         lines = [row for row in _within(table, "tr") if child(row, "trPr", "del") is None]
@@ -147,6 +160,10 @@ class _Document:
         for line, row in zip(lines, boxes, strict=True):
             rows.append(_row(line, row, rows[-1] if rows else []))
         return [Grid(rows), *(block for block in content if isinstance(block, Grid))]
+
+
+def _is_contents(lineage: list[Element]) -> bool:
+    return any((attribute(child(style, "name")) or "").lower().startswith("toc ") for style in lineage[1:])
 
 
 def _paragraphs(blocks: list[Block]) -> list[Paragraph]:

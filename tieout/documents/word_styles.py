@@ -14,6 +14,10 @@ Element = etree._Element
 _ROMAN = [(100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")]
 
 
+def name_of(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
 def attribute(element: Element | None, name: str = "val") -> str | None:
     """An attribute in the element's own namespace, which differs between strict and transitional files."""
     return None if element is None else element.get(f"{element.tag.partition('}')[0]}}}{name}")
@@ -53,7 +57,7 @@ class Styles:
         """The run's properties by name, the nearest setting of each."""
         holders = [*self.lineage(run, "rPr", "rStyle"), *paragraph[1:], self._default]
         groups = [group for holder in reversed(holders) if (group := child(holder, "rPr")) is not None]
-        return {setting.tag.rpartition("}")[2]: setting for group in groups for setting in group}
+        return {name_of(setting): setting for group in groups for setting in group}
 
 
 def inherited(lineage: list[Element], *path: str) -> Element | None:
@@ -79,13 +83,17 @@ class Numbering:
     def __init__(self, root: Element | None) -> None:
         self._lists = {attribute(each, "numId"): each for each in _all(root, "num")}
         self._designs = {attribute(each, "abstractNumId"): each for each in _all(root, "abstractNum")}
+        self._by_style = {
+            attribute(link): name
+            for name, each in self._designs.items()
+            if (link := child(each, "styleLink")) is not None
+        }
         self._counts: defaultdict[str | None, dict[int, int]] = defaultdict(dict)
 
     def next_marker(self, lineage: list[Element]) -> str:
         name = attribute(inherited(lineage, "pPr", "numPr", "numId"))
         depth = number(inherited(lineage, "pPr", "numPr", "ilvl"), 0)
-        design = attribute(child(self._lists.get(name), "abstractNumId"))
-        levels = list(_all(self._designs.get(design), "lvl")) if design else []
+        design, levels = self._design(self._lists.get(name))
         if depth >= len(levels):
             return ""
         if attribute(child(levels[depth], "numFmt")) == "bullet":
@@ -102,10 +110,23 @@ class Numbering:
         counts[depth] = counts.get(depth, starts[depth] - 1) + 1
         self._counts[key] = counts
         label = attribute(child(levels[depth], "lvlText")) or ""
+        # Legal numbering has section 2.01 under Article II.
+        is_legal = is_on(child(levels[depth], "isLgl"))
         for index, level in enumerate(levels[: depth + 1]):
-            count = counts.get(index, starts[index])
-            label = label.replace(f"%{index + 1}", _numeral(count, attribute(child(level, "numFmt")) or ""))
+            form = "" if is_legal and index < depth else attribute(child(level, "numFmt")) or ""
+            label = label.replace(f"%{index + 1}", _numeral(counts.get(index, starts[index]), form))
         return label.strip()
+
+    def _design(self, listed: Element | None) -> tuple[str | None, list[Element]]:
+        """A list's design may only point to a list style, and the list may have levels of its own."""
+        design = attribute(child(listed, "abstractNumId"))
+        if style := attribute(child(self._designs.get(design), "numStyleLink")):
+            design = self._by_style.get(style)
+        own = {attribute(each, "ilvl"): child(each, "lvl") for each in _all(listed, "lvlOverride")}
+        shared = _all(self._designs.get(design), "lvl") if design else ()
+        return design, [
+            level if own.get(str(at)) is None else own[str(at)] for at, level in enumerate(shared)
+        ]  # type: ignore[misc]
 
 
 def _all(root: Element | None, name: str) -> Iterator[Element]:
@@ -113,7 +134,7 @@ def _all(root: Element | None, name: str) -> Iterator[Element]:
 
 
 def _numeral(count: int, form: str) -> str:
-    text = str(count)
+    text = f"{count:02}" if form == "decimalZero" else str(count)
     if form.endswith("Letter"):
         text = ascii_lowercase[(count - 1) % 26] * min((count + 25) // 26, 5)
     elif form.endswith("Roman") and count < 400:

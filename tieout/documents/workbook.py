@@ -2,73 +2,67 @@
 
 import io
 import logging
-import re
 import warnings
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
 from openpyxl import load_workbook
+from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils import range_boundaries
+from openpyxl.utils.escape import unescape
 
 from tieout.documents.blocks import Block, Cell, Paragraph, Row
-from tieout.documents.formats import damaged
-from tieout.documents.limits import MAX_CELLS, refuse_past_cells
+from tieout.documents.formats import damaged, unread
+from tieout.documents.limits import refuse_past_cells
 from tieout.documents.markdown import to_markdown
 from tieout.documents.number_formats import displayed
 from tieout.documents.sheets import sheet_blocks
-from tieout.documents.text import tidy
+from tieout.documents.text import lines_in_a_cell, raised, tidy
+from tieout.documents.worksheet import Survey, survey
 from tieout.errors import InputError
 
 _log = logging.getLogger(__name__)
 
 # No digits: the formula's own would be taken for the cell's value.
 _UNCALCULATED = "[formula with no stored value]"
-_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
-_VALUE = re.compile(rb"<(?:\w+:)?(?:v|is)>")
-_FORMULA = re.compile(
-    rb"<(?:\w+:)?f[ >/](?:[^<]*</(?:\w+:)?f>|[^<]*)(?:<(?:\w+:)?v ?/>|<v></v>)?</(?:\w+:)?c>"
-)
 
 
 def read(data: bytes, name: str) -> str:
+    blocks: list[Block] = []
+    for title, rows in sheets(data, name).items():
+        blocks += [Paragraph(tidy(title), level=1), *sheet_blocks(list(_with_gaps(rows)))]
+    return to_markdown(blocks)
+
+
+def sheets(data: bytes, name: str) -> dict[str, dict[int, Row]]:
+    """The visible sheets that hold anything, by title, each with its rows by number."""
     try:
         # openpyxl warns of each feature that it would lose on saving.
         with warnings.catch_warnings(action="ignore"):
-            blocks = list(_blocks(data, name))
+            return dict(_sheets(data, name))
     except InputError:
         raise
     except Exception as error:  # openpyxl lets through whatever a broken part makes its parsers raise.
         raise damaged(name) from error
-    return to_markdown(blocks)
 
 
-def _blocks(data: bytes, name: str) -> Iterator[Block]:
+def _sheets(data: bytes, name: str) -> Iterator[tuple[str, dict[int, Row]]]:
     with closing(_open(data, values=True)) as book:
-        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        if not book.worksheets:
+            raise unread(name, "a Strict Open XML workbook, or one with charts alone")
         total = 0
-        for sheet in sheets:
-            count, merged, incomplete = _survey(sheet)
-            refuse_past_cells(total := total + count, name)
-            missing = _formulas(data, sheet.title, name) if incomplete else set()
-            if rows := _merge(_rows(sheet, missing, name), merged):
-                yield Paragraph(tidy(sheet.title), level=1)
-                yield from sheet_blocks(rows)
+        for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
+            layout = survey(sheet)
+            refuse_past_cells(total := total + layout.values, name)
+            missing = _formulas(data, sheet.title, name) if layout.lacks_values else set()
+            rows = _merged(_rows(sheet, missing, name), layout.merged)
+            if shown := _without_hidden(rows, layout, f"{name}, sheet {sheet.title!r}"):
+                yield sheet.title, shown
 
 
 def _open(data: bytes, *, values: bool) -> Any:
-    return load_workbook(io.BytesIO(data), read_only=True, data_only=values, keep_links=False)
-
-
-def _survey(sheet: Any) -> tuple[int, list[str], bool]:
-    """The count of values, the merged ranges, and whether a formula lacks its value.
-
-    Streaming keeps memory low, but openpyxl then offers none of these.
-    """
-    with sheet._get_source() as source:
-        xml = source.read()
-    count = sum(1 for _ in zip(_VALUE.finditer(xml), range(MAX_CELLS + 1), strict=False))
-    return count, [found.decode() for found in _MERGED.findall(xml)], bool(_FORMULA.search(xml))
+    return load_workbook(io.BytesIO(data), read_only=True, data_only=values, keep_links=False, rich_text=True)
 
 
 def _cells(sheet: Any, name: str) -> Iterator[Any]:
@@ -76,7 +70,7 @@ def _cells(sheet: Any, name: str) -> Iterator[Any]:
     sheet.reset_dimensions()
     seen = 0
     for row in sheet.iter_rows():
-        refuse_past_cells((seen := seen + len(row)) // 20, name)
+        refuse_past_cells((seen := seen + len(row) + 1) // 20, name)
         yield from (cell for cell in row if hasattr(cell, "row"))
 
 
@@ -89,7 +83,7 @@ def _rows(sheet: Any, formulas: set[tuple[int, int]], name: str) -> dict[int, Ro
     rows: dict[int, Row] = {}
     unvalued = []
     for cell in _cells(sheet, name):
-        text = "" if cell.value is None else tidy(displayed(cell.value, cell.number_format))
+        text = "" if cell.value is None or cell.font.strike else _text(cell)
         # A formula whose result is empty text has the type "str".
         if cell.value is None and cell.data_type == "n" and (cell.row, cell.column) in formulas:
             text = _UNCALCULATED
@@ -102,8 +96,24 @@ def _rows(sheet: Any, formulas: set[tuple[int, int]], name: str) -> dict[int, Ro
     return rows
 
 
-def _merge(rows: dict[int, Row], ranges: list[str]) -> list[Row]:
-    """The rows in order, an empty one for each gap, and each merged cell over its whole range."""
+def _text(cell: Any) -> str:
+    value = "".join(map(_part, cell.value)) if isinstance(cell.value, CellRichText) else cell.value
+    return lines_in_a_cell(
+        unescape(value) if isinstance(value, str) else displayed(value, cell.number_format)
+    )
+
+
+def _part(part: Any) -> str:
+    """A stretch of a cell's text, which may have a font of its own."""
+    if isinstance(part, str):
+        return part
+    return (
+        "" if part.font.strike else raised(part.text) if part.font.vertAlign == "superscript" else part.text
+    )
+
+
+def _merged(rows: dict[int, Row], ranges: list[str]) -> dict[int, Row]:
+    """Each merged cell, over its whole range."""
     for merged in ranges:
         left, top, right, bottom = (bound or 0 for bound in range_boundaries(merged))
         first = next((cell for cell in rows.get(top, []) if cell.start == left - 1), None)
@@ -111,7 +121,28 @@ def _merge(rows: dict[int, Row], ranges: list[str]) -> list[Row]:
             if first and number in rows:
                 others = [cell for cell in rows[number] if not left - 1 <= cell.start < right]
                 rows[number] = sorted([*others, first._replace(end=right)], key=lambda cell: cell.start)
-    ordered: list[Row] = []
+    return rows
+
+
+def _without_hidden(rows: dict[int, Row], layout: Survey, where: str) -> dict[int, Row]:
+    """A hidden row stays as an empty one, so that it parts no table."""
+    shown = {
+        number: []
+        if number in layout.hidden_rows
+        else [
+            cell for cell in row if not layout.hidden_columns.issuperset(range(cell.start + 1, cell.end + 1))
+        ]
+        for number, row in rows.items()
+    }
+    if left_out := sum(map(len, rows.values())) - sum(map(len, shown.values())):
+        _log.warning("%s: hidden rows and columns are left out (cells: %d).", where, left_out)
+    return shown if any(shown.values()) else {}
+
+
+def _with_gaps(rows: dict[int, Row]) -> Iterator[Row]:
+    """The rows in order, and an empty one for each gap."""
     for number in sorted(rows):
-        ordered += [rows[number]] if number - 1 in rows else [[], rows[number]]
-    return ordered
+        if number - 1 not in rows:
+            yield []
+        if rows[number]:
+            yield rows[number]

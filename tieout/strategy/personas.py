@@ -1,16 +1,16 @@
 """Personas, and the file that lists them."""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
-import yaml
 from pydantic import ConfigDict, Field, StringConstraints, ValidationError, field_validator
 
-from tieout.documents import decode
+from tieout.documents.reading import as_text, read_bytes
+from tieout.documents.structured import named_fields, parse_structured
 from tieout.errors import InputError
+from tieout.markdown import printable
 from tieout.record import Record
 
 MOST_BYTES = 1_000_000
@@ -52,7 +52,7 @@ class Persona(Record):
     @field_validator("id", "name")
     @classmethod
     def _on_one_line(cls, text: str) -> str:
-        return " ".join(text.split())
+        return printable(text)
 
 
 def seat(personas: Sequence[Persona], origin: str) -> tuple[Persona, ...]:
@@ -73,48 +73,27 @@ def seat(personas: Sequence[Persona], origin: str) -> tuple[Persona, ...]:
 
 
 def load_personas(path: Path) -> tuple[Persona, ...]:
-    listed = _parse(_read(path), path)
-    if isinstance(listed, dict) and set(listed) == {"personas"}:
-        listed = listed["personas"]
+    data = read_bytes(path, MOST_BYTES)
+    if len(data) > MOST_BYTES:
+        raise InputError(f"{path} is over 1 MB, the limit for a personas file.", _SHAPE)
+    listed = parse_structured(as_text(data, str(path)), str(path), _SHAPE)
+    if isinstance(listed, dict) and set(named_fields(listed)) == {"personas"}:
+        listed = named_fields(listed)["personas"]
     if not isinstance(listed, list | None):
         raise InputError(f"{path} is not a list of personas.", _SHAPE)
     return seat([_persona(item, n, path) for n, item in enumerate(listed or [], 1)], str(path))
-
-
-def _read(path: Path) -> str:
-    try:
-        with path.expanduser().open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.", "Check the personas path.") from error
-    if len(data) > MOST_BYTES:
-        raise InputError(f"{path} is over 1 MB, the limit for a personas file.", _SHAPE)
-    return decode(data, name=str(path))
-
-
-def _parse(text: str, path: Path) -> object:
-    # JSON first: YAML refuses the tabs that editors indent JSON with.
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        pass
-    try:
-        return yaml.safe_load(text)
-    except yaml.MarkedYAMLError as error:
-        line = f" on line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{path} is not valid YAML or JSON{line}: {error.problem}.", _SHAPE) from error
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid YAML or JSON.", _SHAPE) from error
 
 
 def _persona(item: object, position: int, path: Path) -> Persona:
     if not isinstance(item, dict):
         raise InputError(f"{path}: persona {position} has no fields.", _SHAPE)
     try:
-        return Persona.model_validate({key: value for key, value in item.items() if value is not None})
+        fields = named_fields(item)
+        return Persona.model_validate({key: value for key, value in fields.items() if value is not None})
     except ValidationError as error:
         faults = "; ".join(
-            f"{fault['loc'][0]} {_plainly(fault['type'], fault['msg'])}" for fault in error.errors()
+            f"{''.join(map(str, fault['loc'][:1])) or 'a name'} {_plainly(fault['type'], fault['msg'])}"
+            for fault in error.errors()
         )
         raise InputError(f"{path}: in persona {position}, {faults}.", _SHAPE) from error
 
@@ -126,5 +105,6 @@ def _plainly(kind: str, message: str) -> str:
         "string_too_short": "is blank",
         "string_pattern_mismatch": "is blank",
         "string_type": "must be text",
+        "tuple_type": "must be a list",
     }
     return known.get(kind, f"is wrong ({message})")

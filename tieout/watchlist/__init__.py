@@ -1,4 +1,4 @@
-"""Watchlists: the tickers to follow, from a text, CSV or YAML file as people keep them.
+"""Watchlists: the tickers to follow, from a text, CSV, Excel or YAML file as people keep them.
 
 May import `tieout.documents`. Imports no Prefect.
 """

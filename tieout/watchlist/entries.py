@@ -1,6 +1,7 @@
 """One ticker of a watchlist, and what it may set for itself."""
 
 import datetime
+import os
 import re
 from collections.abc import Mapping
 from functools import cache
@@ -8,8 +9,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 from zoneinfo import available_timezones
 
-from pydantic import ConfigDict, Field, ValidationError, field_validator
+from pydantic import ConfigDict, ValidationError, field_validator
 
+from tieout.caps import Dollars, Tokens
 from tieout.errors import InputError
 from tieout.record import Record
 
@@ -47,8 +49,8 @@ class Settings(Timing):
     feeds: str = ""
     notes: tuple[str, ...] = ()
     personas: str = ""
-    max_cost: float | None = Field(None, ge=0)
-    token_budget: int | None = Field(None, ge=0)
+    max_cost: Dollars | None = None
+    token_budget: Tokens | None = None
 
     @field_validator("feeds", mode="before")
     @classmethod
@@ -61,11 +63,6 @@ class Settings(Timing):
     def _enlist(cls, notes: Any) -> Any:
         return [notes] if isinstance(notes, str) else notes
 
-    @field_validator("max_cost", mode="before")
-    @classmethod
-    def _drop_dollar(cls, amount: Any) -> Any:
-        return amount.removeprefix("$") if isinstance(amount, str) else amount
-
     def given(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in self.model_fields_set}
 
@@ -74,7 +71,7 @@ class Settings(Timing):
 
         def absolute(place: str) -> str:
             is_path = "\n" not in place and not re.match(r"\w{2,}://", place)
-            return str(folder / Path(place).expanduser()) if is_path else place
+            return str(folder / os.path.expanduser(place)) if is_path else place  # noqa: PTH111
 
         paths = {name: getattr(self, name) for name in ("f1", "f2", "personas")}
         changes: dict[str, object] = {name: absolute(place) for name, place in paths.items() if place}
@@ -129,11 +126,11 @@ def validated(kind: type[T], fields: Mapping[str, object], place: str) -> T:
         return kind.model_validate(given)
     except ValidationError as error:
         fault = error.errors()[0]
-        name = str(fault["loc"][0])
+        name = "".join(map(str, fault["loc"][:1]))
         if fault["type"] == "extra_forbidden":
             known = ", ".join(kind.model_fields)
             raise InputError(f"{place}{name[:40]!r} is not a setting.", f"Choose among {known}.") from None
-        value = repr(given[name][:40]) if isinstance(given[name], str) else "what it is"  # type: ignore[index]
+        value = repr(given[name][:40]) if isinstance(given.get(name), str) else "what it is"  # type: ignore[index]
         raise InputError(
             f"{place}{name} cannot be {value}.", f"{fault['msg'].removeprefix('Value error, ')}."
         ) from None

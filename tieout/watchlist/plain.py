@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tieout.errors import InputError
 from tieout.watchlist.entries import Mention
+from tieout.watchlist.symbols import is_decorated
 
 _SEPARATORS = ",;\t|"
 # The best name for the column comes first: beside Symbol, a column named Stock holds the company's name.
@@ -16,10 +17,12 @@ _HEADINGS = [
     re.compile(r"(financial )?instrument|(stock )?code|stocks?|watchlist"),
 ]
 _NO_POSITION = re.compile(
-    r"((account|grand|sub) ?)?totals?:?|cash (&|and) .*|pending activity|.*\*\*|[-=_: ]*", re.IGNORECASE
+    r"((account|grand|sub) ?)?totals?:?|cash (&|and) .*|pending activity|.*\*\*|n/a|[-=_: ]*", re.IGNORECASE
 )
-_COMMENT = re.compile(r"(#|(^|\s)//).*")
-_BULLET = re.compile(r"^\s*([-*•]|\d+[.)])\s+")
+# Excel's errors are no comments: a ticker was meant to stand there.
+_COMMENT = re.compile(r"(#(?!N/A|[A-Z/0]+[!?])|(^|\s)//).*")
+# Word's lists paste with a tab after the mark, which on the second level is the letter o.
+_BULLET = re.compile(r"^\s*+(([-–*•·▪\uf0b7\uf0a7]|\d+[.)])\s+|(o|[a-z][.)])\t)")
 _SHARE_CLASS = re.compile(r"(BRK|BF) [AB]", re.IGNORECASE)
 _ADD_A_HEADER = (
     "Put one symbol on each line and # before a remark, or head the column of symbols with Ticker."
@@ -43,6 +46,10 @@ def mentions(text: str, path: Path) -> Iterator[Mention]:
         raise InputError(f"{path} is not valid CSV: {error}.", fix) from error
 
 
+def has_heading(text: str) -> bool:
+    return _header(text.split("\n")) is not None
+
+
 def _header(lines: Sequence[str]) -> _Header | None:
     """Titles and account details may stand above it."""
     for number, line in enumerate(lines[:50]):
@@ -59,16 +66,16 @@ def _table(lines: Sequence[str], header: _Header, path: Path) -> Iterator[Mentio
     if header.width == 1 and header.column == 0:
         yield from _list([""] * (header.line + 1) + [*lines[header.line + 1 :]], path)
         return
-    body = ("\n" if line.lstrip().startswith("#") else f"{line}\n" for line in lines[header.line + 1 :])
+    body = ("\n" if _COMMENT.match(line.lstrip()) else f"{line}\n" for line in lines[header.line + 1 :])
     # The extra line shows whether the last field was closed: an open quotation mark swallows it.
     rows = csv.reader([*body, "\n"], delimiter=header.separator, skipinitialspace=True)
     row: list[str] = []
     for row in rows:
         symbol = _cell(_COMMENT.sub("", row[header.column])) if header.column < len(row) else ""
         # A broker's small print fills one cell of its row.
-        is_remark = sum(map(bool, row)) == 1 and len(symbol.split()) > 2
+        is_remark = sum(map(bool, row)) == 1 and len(symbol.split()) > 2 and not is_decorated(symbol)
         if not (is_remark or _NO_POSITION.fullmatch(symbol) or _HEADINGS[0].fullmatch(symbol.lower())):
-            yield Mention(_without_exchange(symbol), f"{path}, line {header.line + 1 + rows.line_num}: ")
+            yield Mention(symbol, f"{path}, line {header.line + 1 + rows.line_num}: ")
     if row:
         raise csv.Error("its last field runs to the end of the file")
 
@@ -87,14 +94,14 @@ def _list(lines: Sequence[str], path: Path) -> Iterator[Mention]:
             raise InputError(
                 f"{place}it is not clear which part of {bare[:40]!r} is a ticker.", _ADD_A_HEADER
             )
-        yield from (Mention(_without_exchange(cell), place) for cell in cells)
+        yield from (Mention(cell, place) for cell in cells)
 
 
 def _words(cell: str) -> list[str]:
     """Symbols may stand side by side. Other words stay together, to be rejected as one."""
     words = cell.split()
     side_by_side = _all_alike(words) and all(len(word) <= 5 or "." in word for word in words)
-    return words if side_by_side and not _SHARE_CLASS.fullmatch(cell) else [cell]
+    return words if side_by_side and not (_SHARE_CLASS.fullmatch(cell) or is_decorated(cell)) else [cell]
 
 
 def _all_alike(cells: Sequence[str]) -> bool:
@@ -111,8 +118,3 @@ def _cells(line: str, separator: str) -> list[str]:
 def _cell(text: str) -> str:
     """Exports write ="0700" to keep Excel from reading a number."""
     return " ".join(re.sub("[\u200b\ufeff]", "", text).split()).removeprefix("=").strip("\"'“”‘’ ")
-
-
-def _without_exchange(symbol: str) -> str:
-    """Only for US exchanges: elsewhere the same letters are another company."""
-    return re.sub(r"^(NASDAQ|NYSE|NYSEARCA|AMEX|BATS|CBOE): ?", "", symbol, flags=re.IGNORECASE)

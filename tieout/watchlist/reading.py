@@ -1,15 +1,15 @@
 """From a file, or from symbols that were typed, to a list in which each ticker stands once."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
-from tieout.documents import decode
+from tieout.documents.formats import Format, identify
+from tieout.documents.reading import as_text, read_bytes
+from tieout.documents.typed import unfenced
 from tieout.errors import InputError
-from tieout.ticker import normal_ticker
-from tieout.watchlist import plain, structured
+from tieout.watchlist import plain, structured, workbook
 from tieout.watchlist.entries import Entry, Mention, Rejected, Watchlist
+from tieout.watchlist.symbols import ticker_of
 
 MOST_BYTES = 5_000_000
 
@@ -35,21 +35,14 @@ def gather(symbols: Iterable[str], path: Path | None = None) -> Watchlist:
 
 
 def _mentions(path: Path) -> Iterable[Mention]:
-    try:
-        with path.expanduser().open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise InputError(
-            f"{path} cannot be read: {error.strerror}.", "Check the watchlist's path."
-        ) from error
+    data = read_bytes(path, MOST_BYTES)
     if len(data) > MOST_BYTES:
         raise InputError(
             f"{path} is over 5 MB, the limit for a watchlist.", "Keep only its column of symbols."
         )
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InputError(f"{path} is a workbook or a document.", "Save it as CSV or as text.")
-    # As pasted from a chat or a web page.
-    text = re.sub(r"(?m)^```\w*$", "", decode(data, name=str(path))).replace("\xa0", " ")
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf")) and identify(data, str(path)) is Format.XLSX:
+        return workbook.mentions(data, path)
+    text = unfenced(as_text(data, str(path))).replace("\xa0", " ")
     return structured.mentions(text, path) if structured.claims(text, path) else plain.mentions(text, path)
 
 
@@ -59,7 +52,7 @@ def _collect(mentions: Iterable[Mention]) -> Watchlist:
     rejected = {}
     for symbol, place, own, shared in mentions:
         try:
-            ticker = normal_ticker(unicodedata.normalize("NFKC", symbol))
+            ticker = ticker_of(symbol)
         except InputError as error:
             rejected[symbol] = Rejected(ticker=symbol[:40], problem=place + error.problem, fix=error.fix)
             continue

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from tieout.credit.papers import Paper, Role
 from tieout.credit.rules.index import Index, Notify, by_this_release, log_warning
-from tieout.credit.rules.vocabulary import vocabulary
-from tieout.documents import parse_document, read_document
-from tieout.documents.limits import MAX_BYTES
+from tieout.documents import parse_document
+from tieout.documents.formats import SUFFIXES, is_litter
+from tieout.documents.reading import read_bytes, shown_name
 from tieout.errors import InputError
 from tieout.evidence.sources import MOST_CHARACTERS
 from tieout.markdown import printable
@@ -41,7 +41,7 @@ def read_guidelines(
 def _in_folder(folder: Path, index: Index, warn: Notify) -> Iterator[tuple[Path, str]]:
     any_read = False
     for path in _listed(folder, warn):
-        if path.suffix.lower() not in vocabulary().suffixes or not os.path.isfile(path):  # noqa: PTH113
+        if path.suffix.lower() not in SUFFIXES or not os.path.isfile(path):  # noqa: PTH113
             warn(_shown(f"Left out: {path} is not a {_FORMATS} file."))
             continue
         try:
@@ -71,16 +71,12 @@ def _listed(folder: Path, warn: Notify) -> list[Path]:
 
 
 def _is_the_users(name: str) -> bool:
-    return not vocabulary().litter.search(name)
+    return not is_litter(name)
 
 
 def _text(path: Path, index: Index) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError:
-        return read_document(path)  # It words the error.
-    source = by_this_release(os.fsencode(path.suffix.lower()) + b"\0" + data)
+    data = read_bytes(path)
+    source = by_this_release(os.fsencode("".join(path.suffixes[-2:]).lower()) + b"\0" + data)
     return index.kept(
         "texts", source, lambda: parse_document(data, str(path)).encode(errors="replace")
     ).decode()
@@ -97,5 +93,4 @@ def _names(paths: list[Path]) -> dict[Path, str]:
 
 
 def _shown(words: str) -> str:
-    """A file's name need not be valid Unicode."""
-    return printable(os.fsencode(words).decode(errors="backslashreplace"))
+    return printable(shown_name(words))

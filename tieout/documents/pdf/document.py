@@ -20,7 +20,7 @@ _log = logging.getLogger(__name__)
 # PDFium must never be entered by two threads at once, even for different files.
 pdfium_lock = threading.Lock()
 
-_INSTALL = "Install the ocr extra (pip install 'tieout[ocr]'), or pass a version with text."
+_INSTALL = "Pass a version with text, or add the ocr extra: in a clone of tieout, run pip install '.[ocr]'."
 _UNREAD = "[This page is a picture, and was not read: the ocr extra is not installed.]"
 _WORDLESS = "[This page is a picture, in which OCR found no text.]"
 # A scan may carry a stamp or a page number as real text.

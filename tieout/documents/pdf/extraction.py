@@ -14,12 +14,14 @@ import pypdfium2.raw as raw
 
 from tieout.documents.blocks import Style
 from tieout.documents.pdf.geometry import Page, Rule, Word, lines_of
+from tieout.documents.symbols import in_font
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
 
 _BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|-medi\b|-bd", re.I)
 _ITALIC = re.compile(rb"italic|oblique|-it\b|cmti", re.I)
+_PICTURE_FONT = re.compile(rb"Symbol|Wingdings(?:[- ]?\d)?")
 # PDFium's marks for a hyphen that ends a line.
 _HYPHENS = {0x02, 0xFFFE, 0xAD}
 _THICKEST_RULE = 2.5
@@ -77,6 +79,7 @@ def _words(text: object, bounds: Box) -> Iterator[tuple[int, Word]]:
     word, turn, spaced, last = None, 0, False, bounds
     for index in range(raw.FPDFText_CountChars(text)):
         letter = _letter(raw.FPDFText_GetUnicode(text, index))
+        letter = _drawn(letter, text, index) if "\uf020" <= letter <= "\uf0ff" else letter
         if letter.isspace():
             spaced = spaced or not raw.FPDFText_IsGenerated(text, index)
             box = None
@@ -108,6 +111,17 @@ def _letter(code: int) -> str:
     return chr(code) if 0x20 <= code <= 0x10FFFF or code in (9, 10, 13) else "\ufffd"
 
 
+def _drawn(letter: str, text: object, index: int) -> str:
+    font = _PICTURE_FONT.search(_font(text, index))
+    return in_font(letter, font[0].decode().replace("-", "")) if font else letter
+
+
+def _font(text: object, index: int) -> bytes:
+    name = create_string_buffer(128)
+    raw.FPDFText_GetFontInfo(text, index, name, len(name), None)
+    return name.value
+
+
 def _spelled(letters: list[str]) -> str:
     """PDFium gives a character beyond U+FFFF as its two surrogates."""
     return "".join(letters).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -120,20 +134,19 @@ def _follows(last: Box, box: Box, size: float) -> bool:
 
 def _start(text: object, index: int, box: Box, bounds: Box) -> tuple[int, Box, float, Style] | None:
     """The direction, box, baseline and style of a word's first letter."""
-    matrix, x, y, font = raw.FS_MATRIX(), c_double(), c_double(), create_string_buffer(128)
+    matrix, x, y = raw.FS_MATRIX(), c_double(), c_double()
     raw.FPDFText_GetMatrix(text, index, matrix)
     quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
     if abs(quarters - round(quarters)) > 0.15:
         return None
     raw.FPDFText_GetCharOrigin(text, index, x, y)
-    raw.FPDFText_GetFontInfo(text, index, font, len(font), None)
     turn = round(quarters) % 4
     upright = _upright(box, turn, bounds)
     size = abs(raw.FPDFText_GetFontSize(text, index)) * math.hypot(matrix.c, matrix.d)
     # A Type 3 font states no true size.
     size = size if size > 2 else max(upright[3] - upright[1], 1)
     base = _upright((x.value, y.value, x.value, y.value), turn, bounds)[1]
-    return turn, upright, base, _style(font.value, round(size, 1))
+    return turn, upright, base, _style(_font(text, index), round(size, 1))
 
 
 @lru_cache(maxsize=1024)

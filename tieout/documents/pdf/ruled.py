@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tieout.documents.blocks import Cell, Grid, Paragraph
 from tieout.documents.pdf.geometry import Line, Page, Rule, Word, lines_of
+from tieout.documents.pdf.lined import missing_rules
 from tieout.documents.tables import is_amount
 from tieout.documents.text import cell_text, unwrap
 
@@ -27,7 +28,8 @@ class Boxed(NamedTuple):
 def lift_tables(page: Page) -> tuple[list[Boxed], list[Word]]:
     """The page's ruled tables, and the words outside them."""
     tables, words = [], page.words
-    for across, down in _frames(_joined(page.across), _joined(page.down)):
+    more_across, more_down = missing_rules(page)
+    for across, down in _frames(_joined(page.across + more_across), _joined(page.down + more_down)):
         xs, ys = _stops(down, across), _stops(across, down)
         inside = {word for word in words if xs[0] < word.centre < xs[-1] and ys[0] < word.middle < ys[-1]}
         if grid := _grid(inside, xs, ys, across, down):

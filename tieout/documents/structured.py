@@ -1,0 +1,125 @@
+"""YAML and JSON as people type them: every value stays text, and what an editor did to it is undone."""
+
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+import yaml
+
+from tieout.documents.typed import OPENING_QUOTES, as_windows_path, unfenced
+from tieout.errors import InputError
+
+_QUOTED = re.compile(r'(?<![^\s:,\[{])"([^"\n]*+)"(?=[ \t]*+(?:[,\]}#]|$))', re.M)
+_BULLETS = "–—−•·\uf0b7"
+# What Word, a chat or a code editor makes of sound YAML or JSON. No line is added or taken away.
+_REPAIRS = (
+    ("[\u200b\ufeff]", ""),
+    ("\xa0", " "),
+    (r"^[ \t]*//.*", ""),
+    (r"(?<=[\",\[{]) {1,40}// [^\"\n]*$", ""),
+    (rf"^([ \t]*)[-{_BULLETS}][ \t]", r"\1- "),
+    ("\t", "  "),
+    (r"(^ *+(?:- +)?|[:,\[{] *+)[“„”]([^“„”\"\n]*+)[”“\"](?= *+(?:[:,\]}#]|$))", r'\1"\2"'),
+    (r"(^ *+(?:- +)?|[:,\[{] *+)‘([^‘\"\n]*)’(?=[:,\]}]| *+$)", r'\1"\2"'),
+)
+_DAMAGE = re.compile(rf"^[{OPENING_QUOTES}{_BULLETS}\xa0\u200b\ufeff]|^//|[:-]\xa0")
+_HINTS = {
+    "mapping values are not allowed": "Check that line's indentation. Put quotes around text that holds a colon.",
+    "unknown escape": "Put single quotes around text that holds a backslash.",
+    "cannot start any token": "Put quotes around text that starts with that character.",
+    "is set twice": "Keep one of them, or start a new item with a dash.",
+    "starts a comment": "Put quotes around the whole text, or a space after the # if it is a comment.",
+}
+
+
+class _AsTyped(yaml.SafeLoader):
+    """Plain YAML would make true of the ticker ON, 448 of 0700, and 390 of the time 6:30."""
+
+    yaml_implicit_resolvers = {"<": yaml.SafeLoader.yaml_implicit_resolvers["<"]} | {
+        first: [("tag:yaml.org,2002:null", re.compile("(?:~|null|)$"))] for first in ("~", "n", "")
+    }
+    yaml_constructors = {
+        tag: construct
+        for tag, construct in yaml.SafeLoader.yaml_constructors.items()
+        if tag is None or tag.endswith((":str", ":seq", ":map", ":null"))
+    }
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
+        seen: dict[str, Any] = {}
+        for key, value in node.value:
+            if isinstance(key.value, str) and seen.setdefault(key.value, value.value) != value.value:
+                raise _fault(f"{key.value[:40]} is set twice", key)
+            if _is_cut_short(value):
+                raise _fault("# starts a comment, and the rest of the line would be lost", value)
+        return node
+
+
+def parse_structured(text: str, name: str, shape: str) -> object:
+    """Lists, mappings, text and None. `shape` is the fix to offer when no better one is known."""
+    text = unfenced(text)
+    repaired = _repaired(text)
+    try:
+        return _load(text if repaired == text or _is_sound(text) else repaired)
+    except yaml.MarkedYAMLError as error:
+        line = f" on line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        fix = next((hint for words, hint in _HINTS.items() if words in str(error.problem)), shape)
+        raise InputError(f"{name} is not valid YAML or JSON{line}: {error.problem}.", fix) from error
+    except (yaml.YAMLError, ValueError, OverflowError, RecursionError) as error:
+        raise InputError(f"{name} is not valid YAML or JSON.", shape) from error
+
+
+def named_fields(fields: dict[Any, Any]) -> dict[str, Any]:
+    """`Max cost` and `max-cost` are `max_cost`."""
+    return {re.sub(r"[-\s]", "_", str(name).strip().lower()): value for name, value in fields.items()}
+
+
+def _load(text: str) -> object:
+    text = _with_literal_paths(text)
+    with suppress(json.JSONDecodeError):
+        return json.loads(text, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_once)
+    return yaml.load(text, _AsTyped)
+
+
+def _once(pairs: Iterable[tuple[str, object]]) -> dict[str, object]:
+    fields: dict[str, object] = {}
+    for name, value in pairs:
+        if fields.setdefault(name, value) != value:
+            raise yaml.MarkedYAMLError(problem=f"{name[:40]} is set twice")
+    return fields
+
+
+def _with_literal_paths(text: str) -> str:
+    return _QUOTED.sub(lambda quoted: f'"{as_windows_path(quoted[1])}"', text)
+
+
+def _repaired(text: str) -> str:
+    for pattern, replacement in _REPAIRS:
+        text = re.sub(pattern, replacement, text, flags=re.M)
+    return text
+
+
+def _is_sound(text: str) -> bool:
+    """A sound file is not repaired: the quotes and dashes inside a prompt are its author's."""
+    try:
+        tokens = yaml.scan(_with_literal_paths(text))
+        return not any(getattr(token, "plain", False) and _DAMAGE.search(token.value) for token in tokens)
+    except yaml.YAMLError:
+        with suppress(ValueError):
+            return json.loads(text) is not None
+        return False
+
+
+def _is_cut_short(node: yaml.Node) -> bool:
+    """As in `You are the #1 analyst`."""
+    if not isinstance(node, yaml.ScalarNode) or node.style:
+        return False
+    end = node.end_mark
+    after = (end.buffer or "")[end.pointer : end.pointer + 3]
+    return bool(re.fullmatch(r" #\d", after) and re.search(r"(?<!\S)[A-Za-z]*[a-z]$", node.value[-40:]))
+
+
+def _fault(problem: str, node: yaml.Node) -> yaml.MarkedYAMLError:
+    return yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark)  # type: ignore[arg-type]

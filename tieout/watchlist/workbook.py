@@ -1,0 +1,32 @@
+"""Watchlists in Excel, read as the CSV that Excel would save of one sheet."""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+
+from tieout.documents.blocks import Row
+from tieout.watchlist import plain
+from tieout.watchlist.entries import Mention
+
+_log = logging.getLogger(__name__)
+
+
+def mentions(data: bytes, path: Path) -> Iterator[Mention]:
+    """Those of the first sheet that heads a column with Ticker or the like, or else of the first sheet."""
+    from tieout.documents.workbook import sheets
+
+    texts = {title: _as_text(rows) for title, rows in sheets(data, str(path)).items()}
+    titles = [title for title, text in texts.items() if plain.has_heading(text)] or list(texts)
+    if len(titles) > 1:
+        _log.warning("%s: only the sheet %r is read, and not %r.", path, titles[0], titles[1])
+    return plain.mentions(texts[titles[0]] if titles else "", path)
+
+
+def _as_text(rows: dict[int, Row]) -> str:
+    """Each row is on the line of its number, so that a message leads to it."""
+    columns = sorted({cell.start for row in rows.values() for cell in row})
+    lines = [""] * max(rows)
+    for number, row in rows.items():
+        cells = {cell.start: cell.text.replace('"', "") for cell in row}
+        lines[number - 1] = "\t".join(cells.get(column, "") for column in columns)
+    return "\n".join(lines)
