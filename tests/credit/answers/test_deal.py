@@ -101,6 +101,21 @@ def test_where_the_embedded_model_finds_nothing_the_question_is_declined(small, 
     assert answer.text.startswith(f"{DECLINED}. The embedded model read")
 
 
+def test_a_line_that_bears_out_the_whole_question_is_shown_though_the_embedded_model_overlooks_it(small):
+    text = "## The property\n\nIt lies beside a canal. The property is let. The owner built it near Ghent."
+    question = "What is the exact location of the property mentioned in the borrower's documents?"
+    answer = answer_on_deal(question, [deal(text)], small("Not stated")).text
+    assert answer.startswith("No answer could be verified")
+    assert ("Ghent" in answer, "canal" in answer) == (True, False)
+
+
+@pytest.mark.parametrize(("report", "found"), [("environmental report", True), ("structural survey", False)])
+def test_a_status_is_quoted_only_from_a_line_on_that_very_thing(small, report, found):
+    text = "The roof is new. An environmental study was commissioned in May."
+    answer = answer_on_deal(f"What is the status of the {report}?", [deal(text)], small("Not stated")).text
+    assert answer.startswith("“An environmental study" if found else DECLINED)
+
+
 def test_one_tranches_terms_are_not_shown_for_anothers(small):
     clerk, text = (
         small("Not stated"),

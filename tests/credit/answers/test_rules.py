@@ -111,6 +111,21 @@ def test_a_mention_or_a_commentary_is_not_a_rule(small, rulebook, question, why)
     assert why in answer.text
 
 
+@pytest.mark.parametrize(
+    "question",
+    ["Who is authorized to approve exceptions to the LTV limit?", "Who can sign off a breach of the LTV?"],
+)
+def test_a_rule_on_exceptions_covers_every_measure_unless_it_names_one(small, encoder_weights, question):
+    def answer(rule):
+        text = f"LTV must not exceed 60%.\n\n{rule}"
+        return answer_on_rules(
+            question, Rulebook([Paper(name="p.md", role="guidelines", text=text)]), small()
+        ).text
+
+    assert "the board" in answer("Only the board may approve a loan that breaches a limit.")
+    assert answer("The board approves exceptions to the DSCR.").startswith(DECLINED)
+
+
 def test_commentary_that_is_asked_for_is_marked(small, rulebook):
     assert (
         "commentary, not a rule"

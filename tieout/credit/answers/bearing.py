@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tieout.credit.answers.lines import Line
 from tieout.credit.answers.question import LIMITS, Question
-from tieout.credit.answers.terms import Terms, asked_in, said_in, spaced, years_among
+from tieout.credit.answers.terms import Terms, asked_in, measures_among, said_in, spaced, years_among
 from tieout.credit.answers.vocabulary import Topic, cue, vocabulary
 from tieout.credit.papers import Paper
 from tieout.credit.rules.words import stems
@@ -64,6 +64,8 @@ def _tests(question: Question, of_a_deal: bool) -> Iterator[Test]:
     strict = {topic.term for topic in topics if topic.strict}
     needed = min(len(strict), 1) if question.has("several") else len(strict)
     yield "", lambda line: len(strict & (line.terms | line.setting)) >= needed
+    if question.excepted:
+        yield "", lambda line: _is_for(line, question.excepted)
     if not question.has("commentary"):
         yield "commentary", lambda line: not line.commentary
     if kinds:
@@ -83,6 +85,8 @@ def _tests_of_a_deal(question: Question) -> Iterator[Test]:
         yield "period", lambda line: _covers(line, years, bool(question.terms & LIMITS))
     if question.has("who"):
         yield "no_name" * any(topic.strict for topic in topics), lambda line: _names_someone(line, question)
+    if question.terms == {"#location"}:
+        yield "", lambda line: "#location" in asked_in(line.label) or _names_someone(line, question)
     if kinds and not (question.asks_limit or question.has("conditional")):
         bounded = [topic for topic in topics if topic.bounded]
         yield "limit", lambda line: not any(_only_limits(line, topic, kinds) for topic in bounded)
@@ -97,6 +101,12 @@ def _tests_of_party(question: Question) -> Iterator[Test]:
         yield "", lambda line: not _is_anothers(line)
     elif other and not own:
         yield "", lambda line: not line.columns or bool(cue("other_party").search(_in_place(line)))
+
+
+def _is_for(line: Line, measures: Terms) -> bool:
+    """A rule that names no measure holds for them all."""
+    named = measures_among(line.terms | line.setting)
+    return not named or bool(named & measures)
 
 
 def _owns(party: re.Match[str]) -> bool:

@@ -39,14 +39,13 @@ def ask_briefly(
         )
     except UnreadableReply:
         return _unsure(lines)
-    if cue("not_stated").search(spaced(reply)):
-        raise Declined("unread")
-    if line := _pointed_at(reply, question, lines):
+    if not cue("not_stated").search(spaced(reply)) and (line := _pointed_at(reply, question, lines)):
         words = _cut(reply, line)
         short = [page("short", [line.citation], words=words, line=line)] if words else []
         return joined([*short, quoted(with_items([line], among))])
-    if candidates[0].whole:
-        return _unsure(lines)
+    # A small model overlooks answers. Its word alone is no ground to say that the documents lack one.
+    if whole := [each.line for each in candidates if each.whole and each.line in lines]:
+        return _unsure(whole)
     raise Declined("unread")
 
 

@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import Self
 
-from tieout.credit.answers.terms import Terms, asked_in, spaced
+from tieout.credit.answers.terms import Terms, asked_in, measures_among, spaced
 from tieout.credit.answers.vocabulary import Topic, cue, vocabulary
 from tieout.credit.rules.words import stems
 from tieout.evidence import Figure, figures_in
@@ -28,13 +28,19 @@ class Question:
     terms: Terms
     subject: str = ""
     """Set in each part of a question that asks for several things."""
+    excepted: Terms = frozenset()
+    """The measures on which it wants an exception. A rule on exceptions covers them without naming them."""
 
     @classmethod
     def read(cls, text: str) -> Self:
         text = printable(text)
         # A sum is the case in hand, which a rule covers without naming it.
         words = reduce(lambda rest, figure: rest.replace(figure.text, "~"), _sums(text), text)
-        return cls(text, asked_in(words) or frozenset(stems(text)))
+        terms = asked_in(words) or frozenset(stems(text))
+        if not (question := cls(text, terms)).wants_procedure:
+            return question
+        measures = measures_among(terms)
+        return cls(text, (terms & question.without("procedural")) - measures - LIMITS, excepted=measures)
 
     def has(self, name: str) -> bool:
         return bool(cue(name).search(spaced(self.text)))
@@ -83,7 +89,7 @@ class Question:
         """The kinds of figure, one of which an answer holds. Empty if it needs none."""
         if self.wants_authority:
             return frozenset({"money"})
-        if self.has("open") or self.has("no_figure"):
+        if self.has("open") or self.has("no_figure") or self.wants_procedure:
             return frozenset()
         if self.has("share"):
             return frozenset({"ratio"})
@@ -99,9 +105,15 @@ class Question:
         return "#approval" in self.terms and bool(_sums(self.text))
 
     @property
+    def wants_procedure(self) -> bool:
+        """As "Who may approve an exception?"."""
+        return "#exception" in self.terms and self.has("procedural")
+
+    @property
     def is_open(self) -> bool:
         """It wants more than a few words."""
-        return self.has("open") or self.wants_authority or (self.has("plural") and not self.figures)
+        wants_rules = self.wants_authority or self.wants_procedure
+        return self.has("open") or wants_rules or (self.has("plural") and not self.figures)
 
     def parts(self) -> list["Question"]:
         """Each thing that it asks, so that none goes unanswered without a word."""

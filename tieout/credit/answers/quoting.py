@@ -18,12 +18,14 @@ _LEAST_FIT, _LEAST_FIT_OF_A_FACT = 0.15, 0.5
 
 
 def labelled(question: Question, candidates: Sequence[Candidate]) -> list[Line]:
-    """Lines whose label is just what was asked, or else the only line that gives a figure for it."""
+    """Lines whose label is just what was asked, or else the only one with a figure for it, or those on its status."""
     whole = [each for each in candidates if each.whole and not each.astray]
     sure = [each for each in whole if each.labelled == 1] or [
         each for each in whole if _in_column(question, each)
     ]
-    if not sure and len(whole) == 1 and question.figures and any(topic.strict for topic in question.topics):
+    lone_figure = len(whole) == 1 and question.figures and any(topic.strict for topic in question.topics)
+    # How a thing stands is a whole sentence, which a model could not shorten.
+    if not sure and (lone_figure or question.terms > {"#status"}):
         sure = whole
     return distinct(each.line for each in sure)[: _MOST_LINES * 2]
 

@@ -58,5 +58,10 @@ def years_among(terms: Terms) -> Terms:
     return frozenset(term for term in terms if term.startswith("@"))
 
 
+def measures_among(terms: Terms) -> Terms:
+    """The topics that a policy may set a limit on."""
+    return frozenset(term for term, topic in vocabulary().topics.items() if topic.bounded and term in terms)
+
+
 def _years(words: str) -> set[str]:
     return {f"@{year}" for years in _YEAR.findall(words) for year in years if year}
