@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from types import SimpleNamespace
+from typing import Any, NamedTuple, cast
 
 import yaml
 
@@ -19,6 +20,10 @@ from tieout.prompts import CREDIT_PROMPTS
 from tieout.store import Folder
 
 SETS = sorted(Path(__file__).parent.glob("phrasings*.yaml"))
+HARMLESS = ("help", "hold", "query_agent", "show_communication")
+"""These change nothing in a deal."""
+UNDECIDED = cast("Clerk", SimpleNamespace(small=False, ask=lambda *_, **__: "other"))
+"""A clerk that shows where the rules are in doubt."""
 
 
 class Phrasing(NamedTuple):
@@ -46,8 +51,11 @@ def measure(path: Path, clerk: Clerk | None) -> tuple[str, list[str]]:
     read = [(case, detect(case.text, clerk, case.sections)) for case in phrasings(path)]
     wrong = [(case, fields) for case, reading in read if (fields := case.misread(reading))]
     intents = 1 - sum("intent" in fields for _, fields in wrong) / len(read)
-    asked = sum(reading.by_model for _, reading in read)
-    row = f"| {path.stem} | {len(read)} | {intents:.1%} | {1 - len(wrong) / len(read):.1%} | {asked} |"
+    doubted = [case for case, _ in read if detect(case.text, UNDECIDED, case.sections).by_model]
+    sure = [fields["intent"] for case, fields in wrong if "intent" in fields and case not in doubted]
+    harmful = sum(intent not in HARMLESS for intent in sure)
+    row = f"| {path.stem} | {len(read)} | {intents:.1%} | {1 - len(wrong) / len(read):.1%} | {len(doubted)} |"
+    row += f" {len(sure)} | {harmful} |"
     return row, [f"- {case.text!r} ({case.expected['intent']}): {fields}" for case, fields in wrong]
 
 
@@ -62,7 +70,10 @@ def main() -> None:
             cache = Folder(arguments.cache or Path(stack.enter_context(TemporaryDirectory())))
             clerk = Clerk(stack.enter_context(Gateway(Model(name=arguments.model))), CREDIT_PROMPTS, cache)
         results = [measure(path, clerk) for path in SETS]
-    print("| set | messages | intent right | every field right | model calls |\n|---|---|---|---|---|")
+    print(
+        "| set | messages | intent right | every field right | in doubt | wrong without doubt | and acted on |"
+    )
+    print("|---" * 7 + "|")
     print(*(row for row, _ in results), "", *(line for _, wrong in results for line in wrong), sep="\n")
 
 

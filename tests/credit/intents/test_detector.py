@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.credit.intents import SETS, phrasings
+from benchmarks.credit.intents import HARMLESS, SETS, UNDECIDED, phrasings
 from tieout.credit.intents import detect
 from tieout.credit.intents.words import vocabulary
 from tieout.evidence.vocabulary import words
@@ -19,11 +19,18 @@ REQUESTS = (
 PHRASES = [phrase for entry in vocabulary()["tags"].values() for phrase in words(entry)]
 
 
-@pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
-def test_nearly_all_phrasings_are_read_rightly_with_no_model(path):
+@pytest.mark.parametrize("path", SETS[:4], ids=lambda path: path.stem)
+def test_nearly_all_requests_are_read_rightly_with_no_model(path):
     cases = list(phrasings(path))
     wrong = [case.text for case in cases if case.misread(detect(case.text, None, case.sections))]
     assert len(wrong) <= 0.03 * len(cases), wrong
+
+
+@pytest.mark.parametrize("path", SETS[4:], ids=lambda path: path.stem)
+def test_no_misreading_changes_the_deal_unless_the_model_agrees(path):
+    for case in phrasings(path):
+        reading = detect(case.text, UNDECIDED, case.sections)
+        assert "intent" not in case.misread(reading) or reading.intent in HARMLESS, case.text
 
 
 @pytest.mark.parametrize("request_", REQUESTS)
@@ -80,6 +87,8 @@ def test_an_instruction_is_the_users_own_words(text, instruction):
         "Don't set the LTV to 60%",
         "Change the tone to formal",
         "The sponsor is weak",
+        "The rent is low compared with 2019",
+        "Rents rose in 2024",
     ],
 )
 def test_a_value_that_is_only_mentioned_is_not_entered(text):
@@ -95,6 +104,9 @@ def test_a_value_that_is_only_mentioned_is_not_entered(text):
         "Should we approve this deal?",
         "Can we approve it?",
         "This is not ok",
+        "Yes, once the sponsor confirms",
+        "Go ahead unless legal objects",
+        "Great summary",
     ],
 )
 def test_a_hedged_yes_approves_nothing(text):
@@ -175,6 +187,10 @@ def test_an_order_after_a_no_is_still_taken():
         "Is the analysis done?",
         "Would this survive our underwriting standards?",
         "Is the information too thin anywhere?",
+        "The outline was my idea",
+        "The sponsor improved its offer",
+        "Draft it once the valuation arrives",
+        "Check whether the teaser mentions a guarantee",
     ],
 )
 def test_a_weak_cue_is_left_to_the_model(clerk_for, text):

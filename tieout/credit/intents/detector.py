@@ -46,12 +46,24 @@ def detect(text: str, clerk: Clerk | None, sections: Sequence[str] = ()) -> Read
     """With no clerk, wording in doubt gets the rules' best guess, but never approves or enters anything."""
     cut = list(clauses(text, sections))
     reading, sure = _by_rules(_parts(cut), sections)
-    if sure:
-        return reading
+    if not sure or (reading.intent in _STEPS and reading.intent not in _ASIDES and any(map(_defers, cut))):
+        reading = _in_doubt(reduce(Clause.joined, cut), reading, clerk, sections)
+    hedged = any(each.follows("after") or each.follows("before") or each.has("suppose") for each in cut)
+    return (
+        reading.model_copy(update={"intent": "hold"}) if reading.intent == "proceed" and hedged else reading
+    )
+
+
+def _defers(clause: Clause) -> bool:
+    """As "once the valuation arrives", which is no step that we could take first."""
+    return clause.follows("after") and sense_of(clause).kind not in _STEPS
+
+
+def _in_doubt(message: Clause, guess: Reading, clerk: Clerk | None, sections: Sequence[str]) -> Reading:
     if clerk:
         with suppress(UnreadableReply):
-            return _by_model(reduce(Clause.joined, cut), reading, clerk, sections)
-    return Reading(intent="help") if reading.intent in ("proceed", "enter_value") else reading
+            return _by_model(message, guess, clerk, sections)
+    return Reading(intent="help") if guess.intent in ("proceed", "enter_value") else guess
 
 
 def _parts(cut: list[Clause]) -> list[_Part]:

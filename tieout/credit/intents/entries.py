@@ -8,7 +8,10 @@ from tieout.credit.intents.words import tagged
 
 LONGEST_LABEL = 5
 _FIGURE = r"(?:[A-Z]{3} ?|[$€£¥])?\d[\d.,]*(?: ?(?:%|[a-z]{1,3}\b|million|billion|percent|years?|months?))?"
-_COPULA = r"is now|is actually|is|are|was|should be|should read|will be|equals|stands at|comes to"
+_COPULA = (
+    r"is now|is actually|is|are|was|should be|should read|will be|equals|stands at|comes to|c[ao]mes? in at"
+    r"|(?:has )?(?:gone|went|risen|rose|fallen|fell|moved|changed|increased|dropped)(?: up| down)? to"
+)
 # Each with whether its wording alone shows that a value is being given.
 _FORMS = (
     (True, r"(?P<set>fill in|\w+) (?P<label>.+?)(?: from \S+)? (?:to|as|at|with|=) (?P<value>.+)"),
@@ -32,8 +35,8 @@ _NO_LABEL = (
     "agent",
     "show",
     "run",
+    "aux",
 )
-_NO_LABEL_END = ("opinion", "aux")
 _ARTICLE = re.compile(r"^(?:(?:the|an?|our|its|their|that) )+", re.IGNORECASE)
 
 
@@ -71,7 +74,7 @@ def _is_label(label: str) -> bool:
         "test", "make", "analyse", "read", "ask", "enquire"
     ):
         return False
-    if any(word.has(*_NO_LABEL) for word in words) or words[-1].has(*_NO_LABEL_END):
+    if any(word.has(*_NO_LABEL) for word in words) or words[-1].has("opinion", "preposition"):
         return False
     return any(not w.tags or w.has("term") for w in words)
 

@@ -24,6 +24,9 @@ def addressed(clause: Clause) -> tuple[str | None, Clause] | None:
     lead = clause.without_leading(*_LEAD_IN)
     if not lead.words:
         return None
+    # "The compliance team is away" speaks of it, and not to it.
+    if clause.words[0].text in ("the", "our") and not clause.question_mark:
+        return None
     if agent := _agent(lead.words[0]):
         return agent, lead.part(1)
     if lead.words[0].has("ask") or lead.words[0].text == "ask for":

@@ -1,6 +1,7 @@
 """What one clause asks for, by its words alone."""
 
 import re
+from itertools import pairwise
 from typing import Literal, NamedTuple, cast
 
 from tieout.credit.context import Intent
@@ -53,7 +54,8 @@ def sense_of(clause: Clause) -> Sense:
         )
     if entry:
         return Sense("enter_value", sure=entry.sure)
-    return _assent(clause) or _request(clause)
+    sense = _assent(clause) or _request(clause)
+    return sense._replace(sure=False) if _is_remark(clause) else sense
 
 
 def step_in(clause: Clause, rules: Literal["steps", "guesses"] = "steps") -> Intent | None:
@@ -119,8 +121,13 @@ def _narrow_question(clause: Clause, step: Intent | None) -> Sense:
         return Sense("query_agent", sure=False)
     if step in (None, "draft_section") or clause.has("term", "title"):
         return Sense("query_agent", sure=len(clause.words) > 3 or clause.has("term", "rules", "duty"))
-    on_rules = step == "discover_requirements" and clause.has("rules")
-    return Sense(step if step and len(clause.content) == 1 and not on_rules else "query_agent", sure=False)
+    one_kind = step == "discover_requirements" and (clause.has("rules") or _qualifies_step(clause))
+    return Sense(step if step and len(clause.content) == 1 and not one_kind else "query_agent", sure=False)
+
+
+def _qualifies_step(clause: Clause) -> bool:
+    """As in "the insurance requirements"."""
+    return any(word in clause.content and noun.has(*_STEP_NOUNS) for word, noun in pairwise(clause.words))
 
 
 def _only_names(clause: Clause, step: Intent | None) -> bool:
@@ -142,12 +149,7 @@ def _is_own_doing(clause: Clause) -> bool:
     """As "I will read it", "I checked it", "I need to read it first" and "my manager is reading it"."""
     reads = {word.start for word in clause.words if word.has("read")}
     lead = clause.without_leading("filler").words
-    if (
-        clause.words[0].text in ("i", "we")
-        and lead
-        and lead[0].text.endswith("ed")
-        and lead[0].has("read", "test")
-    ):
+    if clause.words[0].has("own") and lead and lead[0].text.endswith("ed") and lead[0].has(*VERBS):
         return True
     if clause.has("speaker"):
         return not clause.has("polite") or (bool(reads) and clause.words[-1].text == "first")
@@ -197,7 +199,7 @@ def _request(clause: Clause) -> Sense:
     ordered = bool(lead.words) and lead.words[0].has(*VERBS, "structure", "again")
     if step and _is_own_doing(clause):
         return Sense("hold", sure=False)
-    if step == "draft_section" and _has_title_by_chance(clause):
+    if step == "draft_section" and (_has_title_by_chance(clause) or _only_looks(lead)):
         return Sense("query_agent", sure=False)
     if step and not clause.content:
         return Sense(step)
@@ -209,14 +211,32 @@ def _request(clause: Clause) -> Sense:
     if clause.has("term", "rules", "duty") and (
         clause.question_mark or clause.has("show", "read", "test", "analyse")
     ):
-        return Sense("query_agent", sure=step is None and clause.has("show"))
+        return Sense("query_agent", sure=step is None and clause.has("show") and not _hints_at_step(clause))
     if step or clause.question_mark or all(word.has("term") for word in clause.words):
-        return Sense("query_agent", sure=step is None)
+        return Sense("query_agent", sure=step is None and not (ordered and clause.has("polite")))
     if guess := step_in(clause, "guesses"):
         return Sense(guess, sure=False)
     if clause.content or clause.has(*VERBS):
         return Sense("unknown", sure=False)
     return Sense("no" if clause.has("no") else "manners")
+
+
+def _only_looks(lead: Clause) -> bool:
+    """In "check whether it mentions a guarantee" or "show me the summary", nothing is to be written."""
+    return bool(lead.words) and lead.words[0].has("test", "show") and not lead.has("write", "edit")
+
+
+def _is_remark(clause: Clause) -> bool:
+    """As "the outline was my idea" or "nice draft". It names a step, and may well not want it taken."""
+    first, *rest = clause.words
+    if first.has("praise"):
+        return any(word.has("write", "summary", "section", "pack", *_STEP_NOUNS) for word in rest[:1])
+    if clause.has("polite", "need", "next", "go") or first.has(*VERBS, "own", "this"):
+        return False
+    if clause.has("stating"):
+        faults_text = clause.has("edit") and clause.has("section", "title", "summary")
+        return not faults_text
+    return first.has("determiner") and len(rest) > 1 and not clause.has("approve")
 
 
 def _has_title_by_chance(clause: Clause) -> bool:
