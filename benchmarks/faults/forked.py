@@ -29,6 +29,7 @@ def become_command(launch: Launch, stdout: Connection, stderr: Connection, write
     for number, pipe in enumerate((stdout, stderr), 1):
         os.dup2(pipe.fileno(), number)
         pipe.close()
+    sys.stdout, sys.stderr = (os.fdopen(number, "w", buffering=1) for number in (1, 2))
     signal.signal(signal.SIGINT, signal.default_int_handler)
     writes.send("started")
     if launch.cold:
