@@ -62,3 +62,9 @@ def test_the_manual_names_every_variable_and_no_other():
 def test_the_formats_page_names_each_field_that_a_command_prints_at_the_top(command):
     page = (ROOT / "docs/formats.md").read_text("utf-8")
     assert [field for field in SURFACE["json"][command]["."] if f"`{field}`" not in page] == []
+
+
+def test_the_move_that_the_readme_quotes_is_in_the_example():
+    quoted = " ".join(re.findall(r"^> (.+)", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE))
+    move = (ROOT / f"examples/AAPL/output/{re.search(r'm[0-9]+', quoted)[0]}.md").read_text("utf-8")
+    assert [part for part in re.split(r"\*\*|\[…]", quoted) if part.strip() not in move] == []
