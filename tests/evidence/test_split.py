@@ -105,3 +105,13 @@ def test_a_term_sheet_keeps_its_first_row_and_its_signs():
     )
     first, second = split_passages("a", table, "A")
     assert (first.cells[0], second.reading) == ("Loan", "DSCR | > 1.25x")
+
+
+def test_a_cell_keeps_its_greater_than_sign():
+    [row] = split_passages("t", "| Test | Rating |\n|---|---|\n| Tenant | > BBB |")
+    assert row.cells == ("Tenant", "> BBB")
+
+
+def test_columns_that_spaces_do_not_line_up_go_by_their_order():
+    rows = split_passages("t", "Year  Net sales  EBITDA  Net debt\n2024  43  5  11\n2025  45  6  12")
+    assert rows[-1].reading == "2025: Net sales 45; EBITDA 6; Net debt 12"

@@ -11,7 +11,7 @@ from tieout.evidence.quotes.check import check_quotes
 from tieout.evidence.quotes.lookup import Quotable
 from tieout.evidence.report import Finding, Report
 from tieout.evidence.text.digits import writes_decimal_comma
-from tieout.evidence.verdicts.judge import Judge, Terms
+from tieout.evidence.verdicts.judge import Judge, Setting
 
 # About twenty long annual reports.
 MOST_CHARACTERS = 20_000_000
@@ -60,10 +60,12 @@ class Sources:
         `proposed` are the findings of the document's other texts, whose proposed amounts this one may repeat.
         """
         _validate({"The text to check": text})
-        terms = Terms({each.strip().upper() for each in cited}, proposals, tuple(refuted), tuple(proposed))
+        setting = Setting(
+            {each.strip().upper() for each in cited}, proposals, tuple(refuted), tuple(proposed)
+        )
         decimal_comma = writes_decimal_comma(text, otherwise=all(comma for _, comma in self._styled))
         quotes = list(check_quotes(text, self.find_quote, self.passages))
-        figures = Judge(text, self._indexed(), terms, quotes).findings(decimal_comma)
+        figures = Judge(text, self._indexed(), setting, quotes).findings(decimal_comma)
         return Report(findings=tuple(sorted(quotes + figures, key=lambda finding: finding.start)))
 
     def _indexed(self) -> Facts:

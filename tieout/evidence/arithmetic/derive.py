@@ -9,9 +9,10 @@ from tieout.evidence.arithmetic.working import Working, change, portion, share, 
 from tieout.evidence.matching.facts import Facts
 from tieout.evidence.matching.topics import same_metric
 from tieout.evidence.mentions.mention import Mention
-from tieout.evidence.mentions.tokens import says
+from tieout.evidence.mentions.movement import clause_before
+from tieout.evidence.mentions.tokens import is_eastern, says, terms_of
 from tieout.evidence.mentions.values import readings, same_currency
-from tieout.evidence.vocabulary import load
+from tieout.evidence.vocabulary import listed, load
 
 # With more tries of one kind than this, some pair gives almost any result.
 _MOST = 200
@@ -103,7 +104,21 @@ def _is_share(claim: Mention, part: Operand, whole: Operand) -> bool:
     if claim.subject.base:
         return bool(claim.subject.base & bottom.metrics or not bottom.metrics)
     in_order = top.span < bottom.span or abs(part.value) < abs(whole.value)
-    return claim.figure.kind == "multiple" or (claim.figure.kind == "percent" and in_order)
+    kind = claim.figure.kind
+    # In a list of percentages, one is often another's share by chance.
+    is_share = kind == "percent" and part.kind != "percent" and in_order
+    return kind == "multiple" or (is_share and not _is_something_else(claim, top, bottom))
+
+
+def _is_something_else(claim: Mention, *operands: Mention) -> bool:
+    """As in "…, and its market share is 25%": a clause of its own, which names no ratio and neither operand."""
+    clause = clause_before(claim.tokens, claim.at)
+    words = {word for token in clause for word in token.text.lower().split()}
+    theirs = frozenset[str]().union(*(each.subject.near for each in operands))
+    apart = says(clause[:2], "copula") and bool(terms_of(clause)) and terms_of(clause).isdisjoint(theirs)
+    return (
+        apart and words.isdisjoint(listed("metrics", "quotients")) and not any(map(is_eastern, claim.words))
+    )
 
 
 def _from_sums(claim: Mention, stated: Sequence[Operand]) -> Iterator[Working]:

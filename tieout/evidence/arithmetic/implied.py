@@ -6,11 +6,12 @@ from itertools import combinations, pairwise, product, takewhile
 
 from tieout.evidence.arithmetic.operands import Operand, are_contemporary, during, named, operand
 from tieout.evidence.arithmetic.working import Working, change, compounded, share, total
-from tieout.evidence.matching.doubts import is_same_line
 from tieout.evidence.matching.facts import Facts
+from tieout.evidence.matching.limits import is_limit
+from tieout.evidence.matching.series import is_same_line
 from tieout.evidence.mentions.mention import Mention, read
 from tieout.evidence.mentions.tokens import says, terms_of
-from tieout.evidence.text.periods import MONTHS_BACK, NO_PERIOD, Period, is_dated, is_year
+from tieout.evidence.text.periods import NO_PERIOD, Period, is_dated, is_year
 from tieout.evidence.vocabulary import load, meanings
 
 
@@ -33,7 +34,7 @@ def over_time(claim: Mention, stated: Sequence[Operand], facts: Facts) -> Iterat
 def from_definitions(claim: Mention, facts: Facts) -> Iterator[Working]:
     """A margin, a ratio or a net figure, from the metrics that define it."""
     ratios, sums, differences = (load("metrics")[table] for table in ("ratios", "sums", "differences"))
-    for metric in sorted(claim.metrics):
+    for metric in () if is_limit(claim) else sorted(claim.metrics):
         if metric in ratios and not claim.is_change:
             for top, bottom in _pairs(claim, claim.period, ratios[metric], facts):
                 yield from share(claim, top, bottom)
@@ -55,12 +56,18 @@ def from_names(claim: Mention, facts: Facts) -> Iterator[Working]:
         yield from _across_stretch(claim, facts)
         yield from _across_rows(claim, facts)
     elif not claim.is_change:
-        parts = during(claim.period, named(claim, facts), facts)
+        parts = during(claim.period, named(claim, facts) or _part_of_base(claim, facts), facts)
         wholes = during(claim.period, named(claim, facts, claim.subject.base, whole=True), facts)
         for part, whole in product(parts, wholes):
             if part is not whole and part.figure.kind == "amount" and are_contemporary(part, whole, facts):
                 yield from share(claim, operand(part), operand(whole))
         yield from _of_longer_period(claim, facts)
+
+
+def _part_of_base(claim: Mention, facts: Facts) -> list[Mention]:
+    """The "services revenue" that "services make up 29% of revenue" means."""
+    line = named(claim, facts, claim.subject.base) if claim.subject.scope and not claim.metrics else []
+    return [fact for fact in line if fact.subject.label]
 
 
 def _of_longer_period(claim: Mention, facts: Facts) -> Iterator[Working]:
@@ -104,12 +111,8 @@ def _starts(claim: Mention, start: Period, new: Mention, old: Mention, facts: Fa
 
 def _steps(claim: Mention, new: Mention) -> tuple[int, ...]:
     """How many months back a change may be measured from."""
-    for relative, months in MONTHS_BACK.items():
-        if (
-            claim.since.relative == relative
-            or f"over.{relative.removesuffix('_before')}" in claim.subject.facets
-        ):
-            return (months,)
+    if claim.months_back:
+        return (claim.months_back,)
     years = [token.figure.digits for token in claim.tokens if token.figure and token.figure.kind == "time"]
     spelled = (
         meanings("figures", "numerals").get(a.text) for a, b in pairwise(claim.tokens) if b.text == "years"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tieout.evidence.matching.facts import Facts
 from tieout.evidence.matching.objections import other_owner
-from tieout.evidence.matching.topics import other_facet
+from tieout.evidence.matching.variants import other_variant
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.subjects import Subject
 from tieout.evidence.mentions.values import readings
@@ -45,7 +45,7 @@ def named(
     pool = [fact for fact in facts.measuring(wanted) if fact.metrics & wanted or metrics is None]
     pool += [fact for fact in facts.worded(words) if _is_line(asked, fact)]
     pool = [fact for fact in pool if _is_level(fact)]
-    pool = [fact for fact in pool if not other_facet(asked, fact) and not other_owner(claim, fact)]
+    pool = [fact for fact in pool if not other_variant(asked, fact) and not other_owner(claim, fact)]
     fitting = [fact for fact in pool if fact.subject.label <= words] or [
         fact for fact in pool if fact.metrics and (not fact.passage.cells or fact.subject.label & claim.terms)
     ]

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tieout.evidence.matching.better_fits import has_better_fit
 from tieout.evidence.matching.facts import Facts
-from tieout.evidence.matching.objections import Objection, other_owner
-from tieout.evidence.matching.topics import other_facet, same_metric, topic
+from tieout.evidence.matching.objections import Objection
+from tieout.evidence.matching.segments import scope_of
+from tieout.evidence.matching.series import is_same_kind, series
+from tieout.evidence.matching.topics import topic
 from tieout.evidence.matching.unsaid_periods import dated_elsewhere, not_the_latest
+from tieout.evidence.matching.variants import covered, is_total
 from tieout.evidence.mentions.mention import Mention, read
-from tieout.evidence.mentions.movement import clause_after, clause_before
-from tieout.evidence.mentions.tokens import says, terms_of, until
+from tieout.evidence.mentions.movement import clause_before
+from tieout.evidence.mentions.tokens import facets_of, is_eastern, metrics_of, terms_of, until
 from tieout.evidence.mentions.values import is_equal, readings
-from tieout.evidence.text.periods import is_dated
-
-# So many words in common make a sentence a restatement of another.
-_RESTATED = 5
 
 
 def doubts(claim: Mention, fact: Mention, facts: Facts) -> Iterator[Objection]:
@@ -27,137 +27,57 @@ def doubts(claim: Mention, fact: Mention, facts: Facts) -> Iterator[Objection]:
         line += [
             other
             for other in facts.measuring(claim.metrics)
-            if _is_same_kind(fact, other) and is_equal(fact, other)
+            if is_same_kind(fact, other) and is_equal(fact, other)
         ]
     if doubt := not_the_latest(claim, fact, line, facts) or dated_elsewhere(claim, fact, line, facts):
         yield Objection("period", doubt)
-    if any(
-        outdone(claim, fact, facts)
-        for outdone in (_by_label, _by_row, _by_facet, _by_neighbour, _by_sentence)
-    ):
+    if has_better_fit(claim, fact, facts):
         label = (
             f"'{fact.passage.cells[0][:60]}'" if fact.passage.cells and fact.subject.label else topic(fact)
         )
         yield Objection("metric", f"for {label}, which is not what the sentence names")
+    if doubt := _other_part(claim, fact, line, facts):
+        yield Objection("metric", doubt)
     if doubt := _other_trend(claim, fact, line, facts):
         yield Objection("sign", doubt)
 
 
-def series(fact: Mention, facts: Facts) -> list[Mention]:
-    """The same thing in other periods, and in other places."""
-    others = facts.measuring(fact.metrics) or facts.within(fact.passage) + facts.worded(fact.subject.label)
-    return [other for other in others if other is not fact and is_same_line(fact, other)]
+def _other_part(claim: Mention, fact: Mention, line: list[Mention], facts: Facts) -> str:
+    if part := _by_group(claim, fact, line) if fact.passage.cells else _by_scope(claim, fact, facts):
+        return f"for {part}, which the sentence does not name"
+    # "iPhone sales in China" names two parts, and China's sales are for one of them.
+    lacking = claim.subject.scope & (facts.lines_of_business - covered(fact) | _afterthought(fact))
+    if lacking and claim.is_in("divisible") and not any(map(is_eastern, fact.subject.label)):
+        return f"but does not say that it is for {claim.written(lacking)}"
+    return ""
 
 
-def is_same_line(fact: Mention, other: Mention) -> bool:
-    ours, theirs = fact.subject, other.subject
-    if (ours.metrics, ours.label, ours.base) != (theirs.metrics, theirs.label, theirs.base):
-        return False
-    named = bool(ours.metrics or ours.label) or ours.near == theirs.near
-    return (
-        named and _is_same_kind(fact, other) and not other_facet(fact, other) and not other_owner(fact, other)
-    )
+def _afterthought(fact: Mention) -> frozenset[str]:
+    """The "iPhone" of "China sales fell 4%, on weaker iPhone demand": a cause, and not what fell."""
+    if fact.passage.cells or not fact.subject.label:
+        return frozenset()
+    end = fact.at + len(until(fact.tokens[fact.at :], "comma", "stop"))
+    above = (*read(fact.passage.lead), *read(fact.passage.section))
+    return terms_of(fact.tokens[end:]) - terms_of([*fact.tokens[:end], *above])
 
 
-def _is_same_kind(fact: Mention, other: Mention) -> bool:
-    return other.figure.kind == fact.figure.kind and other.is_change == fact.is_change
+def _by_scope(claim: Mention, fact: Mention, facts: Facts) -> str:
+    """The "iPhone" of a source's "iPhone revenue rose 13%", if the claim speaks of revenue alone."""
+    named = claim.metrics or any(token.part for token in clause_before(claim.tokens, claim.at))
+    if not (named and fact.is_in("divisible")) or any(map(is_eastern, claim.words)):
+        return ""
+    scope = scope_of(fact, facts)
+    return fact.written(scope) if scope.isdisjoint(covered(claim)) else ""
 
 
-def _by_label(claim: Mention, fact: Mention, facts: Facts) -> bool:
-    """Whether the claim's words name another line of the sources better, and that line has another value."""
-    pool = facts.measuring(claim.metrics) + facts.worded(claim.subject.near - fact.terms)
-    closer = [
-        other
-        for other in pool
-        if other.subject.label <= claim.subject.near
-        and _is_closer(claim, fact, other)
-        and _is_contemporary(fact, other, facts)
-        and not (other_facet(claim, other) or other_owner(claim, other))
-    ]
-    return bool(closer) and not any(is_equal(fact, other) for other in closer)
-
-
-def _is_closer(claim: Mention, fact: Mention, other: Mention) -> bool:
-    ours, label = fact.subject.label, other.subject.label
-    asked = bool(label & claim.subject.label)
-    if not _is_same_kind(fact, other) or not (other.is_listed or asked):
-        return False
-    if not (
-        same_metric(claim, other)
-        if other.metrics
-        else label and other.passage.headers == fact.passage.headers
-    ):
-        return False
-    if label - fact.terms and (
-        asked or ours - claim.terms or (fact.is_listed and other.metrics and not ours)
-    ):
-        return True
-    # The claim says "revenue", this line says "iPhone", and the other is the plain total.
-    return bool(ours and other.metrics) and fact.is_listed and ours.isdisjoint(claim.terms)
-
-
-def _by_row(claim: Mention, fact: Mention, facts: Facts) -> bool:
-    """Whether the claim names another row of the table, and says nothing of this one."""
-    row = terms_of(read(fact.passage.cells[0])) if fact.passage.cells else frozenset()
-    if not row or fact.metrics or row & claim.terms or fact.words & claim.subject.near:
-        return False
-    return any(
-        other.passage.headers == fact.passage.headers
-        and terms_of(read(other.passage.cells[0])) & claim.subject.near
-        for other in facts.worded(claim.subject.near)
-        if other.passage.cells and _is_same_kind(fact, other)
-    )
-
-
-def _by_facet(claim: Mention, fact: Mention, facts: Facts) -> bool:
-    """Whether the claim says "diluted", say, and so does another figure but not this one."""
-    asked = {facet for facet in claim.subject.facets - fact.subject.facets if not facet.startswith("over.")}
-    marked = [
-        other
-        for other in (facts.measuring(fact.metrics) if asked else ())
-        if asked & other.subject.facets
-        and _is_same_kind(fact, other)
-        and _is_contemporary(fact, other, facts)
-    ]
-    return bool(marked) and not any(is_equal(fact, other) for other in marked)
-
-
-def _by_neighbour(claim: Mention, fact: Mention, facts: Facts) -> bool:
-    """Whether, of "55% founders; 45% funds", the claim has the words of the other one."""
-    if fact.metrics and claim.topics and not says(fact.tokens, "respectively"):
-        return False
-    words, ours = claim.subject.near, _beside(fact)
-    return any(
-        words & (theirs - ours) and ours - theirs and words.isdisjoint(ours - theirs)
-        for other in facts.within(fact.passage)
-        if other.tokens is fact.tokens and other.figure.kind == fact.figure.kind and not is_equal(fact, other)
-        for theirs in [_beside(other)]
-    )
-
-
-def _beside(fact: Mention) -> frozenset[str]:
-    if fact.subject.label and says(fact.tokens, "respectively"):
-        return fact.subject.label
-    before = until(clause_before(fact.tokens, fact.at), "colon", "over_after")
-    return terms_of([*before, *until(clause_after(fact.tokens, fact.at), "over_after")])
-
-
-def _is_contemporary(fact: Mention, other: Mention, facts: Facts) -> bool:
-    alike = is_dated(fact.period) == is_dated(other.period)
-    return alike and not facts.calendar.differ(fact.period, other.period, stock=fact.is_stock)
-
-
-def _by_sentence(claim: Mention, fact: Mention, facts: Facts) -> bool:
-    """Whether the claim is a source's sentence nearly word for word, and that sentence has other figures."""
-    words = claim.words
-    if len(words) < _RESTATED or 2 * len(words & fact.terms) > len(words) + 2:
-        return False
-    restated = [
-        other
-        for other in facts.worded(words - fact.terms)
-        if other.figure.kind == claim.figure.kind and len(words & other.words) >= 0.9 * len(words)
-    ]
-    return bool(restated) and not any(is_equal(fact, other) for other in restated)
+def _by_group(claim: Mention, fact: Mention, line: list[Mention]) -> str:
+    """The "Americas" above a row, where the table has the same row again under "Europe"."""
+    row, group = fact.passage, read(fact.passage.group)
+    named = terms_of(group) & covered(claim) or metrics_of(group) & claim.topics
+    if named or not terms_of(group) or facets_of(group) or (metrics_of(group) and not is_total(claim)):
+        return ""
+    again = (each.passage for each in line if each.passage.cells[:1] == row.cells[:1])
+    return row.group if any(each.headers == row.headers and each.group != row.group for each in again) else ""
 
 
 def _other_trend(claim: Mention, fact: Mention, line: list[Mention], facts: Facts) -> str:
@@ -170,6 +90,11 @@ def _other_trend(claim: Mention, fact: Mention, line: list[Mention], facts: Fact
         for each in line
         if 0 < order(fact.period) - order(each.period) <= (13 if claim.stands_alone else 999)
         and (fact.is_stock or each.period.months == fact.period.months)
+    ]
+    starts += [
+        each
+        for each in line
+        if each.tokens is fact.tokens and each.movement.baseline and not order(fact.period)
     ]
     size = readings(fact)[0].size
     if starts and all((size - readings(each)[0].size) * trend < 0 for each in starts):

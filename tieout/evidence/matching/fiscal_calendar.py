@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from tieout.evidence.text.periods import Period, is_year, year_of
+from tieout.evidence.text.periods import Period, earlier, is_year, year_of
 
 
 class Calendar:
@@ -72,7 +72,7 @@ class Calendar:
             return claimed.fiscal == stated.fiscal or not claimed.quarter or not _near(ours, theirs)
         for whole, other in ((claimed, stated), (stated, claimed)):
             if is_year(whole) and not (whole.months and self._shifts):
-                named = other.year or other.end_year
+                named = year_of(other)
                 return whole.year not in (other.year, other.end_year) and not (
                     whole.fiscal and not other.year and named - whole.year == 1 and other.month < 3
                 )
@@ -101,7 +101,12 @@ def _latest(years: Iterable[int]) -> int:
 def _year_ends(periods: list[Period]) -> Iterator[int]:
     """For each "year ended…", how many months that is after the December of the year in its name."""
     years = [each for each in periods if each.months == 12 and not each.trailing]
-    ended = [each for each in years if each.end_year and each.month and not each.year]
+    ended = _by_end_alone(years) or [
+        # A quarterly report shows where its year will end: three months after the first nine.
+        earlier(each, each.months - 12)
+        for each in _by_end_alone(periods)
+        if each.months in (6, 9)
+    ]
     # A year that ends in January or February is named after either calendar year: the latest names tell which.
     behind = _latest(each.end_year for each in ended) - _latest(each.year for each in years if each.year)
     for period in ended:
@@ -109,6 +114,10 @@ def _year_ends(periods: list[Period]) -> Iterator[int]:
             yield period.month - 12
         if period.month <= 2 and behind != 0:
             yield period.month
+
+
+def _by_end_alone(periods: list[Period]) -> list[Period]:
+    return [each for each in periods if each.end_year and each.month and not each.year]
 
 
 def _end(period: Period) -> int:

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tieout.evidence.matching.facts import Facts
+from tieout.evidence.matching.limits import other_limit
 from tieout.evidence.matching.owners import COMPANY
-from tieout.evidence.matching.topics import other_facet, same_subject, topic
-from tieout.evidence.mentions.mention import Mention
+from tieout.evidence.matching.topics import same_subject, topic
+from tieout.evidence.matching.variants import other_variant
+from tieout.evidence.mentions.mention import Mention, read
 from tieout.evidence.mentions.movement import clause_before, direction
-from tieout.evidence.mentions.tokens import says, stem
+from tieout.evidence.mentions.tokens import first, says, stem
 from tieout.evidence.mentions.values import same_currency
 from tieout.evidence.text.periods import described, is_dated, year_of
 from tieout.evidence.vocabulary import listed, load
@@ -28,8 +30,8 @@ def objections(claim: Mention, fact: Mention, facts: Facts) -> Iterator[Objectio
     # Before the facets, which would take a rival's name for that of a product.
     if other_owner(claim, fact):
         yield Objection("owner", f"for {fact.owner or COMPANY}, not for {claim.owner or COMPANY}")
-    if alike and (facet := other_facet(claim, fact)):
-        yield Objection("metric", facet)
+    if alike and (variant := other_variant(claim, fact) or other_limit(claim, fact)):
+        yield Objection("metric", variant)
     if period := _other_period(claim, fact, facts):
         yield Objection("period", period)
     if currency := _other_currency(claim, fact, facts):
@@ -56,15 +58,23 @@ def other_owner(claim: Mention, fact: Mention) -> bool:
 
 
 def _other_period(claim: Mention, fact: Mention, facts: Facts) -> str:
-    differ = facts.calendar.differ
-    if differ(claim.period, fact.period, stock=fact.is_stock):
+    if facts.calendar.differ(claim.period, fact.period, stock=fact.is_stock):
         return f"for {described(fact.period)}, not for {described(claim.period)}"
     if _is_forecast(fact, facts) and not is_dated(claim.period) and not _looks_ahead(claim):
         return "as a forecast, which the sentence does not say"
-    if not (claim.is_change and fact.is_change and is_dated(claim.since)):
+    if _is_supposed(claim, fact) and not _looks_ahead(claim) and says(claim.tokens, "finite"):
+        return "as what could happen, not as what did"
+    return _other_start(claim, fact, facts) if claim.is_change and fact.is_change else ""
+
+
+def _other_start(claim: Mention, fact: Mention, facts: Facts) -> str:
+    """For two changes: where each is measured from."""
+    if claim.months_back and fact.months_back and claim.months_back != fact.months_back:
+        return f"as the change over {fact.months_back} months, not over {claim.months_back}"
+    if not is_dated(claim.since):
         return ""
     if is_dated(fact.since):
-        wrong = differ(claim.since, fact.since, stock=True)
+        wrong = facts.calendar.differ(claim.since, fact.since, stock=True)
     else:
         gap = facts.calendar.order(fact.period) - facts.calendar.order(claim.since)
         wrong = (
@@ -77,14 +87,28 @@ def _other_period(claim: Mention, fact: Mention, facts: Facts) -> str:
 
 
 def _is_forecast(fact: Mention, facts: Facts) -> bool:
-    expected = says(clause_before(fact.tokens, fact.at), "forecast")
-    return expected and bool(fact.metrics) and year_of(fact.period) > facts.calendar.present
+    ahead = year_of(fact.period) - facts.calendar.present
+    headed = says(read(fact.passage.section), "forecast")
+    expected = headed or says(clause_before(fact.tokens, fact.at), "forecast")
+    # A table of projections may itself be what makes its last year look like the present.
+    return (
+        bool(fact.metrics and year_of(fact.period))
+        and expected
+        and (ahead > 0 or (not ahead and headed and bool(fact.passage.cells)))
+    )
+
+
+def _is_supposed(claim: Mention, fact: Mention) -> bool:
+    """As in "a rise in rates would cut income by 5%", and "could bring a fine of up to 10%"."""
+    at_worst = fact.movement.bound == "under" and not claim.movement.bound
+    return (at_worst or (claim.is_change and fact.is_change)) and first(fact.tokens, "finite", "option").has(
+        "option"
+    )
 
 
 def _looks_ahead(claim: Mention) -> bool:
-    return (
-        says(claim.tokens, "hearsay", "forecast", "modal", "aim") or "outlook.forward" in claim.subject.facets
-    )
+    supposes = any(facet.startswith(("outlook.", "case.")) for facet in claim.subject.facets)
+    return supposes or says(claim.tokens, "hearsay", "forecast", "modal", "aim", "condition")
 
 
 def _other_currency(claim: Mention, fact: Mention, facts: Facts) -> str:
@@ -99,7 +123,7 @@ def _other_role(claim: Mention, fact: Mention) -> str:
     if claim.is_change == fact.is_change or claim.figure.kind in ("multiple", "points"):
         return ""
     level = fact if claim.is_change else claim
-    if level.sign or not (fact.metrics and (claim.metrics or fact.is_listed)):
+    if level.sign or not (fact.metrics and (claim.metrics or level.subject.base or fact.is_listed)):
         return ""
     # A percentage of revenue that is no margin or share can only be its growth.
     is_ratio = level.subject.base or any(metric in load("metrics")["ratios"] for metric in level.metrics)

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import dropwhile
 
 from tieout.evidence.mentions.mention import Mention, read
-from tieout.evidence.mentions.tokens import Token, says, stem
+from tieout.evidence.mentions.tokens import Token, metrics_of, says, stem
 from tieout.evidence.passages.passage import Passage
 from tieout.evidence.vocabulary import CJK
 
@@ -15,6 +16,7 @@ _MIDDLE = re.compile(
     r"(?<=[a-z,] )[A-Z][A-Za-z]+(?! [A-Z][a-z]+ [A-Z])|\b[A-Z][A-Za-z]+(?=['’]s\b| \([A-Z]{2,5}\))|\b[A-Z]{2,}\b"
 )
 _POSSESSOR = re.compile(r"\b[A-Z][A-Za-z]+(?=['’]s\b)")
+_FIRM = re.compile(r"\b[A-Z][A-Za-z]+(?= (?:reported|posted|guided)\b)")
 _LEGAL = re.compile(
     r"((?:[A-Z][\w&-]*,? ){1,4})(?:Inc|INC|Corp|CORP|Ltd|plc|PLC|S\.?p\.?A|AG|SE|S\.?A|N\.?V|Co\b)"
 )
@@ -40,6 +42,7 @@ class Owners:
         self._spelled = not all(map(str.isupper, given)) or any(
             word.title() in text for word in self._company
         )
+        self._firms = {stem(word) for word in _FIRM.findall(text)}
         # In case the first lines introduce someone else, such as the lender.
         self._prominent = {stem(word) for word, _ in Counter(_POSSESSOR.findall(text)).most_common(1)}
 
@@ -58,8 +61,9 @@ class Owners:
 
     def of(self, mention: Mention) -> str:
         """The nearest name before the figure that is not a mere object of a preposition."""
-        row = read(mention.passage.cells[0]) if mention.passage.cells else ()
-        for tokens in (mention.tokens[: mention.at], row):
+        cells = mention.passage.cells
+        labels = [*(cell for cell in cells[1:2] if cells[2:] and not any(map(str.isdigit, cell))), *cells[:1]]
+        for tokens in (mention.tokens[: mention.at], *map(read, labels)):
             for at in reversed(range(len(tokens))):
                 if self._owns(tokens, at):
                     return COMPANY if self._is_ours(tokens[at].text) else tokens[at].text
@@ -67,15 +71,12 @@ class Owners:
 
     def _owns(self, tokens: Sequence[Token], at: int) -> bool:
         token, after = tokens[at], tokens[at + 1 : at + 2]
-        if (
-            not token.text[:1].isupper()
-            or not token.terms
-            or token.metric
-            or token.facet
-            or token.part
-            or token.cues
+        if not (token.text[:1].isupper() and token.terms) or any(
+            (token.metric, token.facet, token.part, token.cues)
         ):
             return False
+        if self.is_name(token) and _is_described(tokens, at):
+            return True
         possessive = bool(after) and after[0].text[0] in "'’"
         before = [each for each in tokens[:at] if each.cues or not each.text[:1].isupper()][-1:]
         if says(before, "preposition") and not says(before, "listing") and not possessive:
@@ -91,12 +92,22 @@ class Owners:
             return False
         if term not in self._names:
             return possessive or says(after, "reporting")
-        labels = not acronym and (not after or bool(after[0].metric))
+        labels = not acronym and (not after or bool(after[0].metric) or term in self._firms)
         return possessive or labels or says(after, "finite", "reporting", "up", "down", "open")
 
     def _is_ours(self, name: str) -> bool:
         name = name.lower()
         return name in self._company or any(_abbreviates(known, name) for known in self._company)
+
+
+def _is_described(tokens: Sequence[Token], at: int) -> bool:
+    """Whether a name starts here that the tokens go on to describe: "Apex Ltd, a rival with…", "Apex (revenue…"."""
+    rest = list(dropwhile(lambda token: token.text[0].isupper(), tokens[at:]))
+    if at and tokens[at - 1].text[0].isupper() and not tokens[at - 1].cues:
+        return False
+    if says(rest[:1], "open"):
+        return bool(metrics_of(rest[1:2])) and not says(rest, "close")
+    return says(rest[:1], "comma") and says(rest[1:2], "article") and not says(rest[2:], "comma", "finite")
 
 
 def _introduced(passages: Sequence[Passage]) -> list[str]:

@@ -4,16 +4,13 @@ No list holds every product and region, so a part is known by where it stands. I
 """
 
 import re
-from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from tieout.evidence.matching.facts import Facts
 from tieout.evidence.matching.owners import Owners
 from tieout.evidence.mentions.advice import is_advised
 from tieout.evidence.mentions.mention import Mention
-from tieout.evidence.mentions.tokens import Token, metrics_of, says, terms_of, until
-
-Words = Sequence[Token]
+from tieout.evidence.mentions.tokens import Token, Words, metrics_of, says, terms_of, until
 
 # Endings of adjectives, adverbs and participles, which describe the total and name no part of it.
 # Not "-ing": too many businesses end so, such as networking and banking.
@@ -26,6 +23,8 @@ def scope_of(claim: Mention, facts: Facts) -> frozenset[str]:
     sold = not claim.metrics or "revenue" in claim.metrics
     # Before "margin" or "profit", a common word is nearly always praise. Before "revenue" it is what was sold.
     nouns = _earner(claim) + ([*_modifiers(claim.tokens, at), *_origin(claim, at)] if sold else [])
+    # Whatever is called a market or a segment is one.
+    nouns += _theme(claim) if says(claim.tokens[: claim.at], "division") else []
     parts = [token for token in nouns if not _DESCRIBES.search(token.text)]
 
     def is_name(token: Token) -> bool:
@@ -33,7 +32,7 @@ def scope_of(claim: Mention, facts: Facts) -> frozenset[str]:
         return bool(known) or _is_proper(token, claim, owners)
 
     parts += takewhile(is_name, _run(claim.tokens[:at][::-1]))
-    parts += filter(is_name, (*nouns, *_origin(claim, at), *_place(claim, at)))
+    parts += filter(is_name, (*nouns, *_origin(claim, at), *_place(claim, at), *_theme(claim)))
     return terms_of(token for token in parts if not token.has("division") and not owners.may_be_ours(token))
 
 
@@ -122,6 +121,16 @@ def _earner(claim: Mention) -> list[Token]:
     if metrics_of(subject) or says(head, "whole") or any(token.period for token in head):
         return []
     return _run(head[::-1]) if _earns(clause[len(subject) :]) else []
+
+
+def _theme(claim: Mention) -> list[Token]:
+    """The subject of "Asia was the strongest market, with revenue up 20%", or "…, at $5B"."""
+    left = claim.tokens[: claim.at]
+    goes_on = any(a.has("comma") and b.text in ("with", "at", "up", "down") for a, b in pairwise(left))
+    subject = until(left, "finite", "comma")
+    if not goes_on or metrics_of(subject) or says(subject, "whole") or says(subject[:1], "preposition"):
+        return []
+    return [token for token in subject if _is_word(token)]
 
 
 def _earns(predicate: Words) -> bool:

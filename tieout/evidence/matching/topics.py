@@ -4,14 +4,9 @@ from functools import cache
 
 from tieout.evidence.mentions.mention import Mention, read
 from tieout.evidence.mentions.movement import clause_after, clause_before
-from tieout.evidence.mentions.tokens import metrics_of, says, stem, terms_of
+from tieout.evidence.mentions.tokens import is_eastern, metrics_of, says, terms_of
 from tieout.evidence.mentions.values import significant
-from tieout.evidence.text.periods import is_dated
 from tieout.evidence.vocabulary import listed, load, words
-
-# Facets that both sides must have, if one does. Of the others, only two different keys conflict.
-_MARKED = {"outlook.forward", "basis.adjusted"}
-_FIRST_EASTERN = "\u3000"
 
 
 def kin(metric: str) -> set[str]:
@@ -61,36 +56,13 @@ def _is_paraphrase(claim: Mention, fact: Mention) -> bool:
     # "Steel costs" for "steel prices", and "operations consumed cash" for "operating cash flow".
     for loose, other in ((claim, fact), (fact, claim)):
         if loose.metrics <= listed("metrics", "vague") | {"cash"}:
-            naming = terms_of(read(" ".join(other.metrics))) | other.subject.label
+            # "Services profit" shares a word with "services revenue", but that names the part.
+            label = frozenset() if other.is_in("divisible") else other.subject.label
+            naming = terms_of(read(" ".join(other.metrics))) | label
             common = terms_of(read(" ".join(loose.metrics)))
             if (naming - common) & loose.subject.near:
                 return True
     return False
-
-
-def other_facet(claim: Mention, fact: Mention) -> str:
-    """Forward against trailing, adjusted against reported, one part of the business against another."""
-    ours, theirs = claim.subject.facets, fact.subject.facets
-    for facet in sorted(theirs - ours):
-        group = facet.partition(".")[0]
-        rivals = [each for each in ours if each.startswith(group)]
-        if rivals and theirs.isdisjoint(rivals):
-            return f"as the {_named(facet)} figure, not the {_named(min(rivals))} one"
-        if facet in _MARKED and not _allows(claim, facet):
-            return f"as the {_named(facet)} figure, which the sentence does not say"
-    for facet in sorted((ours - theirs) & _MARKED):
-        if not _allows(fact, facet):
-            return f"but not as the {_named(facet)} figure"
-    if _is_extreme(fact) and not (
-        _is_extreme(claim) or claim.movement.baseline or says(claim.tokens, "past")
-    ):
-        return "as a high or a low, which the sentence does not say"
-    if _lacks_part(claim, fact) or _lacks_part(fact, claim):
-        return f"for {topic(fact)}, not for {topic(claim)}"
-    if _lacks_scope(claim, fact):
-        part = " ".join(token.text for token in claim.tokens if claim.subject.scope.intersection(token.terms))
-        return f"for {topic(fact)}, and does not say that it is for {part}"
-    return ""
 
 
 def _overlap(claim: Mention, fact: Mention) -> int:
@@ -105,9 +77,11 @@ def _overlap(claim: Mention, fact: Mention) -> int:
         named = not theirs.label or bool(theirs.label & claim.terms)
         # A metric named only around the figure counts for less when the figure has words of its own.
         weight = 1 if theirs.near and not near and not fact.is_listed else 2
+        if not near and len(theirs.near) > 2 and not fact.is_listed and not _is_named_near(claim, fact):
+            return 0
         return 2 if near > 1 else weight * (named and _is_topic(claim, fact))
     if not ours.near:
-        return 2 if _is_topic(fact, claim) else 1
+        return 2 if _is_topic(fact, claim) or (_counted(claim) and _counted(claim) == _counted(fact)) else 1
     if fact.metrics:
         return 2 * near + bool(ours.near & fact.terms) + _is_topic(fact, claim) + (not _has_noun(claim))
     return near + min(wide, 2) if near or wide > 2 else min(wide, 1)
@@ -135,6 +109,12 @@ def _measures(mention: Mention) -> set[str]:
     return metrics
 
 
+def _counted(mention: Mention) -> str:
+    """The plural after a bare number: the "states" of "42 states"."""
+    after = mention.tokens[mention.at + 1 :][:1]
+    return after[0].text if after and mention.figure.bare and after[0].text.endswith("s") else ""
+
+
 def _has_noun(claim: Mention) -> bool:
     """Whether the words beside the figure say what it is, as in "churn was 5%" and "$5B of awards"."""
     left = [
@@ -151,50 +131,16 @@ def _is_topic(one: Mention, other: Mention) -> bool:
     return any(kin(metric) & other.topics for metric in _measures(one) | _aliases(one))
 
 
+def _is_named_near(claim: Mention, fact: Mention) -> bool:
+    """In the fact's own sentence or above it, and not merely in the sentence before."""
+    named = metrics_of([*fact.tokens, *read(fact.passage.lead), *read(fact.passage.section)])
+    return any(kin(metric) & named for metric in _measures(claim) | _aliases(claim))
+
+
 def _aliases(mention: Mention) -> set[str]:
     """Some companies call their gross profit "gross margin"."""
     return {"gross margin"} if "gross profit" in mention.metrics else set()
 
 
 def _is_foreign(mention: Mention) -> bool:
-    return any(term >= _FIRST_EASTERN for term in mention.terms)
-
-
-def _named(facet: str) -> str:
-    group, _, key = facet.partition(".")
-    return f"{key}-on-{key}" if group == "over" else key
-
-
-def _allows(mention: Mention, facet: str) -> bool:
-    """Whether its wider words allow for a facet that it does not name."""
-    foreseen = says(clause_before(mention.tokens, mention.at), "hearsay", "modal") or is_dated(mention.period)
-    return facet == "outlook.forward" and foreseen and not mention.period.trailing
-
-
-def _is_extreme(mention: Mention) -> bool:
-    """A price's 52-week high is not the price. Record revenue is still revenue."""
-    marked = any(facet.startswith("extreme.") for facet in mention.subject.facets)
-    return marked and "price" in mention.metrics and mention.figure.kind == "amount"
-
-
-def _lacks_part(one: Mention, other: Mention) -> bool:
-    return bool(one.metrics) and any(stem(part) not in _covered(other) for part in one.subject.parts)
-
-
-def _lacks_scope(claim: Mention, fact: Mention) -> bool:
-    scope = claim.subject.scope
-    # A label in another script may be the same part under its other name.
-    untold = any(term >= _FIRST_EASTERN for term in fact.subject.label)
-    measured = fact if fact.metrics or fact.subject.label else claim
-    return bool(scope) and measured.is_in("divisible") and scope.isdisjoint(_covered(fact)) and not untold
-
-
-def _covered(mention: Mention) -> frozenset[str]:
-    """The words that may say which part it is for. A total under "Products and services" is for neither."""
-    naming = (
-        read(mention.passage.cells[0]) if mention.passage.cells else clause_before(mention.tokens, mention.at)
-    )
-    if not any(token.text.lower().partition(" ")[0] in listed("cues", "totality") for token in naming):
-        return mention.terms
-    heading = read(mention.passage.section)
-    return mention.words | mention.subject.near | terms_of(() if says(heading, "listing") else heading)
+    return any(map(is_eastern, mention.terms))

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from tieout.evidence.mentions.dating import dated, with_whole_periods
+from tieout.evidence.mentions.lexicon import tokenize
 from tieout.evidence.mentions.movement import Movement, movements
 from tieout.evidence.mentions.subjects import Subject, subjects
-from tieout.evidence.mentions.tokens import Token, metrics_of, says, terms_of, tokenize
+from tieout.evidence.mentions.tokens import Token, metrics_of, says, terms_of
 from tieout.evidence.passages.passage import Passage
 from tieout.evidence.text.figures import Figure, figures_in
-from tieout.evidence.text.periods import NO_PERIOD, Period
+from tieout.evidence.text.periods import MONTHS_BACK, NO_PERIOD, Period
 from tieout.evidence.text.sentences import Span
 from tieout.evidence.text.units import NO_UNIT, Unit
 from tieout.evidence.vocabulary import cue, listed
@@ -42,6 +43,8 @@ class Mention:
     setting: Period = NO_PERIOD
     """The period of the sentence before, which may still hold."""
     owner: str = ""
+    header: str = ""
+    """Of its column, in a table."""
 
     @property
     def metrics(self) -> frozenset[str]:
@@ -84,6 +87,18 @@ class Mention:
     def stands_alone(self) -> bool:
         """Whether its sentence has neither another figure nor a period to start from."""
         return self.since == NO_PERIOD and sum(bool(token.figure) for token in self.tokens) == 1
+
+    @property
+    def months_back(self) -> int:
+        """For a change, 12 if it is said to be on the year and 3 if on the quarter; else 0."""
+        steps = {facet.removeprefix("over.") + "_before" for facet in self.subject.facets} | {
+            self.since.relative
+        }
+        return next((months for step, months in MONTHS_BACK.items() if step in steps), 0)
+
+    def written(self, terms: frozenset[str]) -> str:
+        """These terms as its sentence spells them."""
+        return " ".join(dict.fromkeys(token.text for token in self.tokens if terms.intersection(token.terms)))
 
     def is_in(self, group: str) -> bool:
         """Whether its metric is in this list of the vocabulary."""

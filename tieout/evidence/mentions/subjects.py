@@ -1,15 +1,22 @@
 """What each figure of a sentence measures."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from tieout.evidence.mentions.dating import runs
 from tieout.evidence.mentions.movement import clause_after
-from tieout.evidence.mentions.tokens import Token, metrics_of, says, terms_of, until
+from tieout.evidence.mentions.tokens import (
+    NARROWING,
+    Token,
+    Words,
+    facets_of,
+    metrics_of,
+    says,
+    terms_of,
+    until,
+)
 from tieout.evidence.text.periods import year_of
 from tieout.evidence.vocabulary import listed, load
-
-Words = Sequence[Token]
 
 
 class Subject(NamedTuple):
@@ -39,8 +46,8 @@ def subjects(tokens: Words) -> dict[int, Subject]:
         subject = _subject(
             _own(tokens[start:at], first=not start), tokens[at], noun, clause_after(tokens, at)
         )
-        subject = subject._replace(facets=subject.facets | _tagged(tokens[at + 1 : at + 4]))
-        if not subject.metrics and not _stands_apart(tokens[start:at], previous):
+        subject = _with_facets(subject, _tagged(tokens[at + 1 : at + 4]) | _fronted(tokens[:at]))
+        if not (subject.metrics or _stands_apart(tokens[start:at], previous) or _counts_others(tokens, at)):
             subject = _following(subject, previous)
         if not subject.metrics and not terms_of(tokens[:at]):
             subject = _from_rest(subject, tokens[at + 1 :])
@@ -58,7 +65,7 @@ def labelled(tokens: Words) -> Subject:
 
 def _narrowed(subject: Subject, words: Words) -> Subject:
     return subject._replace(
-        facets=subject.facets | _facets(words),
+        facets=subject.facets | facets_of(words),
         parts=frozenset(token.part for token in words if token.part),
         label=terms_of(
             [token for token in words if not (token.metric or token.facet or token.has("outlay"))]
@@ -66,13 +73,25 @@ def _narrowed(subject: Subject, words: Words) -> Subject:
     )
 
 
-def _facets(tokens: Words) -> frozenset[str]:
-    return frozenset(token.facet for token in tokens if token.facet)
+def _with_facets(subject: Subject, facets: Iterable[str]) -> Subject:
+    """With those of the facets on whose group it is silent."""
+    own = {facet.partition(".")[0] for facet in subject.facets}
+    return subject._replace(
+        facets=subject.facets.union(each for each in facets if each.partition(".")[0] not in own)
+    )
+
+
+def _fronted(left: Words) -> frozenset[str]:
+    """The "In the base case," or "On an adjusted basis," that opens a sentence holds up to any "but"."""
+    opening = until(left, "comma")
+    if len(opening) == len(left) or metrics_of(opening) or says(opening, "finite") or says(left, "stop"):
+        return frozenset()
+    return frozenset(facet for facet in facets_of(opening) if facet.startswith(("case.", "basis.")))
 
 
 def _tagged(after: Words) -> frozenset[str]:
     """The "(forward)" of "27.7 (forward)"."""
-    return _facets(after) if says(after[:1], "open") and says(after[2:], "close") else frozenset()
+    return facets_of(after) if says(after[:1], "open") and says(after[2:], "close") else frozenset()
 
 
 def _noun_after(tokens: Words, at: int) -> Words:
@@ -90,7 +109,11 @@ def _noun_after(tokens: Words, at: int) -> Words:
     )
     # In Chinese and Korean, and in terse lists, a metric that a figure follows is that figure's.
     following = [token for token in tokens[at + 1 + end : at + 4 + end] if not token.has("about")][:1]
-    return [] if following and (following[0].figure or following[0].has("colon")) else clause[:end]
+    if following and (following[0].figure or following[0].has("colon")):
+        return []
+    # As is the second of "Mac sales of $5B trail iPad sales of $6B".
+    has_own = says(following, "link") and any(token.figure for token in tokens[at + 2 + end : at + 3 + end])
+    return [] if has_own and start and not says(clause[:start], "link") else clause[:end]
 
 
 def _leads_to_noun(words: Words) -> bool:
@@ -117,7 +140,7 @@ def _own(left: Words, *, first: bool) -> Words:
 
 def _subject(left: Words, token: Token, noun: Words, clause: Words) -> Subject:
     kind = token.figure.kind if token.figure else ""
-    near, facets = terms_of([*left, *clause]), _facets([*_last_clause(left), *clause[: max(4, len(noun))]])
+    near, facets = terms_of([*left, *clause]), facets_of([*_last_clause(left), *clause[: max(4, len(noun))]])
     left, base = _without_base(left)
     words = [each for each in left if not each.has("about")]
     if kind == "percent" and len(words) > 1 and words[-2].metric and words[-1].has("genitive"):
@@ -148,11 +171,11 @@ def _last_clause(left: Words) -> Words:
 
 
 def _without_base(words: Words) -> tuple[Words, frozenset[str]]:
-    """Take out the "revenue" of "R&D as a share of revenue" and "R&D / revenue"."""
+    """Take out the "revenue" of "R&D as a share of revenue", "R&D / revenue" and the header "x revenue"."""
     for at, token in enumerate(words):
         divides = token.text == "/" and at > 0 and bool(words[at - 1].metric)
         base = next((each for each in words[at + 1 : at + (2 if divides else 5)] if each.metric), None)
-        if base and (divides or token.has("per")):
+        if base and (divides or token.has("per") or (not at and token.text in ("x", "×"))):
             return [each for each in words if each is not base], frozenset({base.metric})
     return words, frozenset()
 
@@ -167,7 +190,7 @@ def _modifiers(tokens: Words) -> Words:
     at = max((at for at, token in enumerate(tokens) if token.metric), default=0)
     before: list[Token] = []
     for token in reversed(tokens[max(0, at - 3) : at]):
-        if not (token.terms or token.facet or token.period) or token.cues - {"deed", "whole", "division"}:
+        if not (token.terms or token.facet or token.period) or token.cues - NARROWING:
             break
         before.append(token)
     after = tokens[at + 1 : at + 4] if metrics_of(tokens) else []
@@ -191,18 +214,24 @@ def _stands_apart(between: Words, previous: Subject) -> bool:
     return bool(fresh) and not (compared and len(fresh) == 1 and not fresh[0].text[0].isupper())
 
 
+def _counts_others(tokens: Words, at: int) -> bool:
+    """The "42 states" of "445 stores in 42 states"."""
+    figure, noun = tokens[at].figure, next(iter(tokens[at + 1 :]), Token())
+    return bool(figure and figure.bare) and says(tokens[at - 1 : at], "inside") and noun.text.endswith("s")
+
+
 def _following(subject: Subject, previous: Subject) -> Subject:
-    own = {facet.partition(".")[0] for facet in subject.facets} | {"over", "extreme"}
-    facets = frozenset(facet for facet in previous.facets if facet.partition(".")[0] not in own)
+    lasting = (facet for facet in previous.facets if not facet.startswith(("over.", "extreme.")))
+    facets = _with_facets(subject, lasting).facets
     return previous._replace(
-        base=subject.base or previous.base, facets=subject.facets | facets, near=subject.near | previous.near
+        base=subject.base or previous.base, facets=facets, near=subject.near | previous.near
     )
 
 
 def _from_rest(subject: Subject, rest: Words) -> Subject:
     """As in "At $416B, revenue is at a record"."""
     named = (
-        [token for token in rest[:8] if token.metric][:1]
+        [token for token in until(rest[:8], "pause") if token.metric][:1]
         if not subject.near and says(rest[:4], "comma")
         else []
     )

@@ -9,7 +9,7 @@ from tieout.evidence.mentions.dating import narrowed, period_of
 from tieout.evidence.mentions.mention import Mention, in_sentence, read
 from tieout.evidence.mentions.movement import Movement, direction, negativity
 from tieout.evidence.mentions.subjects import Subject, labelled
-from tieout.evidence.mentions.tokens import Token, metrics_of, says, terms_of
+from tieout.evidence.mentions.tokens import Words, metrics_of, says, terms_of
 from tieout.evidence.passages.citations import without_citations
 from tieout.evidence.passages.passage import Passage
 from tieout.evidence.text.digits import writes_decimal_comma
@@ -18,8 +18,6 @@ from tieout.evidence.text.markup import blanked
 from tieout.evidence.text.periods import Period, is_dated
 from tieout.evidence.text.sentences import Span, sentences
 from tieout.evidence.text.units import NO_UNIT, unit_in
-
-Words = Sequence[Token]
 
 
 def mentions_in(passages: Sequence[Passage], decimal_comma: bool | None = None) -> Iterator[Mention]:
@@ -48,7 +46,8 @@ def _in_prose(mention: Mention, before: Words) -> Mention:
     if len(mention.words) < 3 and not mention.topics and not any(map(str.isascii, mention.words)):
         mention.subject = _from_further(mention.subject, above[:2])
     _date(mention, above[:2])
-    _widen(mention, [*above, before])
+    # "Mac revenue" says all, and takes nothing from a sentence on the iPhone before it.
+    _widen(mention, above if mention.metrics and mention.subject.label else [*above, before])
     mention.setting = period_of(before)
     mention.unit = unit_in(mention.passage.unit)
     return mention
@@ -77,7 +76,8 @@ def _in_row(passage: Passage, decimal_comma: bool) -> Iterator[Mention]:
             start, cursor = _located(mention.figure, passage.text, cursor)
             mention.span = (passage.start + start, passage.start + cursor)
             mention.sentence = (passage.start, passage.end)
-            yield _in_cell(mention, labels, column, read(header))
+            mention.header = header
+            yield _in_cell(mention, labels, column)
         if not mentions and (found := passage.text.find(cell, cursor)) >= 0:
             cursor = found + len(cell)
         if not column or (not mentions and any(map(str.isalnum, cell))):
@@ -104,8 +104,10 @@ def _located(figure: Figure, row: str, cursor: int) -> Span:
     return (start, end) if start >= 0 else (cursor, len(row))
 
 
-def _in_cell(mention: Mention, labels: list[str], column: int, header: Words) -> Mention:
-    passage = mention.passage
+def _in_cell(mention: Mention, labels: list[str], column: int) -> Mention:
+    passage, header = mention.passage, read(mention.header)
+    # A cell such as "Quarterly" or "n/a" between a row's label and its figure names nothing.
+    labels = sorted(labels, key=lambda each: bool(terms_of(read(each))))
     label = read(labels[-1] if labels else "")
     outer = [read(words) for words in (*labels[-2::-1][:2], passage.group)]
     beside = [read(words) for words in passage.headers[max(1, column - 3) : column][::-1]]

@@ -4,6 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from tieout.evidence.mentions.mention import Mention
+from tieout.evidence.mentions.tokens import stem
 from tieout.evidence.text.figures import Figure
 from tieout.evidence.vocabulary import load, words
 
@@ -21,8 +22,9 @@ def readings(mention: Mention) -> list[Figure]:
         return [figure]
     scaled = replace(figure, power=unit.power, upto=figure.upto and replace(figure.upto, power=unit.power))
     # Captions say "except share data" in too many ways to tell, and their unit seldom covers prose.
+    of_shares = not mention.metrics or stem("shares") in mention.subject.near
     counted = not figure.currency and (
-        mention.is_in("counted") or bool(mention.topics & {"shares", "per share"})
+        mention.is_in("counted") or (of_shares and bool(mention.topics & {"shares", "per share"}))
     )
     return [scaled, figure] if counted or not unit.words or not mention.passage.cells else [scaled]
 

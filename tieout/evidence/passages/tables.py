@@ -63,8 +63,8 @@ def _cells(line: str) -> list[Cell]:
 
 
 def _words(cell: str) -> str:
-    """In a cell, "> 1.25x" is no quotation."""
-    return plain(re.sub(r"^\s*>(?=\s+\W?\d)", r"\\>", cell))
+    """A cell holds no quotation, so the ">" of "> 1.25x" or "> BBB" is a sign."""
+    return plain(re.sub(r"^\s*>", r"\\>", cell))
 
 
 def _rejoined(cells: list[Cell]) -> list[Cell]:
@@ -115,7 +115,20 @@ def _is_banner(words: str) -> bool:
 
 def _by_position(heads: list[list[Cell]], cells: list[Cell]) -> tuple[str, ...]:
     above = ([_over(head, cell, spans=head is not heads[-1]) for head in heads] for cell in cells[1:])
-    return _stacked([head[0].text for head in heads]), *map(_stacked, above)
+    headers = _stacked([head[0].text for head in heads]), *map(_stacked, above)
+    return _unaligned(heads[0], len(cells)) if _is_misaligned(heads, headers) else headers
+
+
+def _is_misaligned(heads: list[list[Cell]], headers: tuple[str, ...]) -> bool:
+    """Spaces part the cells without lining them up, so that two values fall under one title."""
+    spaced = len(heads) == 1 and heads[0][-1].right > len(heads[0])
+    return spaced and len(set(headers[1:])) < len(headers) - 1
+
+
+def _unaligned(head: list[Cell], cells: int) -> tuple[str, ...]:
+    """By their order, if there is a title for each value. A wrong header is worse than none."""
+    titles = tuple(cell.text for cell in _filled(head))
+    return ("",) * (cells - len(titles)) + titles if cells - len(titles) in (0, 1) else ("",) * cells
 
 
 def _in_order(heads: list[list[Cell]], cells: list[Cell], columns: int) -> tuple[str, ...]:

@@ -61,7 +61,7 @@ def is_name(text: str, figure: "Figure") -> bool:
         return False
     whole = figure.text.strip("()").isdigit()
     return (
-        _is_year(text, figure)
+        _is_year(figure)
         or bool(cue("figures", "specifications", r"[\s-]?{}").match(text, figure.end))
         or bool(cue("figures", "names", r"{}\s?\Z").search(before) and not _is_counted(figure))
         or _is_numbering(text, figure)
@@ -78,7 +78,7 @@ def _is_window(figure: "Figure") -> bool:
     return bool(re.search(r"\d[-日周週일]", figure.text)) and not figure.upto
 
 
-def _is_year(text: str, figure: "Figure") -> bool:
+def _is_year(figure: "Figure") -> bool:
     return bool(re.fullmatch(r"[-–(]?(?:19|20)\d\d(?:\s?[-–—~]\s?(?:19|20)?\d\d)?\)?", figure.text))
 
 

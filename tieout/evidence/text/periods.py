@@ -44,7 +44,7 @@ def merged(first: Period, second: Period) -> Period:
 def clash(first: Period, second: Period) -> bool:
     fields = ("year", "quarter", "half", "end_year", "month", "months", "relative")
     pairs = [(getattr(first, name), getattr(second, name)) for name in fields]
-    years = [each.year or each.end_year for each in (first, second)]
+    years = [year_of(first), year_of(second)]
     return any(a and b and a != b for a, b in pairs) or (all(years) and abs(years[0] - years[1]) > 1)
 
 

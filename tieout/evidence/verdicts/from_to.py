@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
 from tieout.evidence.arithmetic.operands import operand
-from tieout.evidence.matching.doubts import series
 from tieout.evidence.matching.facts import Facts
+from tieout.evidence.matching.series import series
 from tieout.evidence.matching.tie import IsCited, against, equals, tie
 from tieout.evidence.matching.topics import same_metric
 from tieout.evidence.mentions.mention import Mention

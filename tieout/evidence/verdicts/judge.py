@@ -27,7 +27,7 @@ _MOST_OPERANDS = 6
 
 
 @dataclass(frozen=True)
-class Terms:
+class Setting:
     """What the caller knows of a text."""
 
     cited: Collection[str]
@@ -39,11 +39,11 @@ class Terms:
 class Judge:
     """Goes through one text a sentence at a time, remembering what later figures may build on."""
 
-    def __init__(self, text: str, facts: Facts, terms: Terms, quotes: Sequence[Finding]) -> None:
-        self._text, self._facts, self._terms = text, facts, terms
+    def __init__(self, text: str, facts: Facts, setting: Setting, quotes: Sequence[Finding]) -> None:
+        self._text, self._facts, self._setting = text, facts, setting
         self._quotes = [quote for quote in quotes if quote.verdict == "tied"]
-        self._refuted = _sizes(terms.refuted, "unsupported")
-        self._proposed = _sizes(terms.proposed, "proposed")
+        self._refuted = _sizes(setting.refuted, "unsupported")
+        self._proposed = _sizes(setting.proposed, "proposed")
         self._found: dict[Mention, Finding] = {}
         self._operands: dict[Mention, list[Operand]] = {}
 
@@ -64,7 +64,7 @@ class Judge:
         citations = list(citations_in(self._text, *claims[0].sentence))
 
         def is_cited(passage: Passage) -> bool:
-            return passage.id in self._terms.cited or any(each.covers(passage) for each in citations)
+            return passage.id in self._setting.cited or any(each.covers(passage) for each in citations)
 
         for claim in claims:
             self._facts.attribute(claim)
@@ -89,7 +89,7 @@ class Judge:
             self._settle(claim, "tied", why_tied(tied, self._facts), [fact.passage for fact in tied])
             self._operands[claim] = _as_operands(claim, tied[0])
         elif (
-            self._terms.proposals
+            self._setting.proposals
             and _key(claim.figure) in self._proposed - self._refuted
             and may_recall(claim)
         ):
@@ -128,7 +128,7 @@ class Judge:
             self._settle(claim, "unsupported", *why_not(claim, wrong, self._facts, is_cited))
 
     def _may_be_proposed(self, claim: Mention) -> bool:
-        allowed = self._terms.proposals and _key(claim.figure) not in self._refuted
+        allowed = self._setting.proposals and _key(claim.figure) not in self._refuted
         return allowed and is_proposed(claim, self._facts.calendar.present)
 
     def _propose(self, claim: Mention) -> None:

@@ -10,6 +10,7 @@ from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.movement import clause_after, clause_before
 from tieout.evidence.mentions.tokens import Token, first, says, until
 from tieout.evidence.mentions.values import significant
+from tieout.evidence.text.periods import year_of
 from tieout.evidence.vocabulary import listed
 
 _HEDGES = ("about", "nearly", "idle")
@@ -74,9 +75,7 @@ def _is_past(claim: Mention, present: int) -> bool:
     if right and right[0].has("slice") and not _is_exact(claim):
         right = []
     periods = [token.period for token in (*left, *right) if token.period]
-    return any(
-        0 < (each.year or each.end_year) < present or each.trailing or each.relative for each in periods
-    )
+    return any(0 < year_of(each) < present or each.trailing or each.relative for each in periods)
 
 
 def _is_owned(claim: Mention) -> bool:
@@ -85,6 +84,8 @@ def _is_owned(claim: Mention) -> bool:
     named = until(left, "definite", "article", "pointing", "finite", "to", "by", "setting", "act", "effect")
     if len(named) == len(left) or not left[len(named)].has("definite"):
         return False
+    if says(left[len(named) + 1 :][:1], "undoing") and not says(named, "condition"):
+        return True
     # In "bring the ratio below 2x", the article belongs to another noun.
     return (
         not says(named, "aim")

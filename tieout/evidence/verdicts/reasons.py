@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from tieout.evidence.arithmetic.working import Working
-from tieout.evidence.matching.doubts import series
 from tieout.evidence.matching.facts import Facts
+from tieout.evidence.matching.series import series
 from tieout.evidence.matching.tie import IsCited, against, equals, likeness
 from tieout.evidence.matching.topics import topic
 from tieout.evidence.mentions.mention import Mention

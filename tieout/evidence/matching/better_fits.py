@@ -1,0 +1,137 @@
+"""Whether the claim's words fit another figure of the sources better than the one that has its value."""
+
+from tieout.evidence.matching.facts import Facts
+from tieout.evidence.matching.objections import other_owner
+from tieout.evidence.matching.series import is_same_kind
+from tieout.evidence.matching.topics import same_metric
+from tieout.evidence.matching.variants import other_variant
+from tieout.evidence.mentions.mention import Mention, read
+from tieout.evidence.mentions.movement import clause_after, clause_before
+from tieout.evidence.mentions.tokens import says, terms_of, until
+from tieout.evidence.mentions.values import is_equal, significant
+from tieout.evidence.text.periods import is_dated
+
+# So many words in common make a sentence a restatement of another.
+_RESTATED = 5
+
+
+def has_better_fit(claim: Mention, fact: Mention, facts: Facts) -> bool:
+    tests = (_by_label, _by_row, _by_facet, _by_neighbour, _by_wording, _by_sentence)
+    return any(test(claim, fact, facts) for test in tests)
+
+
+def _by_label(claim: Mention, fact: Mention, facts: Facts) -> bool:
+    """Whether the claim's words name another line of the sources better, and that line has another value."""
+    pool = facts.measuring(claim.metrics) + facts.worded(claim.subject.near - fact.terms)
+    closer = [
+        other
+        for other in pool
+        if other.subject.label <= claim.subject.near
+        and _is_closer(claim, fact, other)
+        and _is_contemporary(fact, other, facts)
+        and not (other_variant(claim, other) or other_owner(claim, other))
+    ]
+    return bool(closer) and not any(is_equal(fact, other) for other in closer)
+
+
+def _is_closer(claim: Mention, fact: Mention, other: Mention) -> bool:
+    ours, label = fact.subject.label, other.subject.label
+    asked = bool(label & claim.subject.label)
+    if not is_same_kind(fact, other) or not (other.is_listed or asked):
+        return False
+    if not (
+        same_metric(claim, other)
+        if other.metrics
+        else label and other.passage.headers == fact.passage.headers
+    ):
+        return False
+    if label - fact.terms and (
+        asked or ours - claim.terms or (fact.is_listed and other.metrics and not ours)
+    ):
+        return True
+    # The claim says "revenue", this line says "iPhone", and the other is the plain total.
+    return bool(ours and other.metrics) and fact.is_listed and ours.isdisjoint(claim.terms)
+
+
+def _by_row(claim: Mention, fact: Mention, facts: Facts) -> bool:
+    """Whether the claim names another row of the table, and says nothing of this one."""
+    row = terms_of(read(fact.passage.cells[0])) if fact.passage.cells else frozenset()
+    if not row or fact.metrics or row & claim.terms or fact.words & claim.subject.near:
+        return False
+    return any(
+        other.passage.headers == fact.passage.headers
+        and terms_of(read(other.passage.cells[0])) & claim.subject.near
+        for other in facts.worded(claim.subject.near)
+        if other.passage.cells and is_same_kind(fact, other)
+    )
+
+
+def _by_facet(claim: Mention, fact: Mention, facts: Facts) -> bool:
+    """Whether the claim says "diluted", say, and so does another figure but not this one."""
+    asked = {facet for facet in claim.subject.facets - fact.subject.facets if not facet.startswith("over.")}
+    marked = [
+        other
+        for other in (facts.measuring(fact.metrics) if asked else ())
+        if asked & other.subject.facets and is_same_kind(fact, other) and _is_contemporary(fact, other, facts)
+    ]
+    return bool(marked) and not any(is_equal(fact, other) for other in marked)
+
+
+def _by_neighbour(claim: Mention, fact: Mention, facts: Facts) -> bool:
+    """Whether, of "55% founders; 45% funds", the claim has the words of the other one."""
+    if fact.metrics and claim.topics and not says(fact.tokens, "respectively"):
+        return False
+    words, ours = claim.subject.near, _beside(fact)
+    return any(
+        words & (theirs - ours) and ours - theirs and words.isdisjoint(ours - theirs)
+        for other in facts.within(fact.passage)
+        if other.tokens is fact.tokens and other.figure.kind == fact.figure.kind and not is_equal(fact, other)
+        for theirs in [_beside(other)]
+    )
+
+
+def _by_wording(claim: Mention, fact: Mention, facts: Facts) -> bool:
+    """Whether the fact has only a few of the claim's words, and another figure has those and more."""
+    words = claim.subject.near
+    if fact.metrics or (significant(claim.figure) > 2 and not _is_labelled(fact)):
+        return False
+
+    def fits_better(other: Mention) -> bool:
+        beside = other.tokens is fact.tokens or (_is_labelled(fact) and _is_labelled(other))
+        ours = words & (fact.subject.near if beside else fact.terms)
+        theirs = words & (other.subject.near if beside else other.words)
+        return theirs > ours and 2 * len(theirs) >= len(words) and bool((theirs - ours) & other.subject.near)
+
+    pool = facts.worded(words - fact.subject.near)
+    better = [other for other in pool if is_same_kind(fact, other) and fits_better(other)]
+    return bool(better) and not any(is_equal(fact, other) for other in better)
+
+
+def _is_labelled(fact: Mention) -> bool:
+    """As "Upfront fee: 1%" is."""
+    return fact.is_listed and not fact.passage.cells
+
+
+def _beside(fact: Mention) -> frozenset[str]:
+    if fact.subject.label and says(fact.tokens, "respectively"):
+        return fact.subject.label
+    before = until(clause_before(fact.tokens, fact.at), "colon", "over_after")
+    return terms_of([*before, *until(clause_after(fact.tokens, fact.at), "over_after")])
+
+
+def _is_contemporary(fact: Mention, other: Mention, facts: Facts) -> bool:
+    alike = is_dated(fact.period) == is_dated(other.period)
+    return alike and not facts.calendar.differ(fact.period, other.period, stock=fact.is_stock)
+
+
+def _by_sentence(claim: Mention, fact: Mention, facts: Facts) -> bool:
+    """Whether the claim is a source's sentence nearly word for word, and that sentence has other figures."""
+    words = claim.words
+    if len(words) < _RESTATED or 2 * len(words & fact.terms) > len(words) + 2:
+        return False
+    restated = [
+        other
+        for other in facts.worded(words - fact.terms)
+        if other.figure.kind == claim.figure.kind and len(words & other.words) >= 0.9 * len(words)
+    ]
+    return bool(restated) and not any(is_equal(fact, other) for other in restated)

@@ -1,0 +1,100 @@
+"""What tells apart two figures of one metric: forward or trailing, reported or adjusted, a part or the whole."""
+
+from tieout.evidence.matching.topics import topic
+from tieout.evidence.mentions.mention import Mention, read
+from tieout.evidence.mentions.movement import clause_before
+from tieout.evidence.mentions.tokens import facets_of, is_eastern, says, stem, terms_of
+from tieout.evidence.text.periods import is_dated
+from tieout.evidence.vocabulary import listed
+
+# Facets that both sides must have, if one does. Of the others, only two different keys conflict.
+_MARKED = {"outlook.forward", "basis.adjusted"}
+_SCENARIOS = {"case.downside", "case.upside"}
+
+
+def other_variant(claim: Mention, fact: Mention) -> str:
+    """What differs, in words that follow "F1.3 gives $5B"; nothing if they are the same."""
+    return _other_facet(claim, fact) or _other_price(claim, fact) or _other_part(claim, fact)
+
+
+def covered(mention: Mention) -> frozenset[str]:
+    """The words that may say which part it is for. A total under "Products and services" is for neither."""
+    if not is_total(mention):
+        return mention.terms
+    heading = read(mention.passage.section)
+    return mention.words | mention.subject.near | terms_of(() if says(heading, "listing") else heading)
+
+
+def is_total(mention: Mention) -> bool:
+    cells = mention.passage.cells
+    naming = read(cells[0]) if cells else clause_before(mention.tokens, mention.at)
+    return any(token.text.lower().partition(" ")[0] in listed("cues", "totality") for token in naming)
+
+
+def _other_facet(claim: Mention, fact: Mention) -> str:
+    ours, theirs = claim.subject.facets, fact.subject.facets
+    for facet in sorted(theirs - ours):
+        group = facet.partition(".")[0]
+        rivals = [each for each in ours if each.startswith(group)]
+        if rivals and theirs.isdisjoint(rivals):
+            return f"as the {_named(facet)} figure, not the {_named(min(rivals))} one"
+        if facet in _MARKED and not _foresees(claim, facet):
+            return f"as the {_named(facet)} figure, which the sentence does not say"
+        if facet in _SCENARIOS and fact.passage.cells and facet not in _facets_around(claim):
+            return f"for the {_named(facet)} case, which the sentence does not say"
+    for facet in sorted((ours - theirs) & _MARKED):
+        if not _foresees(fact, facet) and facet not in facets_of(read(fact.passage.section)):
+            return f"but not as the {_named(facet)} figure"
+    return ""
+
+
+def _facets_around(mention: Mention) -> frozenset[str]:
+    passage = mention.passage
+    return facets_of([*read(passage.text), *read(passage.lead), *read(passage.section)])
+
+
+def _named(facet: str) -> str:
+    group, _, key = facet.partition(".")
+    return f"{key}-on-{key}" if group == "over" else key
+
+
+def _foresees(mention: Mention, facet: str) -> bool:
+    """Whether its wider words make it a forward figure, though it does not say "forward"."""
+    foreseen = says(clause_before(mention.tokens, mention.at), "hearsay", "modal") or is_dated(mention.period)
+    return facet == "outlook.forward" and foreseen and not mention.period.trailing
+
+
+def _other_price(claim: Mention, fact: Mention) -> str:
+    """A price's 52-week high, or its average, is not the price. Record revenue is still revenue."""
+    if _is_price(fact, "extreme.") and not (
+        _is_price(claim, "extreme.") or claim.movement.baseline or says(claim.tokens, "past")
+    ):
+        return "as a high or a low, which the sentence does not say"
+    if _is_price(fact, "window.") and not (_is_price(claim, "window.") or says(claim.tokens, "average")):
+        return "as an average, which the sentence does not say"
+    return ""
+
+
+def _is_price(mention: Mention, group: str) -> bool:
+    marked = any(facet.startswith(group) for facet in mention.subject.facets)
+    return marked and "price" in mention.metrics and mention.figure.kind == "amount"
+
+
+def _other_part(claim: Mention, fact: Mention) -> str:
+    if _lacks_part(claim, fact) or _lacks_part(fact, claim):
+        return f"for {topic(fact)}, not for {topic(claim)}"
+    if _lacks_scope(claim, fact):
+        return f"for {topic(fact)}, and does not say that it is for {claim.written(claim.subject.scope)}"
+    return ""
+
+
+def _lacks_part(one: Mention, other: Mention) -> bool:
+    return bool(one.metrics) and any(stem(part) not in covered(other) for part in one.subject.parts)
+
+
+def _lacks_scope(claim: Mention, fact: Mention) -> bool:
+    scope = claim.subject.scope
+    # A label in another script may be the same part under its other name.
+    untold = any(map(is_eastern, fact.subject.label))
+    measured = fact if fact.metrics or fact.subject.label else claim
+    return bool(scope) and measured.is_in("divisible") and scope.isdisjoint(covered(fact)) and not untold
