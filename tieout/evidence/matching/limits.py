@@ -8,7 +8,7 @@ from tieout.evidence.mentions.values import is_equal
 
 def other_limit(claim: Mention, fact: Mention) -> str:
     """What differs, in words that follow "F1.3 gives 4.25x"; nothing if both are limits or neither is."""
-    if not is_limit(fact):
+    if not (is_limit(fact) or _is_required(fact)):
         is_ratio = claim.figure.kind in ("multiple", "percent") and not claim.passage.cells
         return "but not as a limit" if is_ratio and is_limit(claim) and _is_actual(fact) else ""
     if _side(claim) * _side(fact) < 0:
@@ -33,6 +33,11 @@ def _reports(claim: Mention) -> bool:
 
 def is_limit(mention: Mention) -> bool:
     return says(_naming(mention), "limit")
+
+
+def _is_required(fact: Mention) -> bool:
+    """As in "it must not exceed 65%"."""
+    return fact.movement.bound in ("over", "under") and says(clause_before(fact.tokens, fact.at), "rule")
 
 
 def _side(mention: Mention) -> int:
