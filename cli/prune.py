@@ -39,10 +39,12 @@ def run(arguments: argparse.Namespace) -> int:
     with prefect_session():
         from prefect.client.orchestration import get_client
 
+        from tieout.credit.rules.index import prune_index
         from tieout.flows.history import forget_runs
 
         for cache in _caches(arguments.cache):
             print(f"Cache entries deleted in {cache.url()}: {_clear(cache, before):,}")
+        print(f"Search index entries deleted on this machine: {prune_index(before):,}")
         with get_client(sync_client=True) as client:
             print(f"Finished runs deleted from Prefect's history: {forget_runs(client, before):,}")
     print("Published files and artifacts are kept.")

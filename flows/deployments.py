@@ -10,12 +10,13 @@ from typing import Any
 
 from prefect import Flow
 from prefect.client.orchestration import SyncPrefectClient
-from prefect.client.schemas.actions import DeploymentScheduleCreate, WorkPoolCreate
+from prefect.client.schemas.actions import DeploymentScheduleCreate, DeploymentUpdate, WorkPoolCreate
 from prefect.client.schemas.filters import DeploymentFilter
 from prefect.client.schemas.responses import DeploymentResponse
 from prefect.client.schemas.schedules import CronSchedule
 from prefect.exceptions import ObjectAlreadyExists
 from prefect.workers.process import ProcessWorker
+from pydantic import BaseModel
 
 from tieout.flows.credit import credit_pack
 from tieout.flows.digest import watchlist_digest
@@ -91,10 +92,15 @@ class Deployments:
 
     def _apply(self, flow: Flow[..., Any], name: str, **fields: Any) -> str:
         """What has not changed is not sent again, so an edit or a pause made in the dashboard stays."""
-        fields["parameter_openapi_schema"] = flow.parameters.model_dump_for_openapi()
-        version = hashlib.sha256(json.dumps(fields, sort_keys=True, default=repr).encode()).hexdigest()[:12]
+        form = flow.parameters.model_dump_for_openapi()
+        settings = _digest({key: fields.get(key) for key in ("parameters", "schedules")})
+        version = f"{settings}-{_digest(form)}"
         known = self._known.get((self._flow_id(flow.name), name))
-        if known and known.version == version:
+        if known and (known.version or "").startswith(settings):
+            if known.version != version:
+                # An upgrade changed the form, and nothing else.
+                update = DeploymentUpdate(version=version, parameter_openapi_schema=form)
+                self._client.update_deployment(known.id, update)
             return str(known.id)
         return str(
             self._client.create_deployment(
@@ -105,9 +111,19 @@ class Deployments:
                 work_pool_name=POOL,
                 paused=known.paused if known else None,
                 job_variables=known.job_variables if known else None,
+                parameter_openapi_schema=form,
                 **fields,
             )
         )
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=_as_json).encode()).hexdigest()[:8]
+
+
+def _as_json(value: object) -> object:
+    """Only what we set: a field that Prefect adds to its schedules is no change of ours."""
+    return value.model_dump(mode="json", exclude_unset=True) if isinstance(value, BaseModel) else repr(value)
 
 
 def _start(entry: Entry) -> tuple[time, str]:

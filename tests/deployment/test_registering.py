@@ -92,7 +92,6 @@ def test_a_second_start_follows_the_list_and_keeps_what_was_edited(client, capsy
     assert "sk-edited" not in "".join(capsys.readouterr())
 
 
-@pytest.mark.parametrize("first_to_wake", ["up", "a worker"])
 def test_an_upgrade_that_changes_the_form_keeps_what_was_edited(client, monkeypatch):
     up("[AAPL]", "--timezone", "UTC")
     apple = client.read_deployment_by_name("strategy_moves/AAPL")
@@ -110,6 +109,7 @@ def test_an_upgrade_that_changes_the_form_keeps_what_was_edited(client, monkeypa
     assert "watchlist" in apple.tags
 
 
+@pytest.mark.parametrize("first_to_wake", ["up", "a worker"])
 def test_after_a_week_switched_off_today_is_run_once(client, first_to_wake):
     up("[AAPL]", "--timezone", "Pacific/Kiritimati")
     apple = client.read_deployment_by_name("strategy_moves/AAPL").id

@@ -63,6 +63,9 @@ class Dossier:
             papers = Workpapers.model_validate_json(files[WORKPAPERS])
             f1, f2 = files["f1.md"].decode(), files["f2.md"].decode()
         except (KeyError, ValidationError, UnicodeDecodeError) as error:
+            if _is_newer(error):
+                problem = f"The run of {run.ticker} on {run.as_of} was written by a newer tieout."
+                raise StorageError(problem, "Upgrade, or use another --out.") from error
             problem = f"The run of {run.ticker} on {run.as_of} has no readable briefs or {WORKPAPERS}."
             raise StorageError(problem, "Run this day again.") from error
         chart = files.get(CHART_FILE)
@@ -76,6 +79,11 @@ class Dossier:
     def moves_of(self, persona: Persona) -> list[Move]:
         """Those that exist."""
         return [move for move in self.run.move_suggestions if move.agent_id == persona.id and move.exists]
+
+
+def _is_newer(error: Exception) -> bool:
+    faults = error.errors() if isinstance(error, ValidationError) else []
+    return any(each["loc"] == ("format",) and isinstance(each["input"], int) for each in faults)
 
 
 def method_of(model: Model) -> str:
