@@ -2,15 +2,41 @@
 
 On SQLite, a request that reads and then writes is rolled back with a 503 whenever another has written in between.
 Prefect's Python client tries again, seconds later. Its dashboard does not, so the run form would fail at random.
+Among many runs a request can lose every time, so a repeat takes the write lock before it reads.
 """
 
 import asyncio
 import random
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import Any
 
+from prefect.server.database.configurations import AioSqliteConfiguration
+from prefect.server.database.dependencies import provide_database_interface, set_database_config
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-_ATTEMPTS = 12
+from tieout.flows.lending import lent
+
+_ATTEMPTS = 6
+
+_repeating = ContextVar("repeating", default=False)
+
+
+def lock_on_repeats() -> None:
+    config = provide_database_interface().database_config
+    if isinstance(config, AioSqliteConfiguration):
+        set_database_config(_Sqlite(connection_url=config.connection_url))
+
+
+class _Sqlite(AioSqliteConfiguration):
+    @asynccontextmanager
+    async def begin_transaction(self, session: Any, with_for_update: bool = False) -> AsyncIterator[Any]:
+        async with super().begin_transaction(session, with_for_update or _repeating.get()) as transaction:
+            # One that is begun inside this would wait for its lock.
+            with lent(_repeating, False):
+                yield transaction
 
 
 @dataclass(frozen=True)
@@ -22,8 +48,9 @@ class Patient:
             return await self.app(scope, receive, send)
         received: list[Message] = []
         for attempt in range(1, _ATTEMPTS):
-            if await self._served(dict(scope), _replaying(received, receive), send):
-                return None
+            with lent(_repeating, attempt > 1):
+                if await self._served(dict(scope), _replaying(received, receive), send):
+                    return None
             await asyncio.sleep(random.uniform(0, 0.03 * attempt))
         return await self.app(scope, _replaying(received, receive), send)
 

@@ -13,10 +13,10 @@ def test_runs_created_at_once_all_succeed_for_a_client_that_never_retries(prefec
         def create(number):
             return http.post(f"/deployments/{deployment}/create_flow_run", json={"name": f"run {number}"})
 
-        with ThreadPoolExecutor(3) as pool:
-            created = list(pool.map(create, range(9)))
+        with ThreadPoolExecutor(12) as pool:
+            created = list(pool.map(create, range(24)))
         runs = http.post("/flow_runs/count", json={"flows": {"id": {"any_": [flow]}}}).json()
         http.delete(f"/flows/{flow}")
 
-    assert [response.status_code for response in created] == [201] * 9
-    assert runs == 9
+    assert [response.status_code for response in created] == [201] * 24
+    assert runs == 24
