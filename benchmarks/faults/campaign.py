@@ -103,7 +103,7 @@ def _round(stage: Stage, before: dict[str, bytes]) -> Outcome:
     for second in stage.commands[commands + 1 :]:
         second.wait(_SECONDS_TO_END)
     stage.calm()
-    survivors = left_running(str(stage.folder), _SECONDS_TO_FOLLOW if first.cut_short else 1)
+    survivors = left_running(str(stage.folder), _SECONDS_TO_FOLLOW if first.killed else 1)
     # The stand-in goes on with what a killed command had asked for.
     while any(call.answered == float("inf") for call in stage.model.calls):
         time.sleep(0.05)

@@ -55,7 +55,7 @@ def _day(ticker: str, outcome: Outcome) -> Iterator[Finding]:
 
 
 def _stale_copies(ticker: str, outcome: Outcome) -> Finding:
-    if outcome.cut_short:
+    if outcome.killed:
         return Limit.KILLED_COPIES
     failed = outcome.stage.setting.s3 and "out" in outcome.struck
     if failed and all(command.code for command in outcome.commands[:1]) and "copies" in outcome.stderr:

@@ -1,7 +1,6 @@
 """The exit code, the printed status and Prefect's state tell the truth, and the command ends cleanly."""
 
 import json
-import signal
 from collections import Counter
 from collections.abc import Iterator
 
@@ -40,9 +39,7 @@ def _signalled(command: Command, outcome: Outcome) -> Iterator[Finding]:
     if command.code in (130, -(command.signal or 0)):
         return
     alone = len(outcome.commands) == 1
-    if command.signal == signal.SIGKILL or (
-        alone and any(c.came > command.signalled + 2 for c in outcome.calls)
-    ):
+    if command.killed or (alone and any(c.came > command.signalled + 2 for c in outcome.calls)):
         yield f"it ignored the signal, and exited {command.code}"
     yield from _exit_code(command, outcome)
 
@@ -64,14 +61,15 @@ def _alone(command: Command, outcome: Outcome) -> Iterator[Finding]:
     """With no other run about, all that happened is this one's doing."""
     if command.code == 2 and outcome.calls:
         yield "it exited 2 after a model call"
-    reported = {record.get("ticker", ""): record for record in command.records if "error" not in record}
+    reported = {record.get("ticker", ""): record for record in command.records}
     for ticker in outcome.stage.setting.tickers or [""]:
         calls = sum(call.who.startswith(ticker) for call in outcome.calls)
         if ticker in reported and (counted := reported[ticker]["usage"]["calls"]) != calls:
             yield f"it counted {counted} calls, and made {calls}"
         stored = current(outcome.files, ticker) != current(outcome.before, ticker)
         # A write whose answer never came may have been made.
-        if stored and ticker not in reported and not (outcome.stage.setting.s3 and "out" in outcome.struck):
+        failed = "error" in reported.get(ticker, "error")
+        if stored and failed and not (outcome.stage.setting.s3 and "out" in outcome.struck):
             yield "it reported a failure, though the run is stored"
 
 
@@ -107,7 +105,7 @@ def _states(outcome: Outcome) -> Iterator[Finding]:
     for ticker, state in found - expected:
         if state in _UNDER_WAY:
             lost = Limit.UNHEARD if unheard else f"Prefect shows {ticker} as {state}"
-            yield Limit.KILLED_RUNNING if outcome.cut_short else lost
+            yield Limit.KILLED_RUNNING if outcome.killed else lost
         elif state not in ("Failed", "Crashed") and not (signalled and _stored_as(state, ticker, outcome)):
             yield f"Prefect shows {ticker} as {state}, which the command did not report"
 

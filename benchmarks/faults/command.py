@@ -23,8 +23,6 @@ class Command:
         self.signal: int | None = None
         self.signalled = self.ended = float("inf")
         self.hung = False
-        self.cut_short = False
-        """By SIGKILL or a second signal, which leave no time to clear up."""
         self._streams = bytearray(), bytearray()
         forkserver = multiprocessing.get_context("forkserver")
         forkserver.set_forkserver_preload(["benchmarks.faults.preloaded"])
@@ -52,6 +50,10 @@ class Command:
         return self._process.exitcode
 
     @property
+    def killed(self) -> bool:
+        return self.signal == signal.SIGKILL
+
+    @property
     def stdout(self) -> str:
         return self._streams[0].decode(errors="replace")
 
@@ -70,7 +72,6 @@ class Command:
         if self.ended == float("inf"):
             with suppress(ProcessLookupError):
                 (os.killpg if number == signal.SIGINT else os.kill)(self.pid, number)
-                self.cut_short = bool(self.signal) or number == signal.SIGKILL
                 self.signal, self.signalled = number, min(self.signalled, time.monotonic())
 
     def children(self) -> list[psutil.Process]:

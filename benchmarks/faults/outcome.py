@@ -19,11 +19,9 @@ class Limit(Enum):
     UNDER_WAY = "A reply that was under way at a signal was paid for again"
     NOT_CACHED = "The cache could not be used, the run said so, and a reply was paid for again"
     BOTH_PAID = "Two runs at once both paid for a reply"
-    KILLED_RUNNING = "Prefect shows a run as under way after SIGKILL or a second Ctrl-C"
+    KILLED_RUNNING = "Prefect shows a run as under way after SIGKILL"
     UNHEARD = "Prefect was away, the command said so, and the run shows as under way or crashed"
-    KILLED_COPIES = (
-        "SIGKILL or a second Ctrl-C fell between `run.json` and its last copy, which the rerun mended"
-    )
+    KILLED_COPIES = "SIGKILL fell between `run.json` and its last copy, which the rerun mended"
     REFUSED_COPIES = (
         "S3 failed between `run.json` and its last copy, the command said so, and the rerun mended it"
     )
@@ -55,9 +53,8 @@ class Outcome:
         return "".join(command.stderr for command in self.commands)
 
     @property
-    def cut_short(self) -> bool:
-        """With no chance to clear up."""
-        return any(command.cut_short for command in self.commands)
+    def killed(self) -> bool:
+        return self.commands[0].killed
 
 
 def flow_runs(stage: Stage, since: datetime) -> list[FlowRun]:
