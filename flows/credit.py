@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import replace
 from typing import Annotated, cast
 
-from prefect.runtime import deployment, flow_run
+from prefect.runtime import flow_run
 from prefect.states import Failed
 
 from tieout.blocks import CREDIT_BLOCK_NAME, ModelBlock, StorageBlock, saved_block
@@ -24,7 +24,7 @@ from tieout.flows.desk import teller
 from tieout.flows.form import Text, leave_nulls_out, titled
 from tieout.flows.history import PACK_FLOW
 from tieout.flows.lending import lent
-from tieout.flows.record_flow import RecordFlow
+from tieout.flows.record_flow import RecordFlow, made
 from tieout.flows.server import server_faults
 from tieout.models import Gateway
 from tieout.models.clerk import Clerk
@@ -32,6 +32,7 @@ from tieout.options import Options
 from tieout.prompts import CREDIT_PROMPTS
 from tieout.store import Store, open_store
 from tieout.tasks.calls import attempts_for
+from tieout.tasks.origin import in_deployment
 from tieout.tasks.pack import publish_pack
 
 _job: ContextVar[Job | None] = ContextVar("job", default=None)
@@ -87,7 +88,7 @@ def _credit_pack(
         clerk = Clerk(gateway, CREDIT_PROMPTS, job.cache, attempts_for(desk.model, tell), desk.fresh)
         team = Team(job.deal, clerk, bus, lambda step: tell(Thought(text=step)))
         deal, fault = work_through(job.deal, server_faults()(team.take))
-    pack = publish_pack(deal, bus.messages, gateway.usage, job.folder)
+    pack = made(publish_pack(deal, bus.messages, gateway.usage, job.folder), tell)
     if not fault:
         return pack
     tell(Caution(text=f"The pack is unfinished: {fault}"))
@@ -110,7 +111,7 @@ def deployed_credit_desk(
 
 
 def _job_for(bundle: Bundle, parameters: Mapping[str, object]) -> Job:
-    if not deployment.id:
+    if not in_deployment():
         return open_job(bundle, credit_options(parameters))
     storage = saved_block(StorageBlock)
     desk, options = deployed_credit_desk(parameters, storage)

@@ -1,15 +1,17 @@
+import errno
+import math
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 
-from tests.credit.disk import Disk
 from tests.model_server import ModelServer
 from tieout.credit.papers import Paper
 from tieout.documents import read_document
 from tieout.models import Gateway, Model
 from tieout.models.clerk import Clerk
 from tieout.prompts import CREDIT_PROMPTS
-from tieout.store import Folder
+from tieout.store import Folder, folder
 
 
 @pytest.fixture
@@ -40,4 +42,14 @@ def real_paper(corpus):
 
 @pytest.fixture
 def disk(monkeypatch):
-    return Disk(monkeypatch)
+    """It is full after `disk.room` more files."""
+    disk, write = SimpleNamespace(room=math.inf), folder._write_to_disk
+
+    def write_if_room(path, data):
+        if disk.room <= 0:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        disk.room -= 1
+        write(path, data)
+
+    monkeypatch.setattr(folder, "_write_to_disk", write_if_room)
+    return disk

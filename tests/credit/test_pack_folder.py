@@ -1,6 +1,7 @@
 import json
 from contextlib import suppress
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
@@ -25,7 +26,7 @@ def held(folder):
 
 
 @pytest.mark.parametrize("writes", range(9))
-def test_wherever_the_writing_stops_a_whole_pack_is_left_and_none_is_mixed(tmp_path, disk, writes):
+def test_whenever_the_disk_fills_a_whole_pack_is_left_and_none_is_mixed(tmp_path, disk, writes):
     folder = PackFolder(DEAL, Folder(tmp_path))
     folder.store(pack("old"), finished=True)
     disk.room = writes
@@ -33,9 +34,25 @@ def test_wherever_the_writing_stops_a_whole_pack_is_left_and_none_is_mixed(tmp_p
         folder.store(pack("new"), finished=True)
 
     places = [held(tmp_path / "t"), held(tmp_path / "t/previous")]
-    assert pack("old") in places
-    assert all(len(set(files.values())) <= 1 for files in places)
-    assert all(len(files) == len(NAMES) for files in places if "pack.json" in files)
+    assert places in ([pack("old"), {}], [pack("old"), pack("old")], [pack("new"), pack("old")])
+
+
+def test_a_kill_as_the_files_change_places_leaves_no_record_to_vouch_for_a_part(tmp_path, monkeypatch):
+    folder, replace = PackFolder(DEAL, Folder(tmp_path)), Path.replace
+    folder.store(pack("old"), finished=True)
+
+    def killed_midway(draft, path):
+        if path == tmp_path / "t/log.md":
+            raise SystemExit
+        return replace(draft, path)
+
+    monkeypatch.setattr(Path, "replace", killed_midway)
+    with pytest.raises(SystemExit):
+        folder.store(pack("new"), finished=True)
+    assert (set(held(tmp_path / "t")), held(tmp_path / "t/previous")) == (
+        {"pack.md", "pack.docx"},
+        pack("old"),
+    )
 
 
 def test_an_unfinished_pack_stands_beside_a_finished_one_until_it_is_finished(tmp_path):

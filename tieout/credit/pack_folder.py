@@ -47,15 +47,21 @@ class PackFolder:
             there = {name: data for name in _FILES if (data := self._out.read(f"{self._name}/{name}"))}
             self._replace(f"{self._name}/previous", there)
         self._replace(self._name, files)
-        self._replace(f"{self._name}/unfinished", {})
+        self._clear(f"{self._name}/unfinished")
 
     def _replace(self, folder: str, files: Mapping[str, bytes]) -> None:
+        pages = {f"{folder}/{name}": data for name, data in files.items() if name != _RECORD}
+        record = {f"{folder}/{_RECORD}": files[_RECORD]}
+        with self._out.staged(pages) as put_pages, self._out.staged(record) as put_record:
+            self._clear(folder)
+            put_pages()
+            put_record()
+
+    def _clear(self, folder: str) -> None:
         for name in reversed(_FILES):
             # A bucket may allow writes and forbid deletes.
             with suppress(StorageError):
                 self._out.delete(f"{folder}/{name}")
-        for name in filter(files.__contains__, _FILES):
-            self._out.write(f"{folder}/{name}", files[name])
 
     def _record(self) -> dict[str, Any]:
         with suppress(ValueError, TypeError):
