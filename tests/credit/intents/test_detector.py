@@ -141,7 +141,7 @@ def test_a_reply_that_is_no_choice_leaves_the_rules_guess(clerk_for):
     assert detect(IN_DOUBT, clerk) == detect(IN_DOUBT, None)
 
 
-@settings(max_examples=400, derandomize=True, deadline=None, database=None)
+@settings(max_examples=400)
 @given(
     st.lists(
         st.sampled_from(PHRASES) | st.sampled_from([*",.?:=@", "4.3%", "²"]) | st.text(max_size=4), max_size=7

@@ -11,8 +11,9 @@ from tieout.credit.intents.clauses import Clause, clauses
 from tieout.credit.intents.entries import entry_in
 from tieout.credit.intents.questions import addressed, is_question, query
 from tieout.credit.intents.reading import Reading, Wish
-from tieout.credit.intents.rules import VERBS, Kind, sense_of
+from tieout.credit.intents.rules import sense_of
 from tieout.credit.intents.sections import drafting
+from tieout.credit.intents.sense import VERBS, Kind
 from tieout.models.clerk import Clerk, UnreadableReply
 
 SHOWN_TO_MODEL = 400

@@ -1,43 +1,17 @@
 """What one clause asks for, by its words alone."""
 
 import re
-from itertools import pairwise
-from typing import Literal, NamedTuple, cast
 
 from tieout.credit.context import Intent
+from tieout.credit.intents.asking import sense_of_question
 from tieout.credit.intents.clauses import Clause
 from tieout.credit.intents.entries import entry_in
 from tieout.credit.intents.questions import addressed, is_question
-from tieout.credit.intents.reading import Wish
-from tieout.credit.intents.words import vocabulary
+from tieout.credit.intents.sense import STEP_NOUNS, VERBS, Sense, hints_at_step, step_in
 
-# "no" alone may be followed by a request; "manners" and "unknown" ask for nothing.
-Kind = Wish | Literal["no", "manners", "unknown"]
-
-VERBS = (
-    "run",
-    "make",
-    "show",
-    "test",
-    "analyse",
-    "read",
-    "write",
-    "edit",
-    "mention",
-    "plan",
-    "go",
-    "ask",
-    "enquire",
-)
-_STEP_NOUNS = ("analysis", "requirements", "compliance", "structure", "log")
 _UNDER_WAY = re.compile(
     r"(?i)\b(?:(?:i['’]?m|am|is|are|we['’]re)(?: still| just| busy| currently)* (?=\w+ing\b)|(?:has|needs|wants) to )"
 )
-
-
-class Sense(NamedTuple):
-    kind: Kind
-    sure: bool = True
 
 
 def sense_of(clause: Clause) -> Sense:
@@ -46,7 +20,7 @@ def sense_of(clause: Clause) -> Sense:
     if clause.has("help") and not step_in(clause.part(1)) and not clause.has("term", "rules"):
         return Sense("help")
     if is_question(clause) and not _only_assents(clause):
-        return _question(clause)
+        return sense_of_question(clause)
     entry = entry_in(clause)
     if _refuses(clause) and not (entry and entry.sure):
         return Sense(
@@ -56,13 +30,6 @@ def sense_of(clause: Clause) -> Sense:
         return Sense("enter_value", sure=entry.sure)
     sense = _assent(clause) or _request(clause)
     return sense._replace(sure=False) if _is_remark(clause) else sense
-
-
-def step_in(clause: Clause, rules: Literal["steps", "guesses"] = "steps") -> Intent | None:
-    for intent, rule in vocabulary()[rules]:
-        if all(tag[1:] not in clause.tags if tag[0] == "-" else tag in clause.tags for tag in rule.split()):
-            return cast("Intent", intent)
-    return None
 
 
 def _errand(rest: Clause, agent: str | None) -> Sense:
@@ -83,68 +50,6 @@ def _only_assents(clause: Clause) -> bool:
     return clause.words[0].has("yes", "approve") and len(clause.words) == 1
 
 
-def _question(clause: Clause) -> Sense:
-    """A question is a step only when the step accounts for all of its words."""
-    step = step_in(clause)
-    if step == "show_communication" and (clause.has("agents", "agent") or not clause.content):
-        return Sense(step)
-    if clause.has("why"):
-        return Sense("query_agent")
-    if clause.content:
-        return _narrow_question(clause, step)
-    if _asks_how_it_works(clause):
-        return Sense("help")
-    if step == "draft_section" and clause.has("what", "wh", "aux"):
-        return Sense("query_agent")
-    if _only_names(clause, step):
-        return Sense("query_agent", sure=False)
-    if (
-        step == "generate_structure"
-        and clause.has("deal")
-        and not clause.has("pack", "pack_part", "make", "polite")
-    ):
-        return Sense("query_agent", sure=False)
-    if step:
-        return Sense(step)
-    if clause.has("deal", "rules", "duty", "term"):
-        return Sense("query_agent", sure=not _hints_at_step(clause))
-    return Sense("help", sure=False)
-
-
-def _narrow_question(clause: Clause, step: Intent | None) -> Sense:
-    """One word that we do not know may be only a turn of phrase, where a term of the deal makes it a question."""
-    if step == "discover_requirements" and clause.has("information", "further") and not clause.has("rules"):
-        return Sense(step, sure=False)
-    if step == "draft_section" and clause.has("information") and clause.has("need"):
-        return Sense("discover_requirements", sure=False)
-    if step is None and not clause.has("term", "title") and _hints_at_step(clause):
-        return Sense("query_agent", sure=False)
-    if step in (None, "draft_section") or clause.has("term", "title"):
-        return Sense("query_agent", sure=len(clause.words) > 3 or clause.has("term", "rules", "duty"))
-    one_kind = step == "discover_requirements" and (clause.has("rules") or _qualifies_step(clause))
-    return Sense(step if step and len(clause.content) == 1 and not one_kind else "query_agent", sure=False)
-
-
-def _qualifies_step(clause: Clause) -> bool:
-    """As in "the insurance requirements"."""
-    return any(word in clause.content and noun.has(*_STEP_NOUNS) for word, noun in pairwise(clause.words))
-
-
-def _only_names(clause: Clause, step: Intent | None) -> bool:
-    """ "Is the analysis done?" names a step, and may not want it taken."""
-    if step == "discover_requirements":
-        return clause.has("rules", "paper") and not clause.has("information")
-    if step == "analyze_deal" and clause.has("rules"):
-        return True
-    asks_after = clause.words[0].text in ("is", "was", "has") and not clause.has(*VERBS)
-    return asks_after and step in ("analyze_deal", "generate_structure")
-
-
-def _hints_at_step(clause: Clause) -> bool:
-    on_this_deal = clause.has("this", "deal") or any(word.text in ("we", "us") for word in clause.words)
-    return clause.has("information", "pack", "pack_part", "agents") or (clause.has("rules") and on_this_deal)
-
-
 def _is_own_doing(clause: Clause) -> bool:
     """As "I will read it", "I checked it", "I need to read it first" and "my manager is reading it"."""
     reads = {word.start for word in clause.words if word.has("read")}
@@ -158,15 +63,9 @@ def _is_own_doing(clause: Clause) -> bool:
     )
 
 
-def _asks_how_it_works(clause: Clause) -> bool:
-    return clause.words[-1].text in ("do", "work", "mean") and any(
-        word.text == "does" for word in clause.words
-    )
-
-
 def _refuses(clause: Clause) -> bool:
     """A denial counts before the verb: "draft it without jargon" drafts, and "don't mention X" redrafts."""
-    verb = clause.find(*VERBS, *_STEP_NOUNS)
+    verb = clause.find(*VERBS, *STEP_NOUNS)
     denial = clause.find("not")
     if clause.has("wait"):
         return not clause.has("mention", "edit")
@@ -177,7 +76,7 @@ def _refuses(clause: Clause) -> bool:
     if (no := clause.find("no")) is None or verb is None or verb < no:
         return False
     following = clause.words[no + 1]
-    return clause.has("for_now") or following.text.endswith("ing") or following.has(*_STEP_NOUNS)
+    return clause.has("for_now") or following.text.endswith("ing") or following.has(*STEP_NOUNS)
 
 
 def _assent(clause: Clause) -> Sense | None:
@@ -211,7 +110,7 @@ def _request(clause: Clause) -> Sense:
     if clause.has("term", "rules", "duty") and (
         clause.question_mark or clause.has("show", "read", "test", "analyse")
     ):
-        return Sense("query_agent", sure=step is None and clause.has("show") and not _hints_at_step(clause))
+        return Sense("query_agent", sure=step is None and clause.has("show") and not hints_at_step(clause))
     if step or clause.question_mark or all(word.has("term") for word in clause.words):
         return Sense("query_agent", sure=step is None and not (ordered and clause.has("polite")))
     if guess := step_in(clause, "guesses"):
@@ -230,7 +129,7 @@ def _is_remark(clause: Clause) -> bool:
     """As "the outline was my idea" or "nice draft". It names a step, and may well not want it taken."""
     first, *rest = clause.words
     if first.has("praise"):
-        return any(word.has("write", "summary", "section", "pack", *_STEP_NOUNS) for word in rest[:1])
+        return any(word.has("write", "summary", "section", "pack", *STEP_NOUNS) for word in rest[:1])
     if clause.has("polite", "need", "next", "go") or first.has(*VERBS, "own", "this"):
         return False
     if clause.has("stating"):
