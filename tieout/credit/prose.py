@@ -43,13 +43,13 @@ def tie(text: str, sources: Sources, rests_on: Sequence[Passage] = (), proposals
     edits += [(*match.span(), " " if match["tight"] else "") for match in _IDS.finditer(text)]
     backed = {span: _backing(text, span, findings, sources) for span in _sentences(text)}
     # A citation beside a figure that does not tie would make it look checked.
-    if backed and not any(backed.values()) and all(map(_holds, findings)):
+    if backed and not any(backed.values()) and all(each.borne_out for each in findings):
         backed[max(backed)] = _distinct(rests_on)
     edits += [_citing(text, span, citations) for span, citations in backed.items() if citations]
     return Prose(
         linked=_edited(text, edits),
         citations=tuple(dict.fromkeys(each for citations in backed.values() for each in citations)),
-        tied=sum(each.verdict in ("tied", "derived") for each in findings),
+        tied=sum(each.borne_out for each in findings),
         unverified=tuple(f"{each.text}: {each.reason}" for each in findings if each.verdict == "unsupported"),
     )
 
@@ -88,14 +88,12 @@ def _backing(
     text: str, span: tuple[int, int], findings: Sequence[Finding], sources: Sources
 ) -> list[Citation]:
     inside = [each for each in findings if span[0] <= each.start < span[1]]
-    tied = [each.passages[:1] if each.verdict == "tied" else each.passages for each in inside if _holds(each)]
+    tied = [
+        each.passages[:1] if each.verdict == "tied" else each.passages for each in inside if each.borne_out
+    ]
     if inside:
         return _distinct(passage for passages in tied for passage in passages)
     return _distinct(filter(None, map(sources.get, re.findall(PASSAGE_ID, text[span[0] : span[1]]))))
-
-
-def _holds(finding: Finding) -> bool:
-    return finding.verdict in ("tied", "derived")
 
 
 def _distinct(passages: Iterable[Passage]) -> list[Citation]:

@@ -44,7 +44,7 @@ def bearing_on(question: Question, analysis: Analysis) -> Prose | None:
     if question.asks_limit or years_among(question.terms):
         return None
     named = [term for term in analysis.terms if any(name <= question.terms for name in _names(term))]
-    standing = [term for term in named if term.disputed or term.citation.source == ENTRIES]
+    standing = [term for term in named if term.disputed or term.entered]
     return _shown(standing) if standing else None
 
 
@@ -67,7 +67,7 @@ def _terms(question: Question, analysis: Analysis) -> list[Term]:
         return [
             side for each in analysis.conflicts if each.name == named[0].name for side in each.sides
         ] or named
-    if named[0].citation.source == ENTRIES:
+    if named[0].entered:
         return named[:1]
     # Each tranche has its own, but of the years only the first is wanted.
     year = years_among(asked_in(named[0].period))
