@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tieout.cli.exits import Exit
+from tieout.documents.formats import without_lock_files
 from tieout.documents.reading import read_document, shown_name
 from tieout.errors import InputError
 
@@ -48,9 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.html:
         _refuse_bad_target(arguments.html, [document, *arguments.source])
     text = read_document(document)
-    # While a document is open, `--source *.docx` takes in Office's lock file too.
-    given = [path for path in arguments.source if not path.name.startswith("~$")] or arguments.source
-    paths = _named(_other_than(document, given))
+    paths = _named(_other_than(document, without_lock_files(arguments.source)))
     sources = {name: read_document(path) for name, path in paths.items()}
     report = check(text, sources)
     if arguments.html:

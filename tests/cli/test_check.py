@@ -25,6 +25,11 @@ def test_a_sound_document_exits_0_with_its_score(capsys):
     assert capsys.readouterr().out == "1 of 1 figure ties\n"
 
 
+def test_the_lock_file_of_an_open_document_is_no_source():
+    Path("~$urce.docx").write_text("Anna")
+    assert run("right.md --source source.md ~$urce.docx") == 0
+
+
 def test_a_wrong_figure_exits_3_with_its_place(capsys):
     assert run("wrong.md --source source.md") == 3
     assert capsys.readouterr().out.startswith("wrong.md:1:13: unsupported figure: $461.2 million\n")
@@ -36,7 +41,7 @@ def test_json_is_one_line_even_beside_a_page(capsys):
     (line,) = capsys.readouterr().out.splitlines()
     (finding,) = json.loads(line)["findings"]
     assert WRONG[finding["start"] : finding["end"]] == finding["text"] == "$461.2 million"
-    assert json.loads(line)["ok"] is False
+    assert (json.loads(line)["format"], json.loads(line)["ok"]) == (1, False)
     assert "$461.2 million" in Path("out/check.html").read_text(encoding="utf-8")
 
 

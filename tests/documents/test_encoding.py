@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tieout.documents import decode
+from tieout.documents.encoding import decode
 from tieout.errors import InputError
 
 MIXED = "Revenue was €5m — “up” 4%\n营业收入 5亿\n"

@@ -83,6 +83,13 @@ def test_the_attachments_of_a_mail_are_named_as_unread(caplog):
     assert "terms.txt" in caplog.text
 
 
+def test_a_lock_file_in_the_working_folder_is_taken_for_no_home_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "~$aser.docx").write_text("Anna")
+    with pytest.raises(InputError, match="keeps beside one"):
+        read_document("~$aser.docx")
+
+
 def test_an_extension_that_the_editor_added_is_pointed_out(tmp_path):
     (tmp_path / "f1.md.txt").touch()
     with pytest.raises(InputError, match=r"Did you mean f1\.md\.txt"):

@@ -141,10 +141,10 @@ def test_a_table_typed_with_tabs_keeps_its_columns():
 
 
 def test_other_tabs_are_spaces_that_join_no_two_figures():
-    text = typed("1.1\tScope", "1.2\tLimits", "Loan:\t$5m", "Tenor:\t5 years", "Sales\t100\t200")
+    text = typed("1.1\tScope", "Rule 2\tLimits", "Loan:\t$5m", "Tenor:\t5 years", "Sales\t100\t200")
     assert text.split("\n\n") == [
         "1.1 Scope",
-        "1.2 Limits",
+        "Rule 2 Limits",
         "Loan: $5m",
         "Tenor: 5 years",
         "Sales 100; 200\n",

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 from enum import StrEnum
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from tieout.documents.limits import MAX_UNPACKED_BYTES, MIB, SPLIT_IT
 from tieout.errors import InputError
@@ -86,6 +86,11 @@ def identify(data: bytes, name: str) -> Format:
 def is_litter(name: str) -> bool:
     """Whether a program, and not the user, put the file or folder of this name there."""
     return bool(_LITTER.search(name))
+
+
+def without_lock_files(paths: list[Path]) -> list[Path]:
+    """While a document is open, `*.docx` takes in Office's lock file too. One that is named alone is refused later."""
+    return [path for path in paths if not path.name.startswith("~$")] or paths
 
 
 def _plain(data: bytes, path: PurePath) -> Format:

@@ -32,17 +32,22 @@ def read_document(path: str | Path) -> str:
 def read_bytes(path: str | Path, limit: int = MAX_BYTES) -> bytes:
     """At most one byte past the limit, which is enough for the caller to refuse it."""
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with expanded(path).open("rb") as file:
             return file.read(limit + 1)
     except (FileNotFoundError, NotADirectoryError) as error:
-        raise InputError(f"{path} does not exist.", _finding(Path(path))) from error
+        raise InputError(f"{path} does not exist.", _finding(expanded(path))) from error
     except IsADirectoryError as error:
         raise InputError(f"{path} is a folder, not a file.", "Name a file in it.") from error
     except OSError as error:
         fix = "Check its path and permissions, and close any program that has it open."
         raise InputError(f"{path} cannot be read: {error.strerror}.", fix) from error
-    except (ValueError, RuntimeError) as error:
+    except ValueError as error:
         raise InputError(f"{str(path)[:200]!r} is not a path.", "Check it.") from error
+
+
+def expanded(path: str | Path) -> Path:
+    """With `~` as the home folder. `Path.expanduser` raises on a name such as Office's `~$teaser.docx`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def as_text(data: bytes, name: str) -> str:
@@ -81,9 +86,7 @@ def _text(data: bytes, name: str) -> str:
 
 def _finding(missing: Path) -> str:
     """Windows and macOS hide the extension that an editor adds to the name that was typed."""
-    longer = (
-        f"{missing.expanduser()}{suffix}" for suffix in (".txt", ".rtf", missing.suffix, *sorted(SUFFIXES))
-    )
+    longer = (f"{missing}{suffix}" for suffix in (".txt", ".rtf", missing.suffix, *sorted(SUFFIXES)))
     found = next(filter(os.path.isfile, longer), None)
     if found:
         return f"Did you mean {Path(found).name}?"

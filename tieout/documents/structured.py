@@ -104,8 +104,10 @@ def _repaired(text: str) -> str:
 def _is_sound(text: str) -> bool:
     """A sound file is not repaired: the quotes and dashes inside a prompt are its author's."""
     try:
-        tokens = yaml.scan(_with_literal_paths(text))
-        return not any(getattr(token, "plain", False) and _DAMAGE.search(token.value) for token in tokens)
+        scalars = (
+            each for each in yaml.scan(_with_literal_paths(text)) if isinstance(each, yaml.ScalarToken)
+        )
+        return not any(scalar.plain and _DAMAGE.search(scalar.value) for scalar in scalars)
     except yaml.YAMLError:
         with suppress(ValueError):
             return json.loads(text) is not None
@@ -122,4 +124,4 @@ def _is_cut_short(node: yaml.Node) -> bool:
 
 
 def _fault(problem: str, node: yaml.Node) -> yaml.MarkedYAMLError:
-    return yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark)  # type: ignore[arg-type]
+    return yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark)

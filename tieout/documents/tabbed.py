@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tieout.documents.blocks import Block, Cell, Grid, Paragraph, Row
+from tieout.documents.columns import is_number
 from tieout.documents.tables import is_amount
 from tieout.documents.text import cell_text, tidy
 from tieout.documents.vocabulary import BULLET, ENUMERATOR
 
-_CLAUSE_NUMBER = re.compile(r"[A-Z]?[\d.]+")
+_CLAUSE_NUMBER = re.compile(r"(?:\w+ )?[A-Z]?[\d.]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +26,8 @@ def with_cells(line: Paragraph, typed: str) -> Paragraph:
     cells = tuple(filter(None, map(tidy, typed.split("\t"))))
     if len(cells) < 2 or line.level or line.marker or BULLET.fullmatch(cells[0]):
         return line
-    hangs = ENUMERATOR.fullmatch(cells[0]) or _CLAUSE_NUMBER.fullmatch(cells[0]) or cells[0].endswith(":")
-    if hangs and len(cells) == 2 and not (typed.startswith("\t") and _CLAUSE_NUMBER.fullmatch(cells[1])):
+    numbered = any(form.fullmatch(cells[0]) for form in (ENUMERATOR, _CLAUSE_NUMBER))
+    if len(cells) == 2 and (cells[0].endswith(":") or (numbered and not is_number(cells[1]))):
         return line
     return Tabbed(cell_text(map(Paragraph, cells)), line.style, cells=cells)
 

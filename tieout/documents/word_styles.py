@@ -122,11 +122,13 @@ class Numbering:
         design = attribute(child(listed, "abstractNumId"))
         if style := attribute(child(self._designs.get(design), "numStyleLink")):
             design = self._by_style.get(style)
-        own = {attribute(each, "ilvl"): child(each, "lvl") for each in _all(listed, "lvlOverride")}
+        own = {
+            attribute(each, "ilvl"): level
+            for each in _all(listed, "lvlOverride")
+            for level in _all(each, "lvl")
+        }
         shared = _all(self._designs.get(design), "lvl") if design else ()
-        return design, [
-            level if own.get(str(at)) is None else own[str(at)] for at, level in enumerate(shared)
-        ]  # type: ignore[misc]
+        return design, [own.get(str(at), level) for at, level in enumerate(shared)]
 
 
 def _all(root: Element | None, name: str) -> Iterator[Element]:

@@ -1,7 +1,6 @@
 """One ticker of a watchlist, and what it may set for itself."""
 
 import datetime
-import os
 import re
 from collections.abc import Mapping
 from functools import cache
@@ -12,6 +11,7 @@ from zoneinfo import available_timezones
 from pydantic import ConfigDict, ValidationError, field_validator
 
 from tieout.caps import Dollars, Tokens
+from tieout.documents.reading import expanded
 from tieout.errors import InputError
 from tieout.record import Record
 
@@ -71,7 +71,7 @@ class Settings(Timing):
 
         def absolute(place: str) -> str:
             is_path = "\n" not in place and not re.match(r"\w{2,}://", place)
-            return str(folder / os.path.expanduser(place)) if is_path else place  # noqa: PTH111
+            return str(folder / expanded(place)) if is_path else place
 
         paths = {name: getattr(self, name) for name in ("f1", "f2", "personas")}
         changes: dict[str, object] = {name: absolute(place) for name, place in paths.items() if place}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from tieout.documents.reading import expanded
 from tieout.documents.structured import named_fields, parse_structured
 from tieout.errors import InputError
 from tieout.watchlist.entries import Mention, Settings, validated
@@ -27,7 +28,7 @@ def mentions(text: str, path: Path) -> Iterator[Mention]:
     if isinstance(listed, dict) and (key := next((key for key in _LISTS if key in _named(listed)), None)):
         shared = _named(listed)
         listed = shared.pop(key)
-    folder = path.expanduser().absolute().parent
+    folder = expanded(path).absolute().parent
     for_all = validated(Settings, shared, f"{path}: ").anchored(folder)
     for symbol, own in _items(listed, path):
         settings = validated(Settings, own, f"{path}, {symbol[:40]}: ")

@@ -8,15 +8,15 @@ from pathlib import Path
 from tieout.credit.papers import Paper, Role
 from tieout.credit.rules.index import Index, Notify, by_this_release, log_warning
 from tieout.documents import parse_document
-from tieout.documents.formats import SUFFIXES, is_litter
-from tieout.documents.reading import read_bytes, shown_name
+from tieout.documents.formats import SUFFIXES, is_litter, without_lock_files
+from tieout.documents.reading import expanded, read_bytes, shown_name
 from tieout.errors import InputError
 from tieout.evidence.sources import MOST_CHARACTERS
 from tieout.markdown import printable
 
 MOST_FILES = 1000
 _NARROW_IT = "Name only the files or folders that hold the rules."
-_FORMATS = "PDF, DOCX, XLSX, CSV, HTML, Markdown or text"
+_FORMATS = "PDF, DOCX, XLSX, CSV, HTML, e-mail, Markdown or text"
 
 
 def read_guidelines(
@@ -26,8 +26,8 @@ def read_guidelines(
     index = Index(warn)
     texts: dict[Path, str] = {}
     read: dict[str, str] = {}
-    for given in [paths] if isinstance(paths, str | Path) else paths:
-        path = Path(given).expanduser()
+    given = [paths] if isinstance(paths, str | Path) else paths
+    for path in without_lock_files([*map(expanded, given)]):
         found = _in_folder(path, index, warn) if os.path.isdir(path) else [(path, _text(path, index))]  # noqa: PTH112
         for file, text in found:
             if os.path.realpath(file) not in read:
