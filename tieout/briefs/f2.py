@@ -15,7 +15,7 @@ from tieout.briefs.sec.companies import Company
 from tieout.briefs.supplied import Note
 
 _USER_NAME = re.compile(
-    r"(?:https?://\S*?)?(?<![\w.])/?u(?:ser)?/[\w-]+|reddit\.com/u(?:ser)?/[\w-]+|(?<![\w.])@[A-Za-z_]\w+"
+    r"(?:https?://\S{0,100}?)?(?<![\w.])/?u(?:ser)?/[\w-]+|reddit\.com/u(?:ser)?/[\w-]+|(?<![\w.])@[A-Za-z_]\w+"
 )
 _PUBLISHER = re.compile(r" [-|–—] [^-|–—]{1,30}$")
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from tieout.briefs.records import BriefRequest
 from tieout.briefs.sources import known_feeds
+from tieout.documents import parse_document, read_document
 from tieout.errors import InputError
 from tieout.record import Record
 from tieout.store import is_s3, read_location
@@ -79,14 +80,12 @@ def _filled(place: str, request: BriefRequest) -> str:
 
 
 def _read(place: str, s3: "S3Client | None") -> str:
-    from tieout.documents import parse_document, read_document
-
     if is_s3(place):
         text = parse_document(read_location(place, s3), PurePosixPath(place).name)
     elif re.match(r"\w{2,}://", place):
         raise InputError(f"{place} is neither a file nor an S3 address.", "Download it, and pass the file.")
     else:
-        text = read_document(Path(place).expanduser())
+        text = read_document(place)
     _refuse_long(place, len(text))
     return text
 

@@ -19,6 +19,8 @@ from tieout.errors import TieoutError
 
 MIB = 2**20
 _LONGEST_QUEUE = 300
+# What code raises on a reply that is not shaped as it was written for.
+MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
 
 
 class SourceError(TieoutError):

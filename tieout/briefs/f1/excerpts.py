@@ -13,7 +13,12 @@ from tieout.briefs.sec.filings import ANNUAL_FORMS, QUARTERLY_FORMS, Filing
 from tieout.briefs.sec.outline import Block, read_outline, section
 from tieout.record import Record
 
-_DISCUSSION = "Management's discussion"
+BUSINESS, DISCUSSION, RISKS, LEGAL = TOPICS = (
+    "Business",
+    "Management's discussion",
+    "Risk factors",
+    "Legal proceedings",
+)
 
 
 class Excerpt(Record):
@@ -44,11 +49,7 @@ def read_report(report: Report, edgar: Edgar) -> list[Excerpt]:
             raise
         try:
             # A business and its risks change slowly. Last year's results would mislead.
-            return [
-                each
-                for each in _excerpts(report.fallback, edgar)
-                if each.topic in ("Business", "Risk factors")
-            ]
+            return [each for each in _excerpts(report.fallback, edgar) if each.topic in (BUSINESS, RISKS)]
         except MissingError:
             raise missing from None
 
@@ -65,8 +66,8 @@ def _excerpts(filing: Filing, edgar: Edgar) -> list[Excerpt]:
 
 def _topics(blocks: list[Block], is_annual: bool) -> dict[str, str]:
     return {
-        "Business": best_passages(section(blocks, wording.BUSINESS), 4500) if is_annual else "",
-        _DISCUSSION: best_passages(section(blocks, wording.DISCUSSION), 5000, with_tables=True),
-        "Risk factors": named_risks(section(blocks, wording.RISKS), 10 if is_annual else 3),
-        "Legal proceedings": best_passages(section(blocks, wording.LEGAL), 2000),
+        BUSINESS: best_passages(section(blocks, wording.BUSINESS), 4500) if is_annual else "",
+        DISCUSSION: best_passages(section(blocks, wording.DISCUSSION), 5000, with_tables=True),
+        RISKS: named_risks(section(blocks, wording.RISKS), 10 if is_annual else 3),
+        LEGAL: best_passages(section(blocks, wording.LEGAL), 2000),
     }

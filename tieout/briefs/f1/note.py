@@ -6,15 +6,13 @@ from typing import NamedTuple
 
 from tieout.briefs.f1.basis import basis, gaps
 from tieout.briefs.f1.commentary import commentary
-from tieout.briefs.f1.excerpts import Excerpt, reports_to_read
+from tieout.briefs.f1.excerpts import LEGAL, TOPICS, Excerpt, reports_to_read
 from tieout.briefs.f1.tables import tables
 from tieout.briefs.financials import Financials
 from tieout.briefs.markup import render
 from tieout.briefs.records import CHART_FILE, Period
 from tieout.briefs.sec.companies import Company
 from tieout.briefs.sec.filings import Filing
-
-_ORDER = ("Business", "Management's discussion", "Risk factors", "Legal proceedings")
 
 
 class FinancialBrief(NamedTuple):
@@ -50,8 +48,8 @@ def write_f1(
 def _arranged(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
     """By topic, the newer report first. Of lawsuits only the newer account is kept."""
     newest_first = sorted(excerpts, key=lambda excerpt: excerpt.filing.filed, reverse=True)
-    superseded = [excerpt for excerpt in newest_first if excerpt.topic == _ORDER[-1]][1:]
-    return sorted((e for e in newest_first if e not in superseded), key=lambda e: _ORDER.index(e.topic))
+    superseded = [excerpt for excerpt in newest_first if excerpt.topic == LEGAL][1:]
+    return sorted((e for e in newest_first if e not in superseded), key=lambda e: TOPICS.index(e.topic))
 
 
 def _title(excerpt: Excerpt, financials: Financials) -> str:

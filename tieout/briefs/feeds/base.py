@@ -3,26 +3,32 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import AfterValidator
 
 from tieout.briefs.feeds.subject import Subject
 from tieout.briefs.pace import Pace
 from tieout.briefs.sources import Sources
 from tieout.briefs.web import Deadline, Service
+from tieout.markdown import printable
 from tieout.record import Record
 from tieout.store import Store
 
 NEWS_DAYS = 14
+
+# A service that shortens a headline may leave half of an emoji, which cannot be stored.
+_Line = Annotated[str, AfterValidator(printable)]
 
 
 class Item(Record):
     """All of its text is a stranger's, and none of it is Markdown."""
 
     day: date
-    title: str
-    source: str
-    url: str
-    passages: tuple[str, ...] = ()
+    title: _Line
+    source: _Line
+    url: _Line
+    passages: tuple[_Line, ...] = ()
     is_record: bool = False
     """A filing or a market, which is no repeat of another however alike their titles or links."""
 

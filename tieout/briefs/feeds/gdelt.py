@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from typing import Any
 
 from tieout.briefs.feeds.base import Feed, Haul, Item, Query, objects
-from tieout.briefs.web import SourceDownError, SourceError, json_object
+from tieout.briefs.web import MISSHAPEN, SourceDownError, SourceError, json_object
 
 # GDELT allows one request in five seconds.
 INTERVAL = 5.5
@@ -71,7 +71,7 @@ def _answer(body: bytes) -> dict[str, Any]:
 
 def _items(articles: list[dict[str, Any]]) -> Iterator[Item]:
     for article in articles:
-        with suppress(KeyError, TypeError, ValueError):
+        with suppress(*MISSHAPEN):
             day = date.fromisoformat(article["seendate"][:8])
             yield Item(
                 day=day, title=_rejoined(article["title"]), source=article["domain"], url=article["url"]

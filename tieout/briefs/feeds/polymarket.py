@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any
 
 from tieout.briefs.feeds.base import Feed, Haul, Item, Query, objects
-from tieout.briefs.web import SourceError
+from tieout.briefs.web import MISSHAPEN, SourceError
 
 _MOST_PAGES = 3
 # One event can hold dozens of markets, a share price apart.
@@ -40,7 +40,7 @@ def _events(query: Query) -> Iterator[dict[str, Any]]:
 def _markets(event: dict[str, Any], query: Query) -> list[tuple[float, Item]]:
     found = []
     for market in objects(event.get("markets")):
-        with suppress(KeyError, TypeError, ValueError):
+        with suppress(*MISSHAPEN):
             volume = float(market.get("volumeNum") or market.get("volume") or 0)
             is_open = not (market.get("closed") or event.get("closed")) and market.get("active", True)
             is_priced = volume >= _LEAST_VOLUME and float(market.get("spread") or 0) <= _WIDEST_SPREAD

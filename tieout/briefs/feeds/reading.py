@@ -7,7 +7,7 @@ from tieout.briefs.feeds.base import Haul, Item, Query
 from tieout.briefs.memo import remembered_as
 from tieout.briefs.records import FeedStatus
 from tieout.briefs.sec.edgar import PASS_FILES
-from tieout.briefs.web import SourceError
+from tieout.briefs.web import MISSHAPEN, SourceError
 from tieout.errors import TieoutError
 from tieout.record import Record
 
@@ -53,6 +53,6 @@ def unavailable(name: str, error: TieoutError) -> Reading:
 def _fetch(name: str, query: Query) -> Haul:
     try:
         return FEEDS[name].fetch(query)
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
+    except MISSHAPEN as error:
         # A service may change its replies any day, and no run should end over it.
         raise SourceError("It answered in a shape that tieout does not know.") from error

@@ -10,7 +10,7 @@ from typing import Any
 
 from tieout.briefs.feeds.base import NEWS_DAYS, Feed, Haul, Item, Query, objects
 from tieout.briefs.sec.outline import sentences_of
-from tieout.briefs.web import SourceError, user_agent
+from tieout.briefs.web import MISSHAPEN, SourceError, user_agent
 
 _FORUMS = "stocks+investing+StockMarket+ValueInvesting+SecurityAnalysis+wallstreetbets"
 _MOST_PAGES = 2
@@ -73,7 +73,7 @@ def _identity(query: Query) -> dict[str, str]:
 def _item(post: dict[str, Any]) -> Iterator[Item]:
     if post.get("over_18") or post.get("removed_by_category") or str(post.get("subreddit")).startswith("u_"):
         return
-    with suppress(KeyError, TypeError, ValueError, OverflowError, OSError):
+    with suppress(*MISSHAPEN, OSError):
         # An edit may postdate the day asked for.
         text = (
             "" if post.get("edited") else re.sub(r"\[(?:removed|deleted)\]", "", post.get("selftext") or "")

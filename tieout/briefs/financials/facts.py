@@ -14,6 +14,8 @@ from tieout.briefs.sec.filings import ANNUAL_FORMS, QUARTERLY_FORMS
 
 QUARTER_DAYS = 365.25 / 4
 _SLIVER = 0.25
+# Far above any balance sheet, in any currency.
+_LARGEST_AMOUNT = 1e20
 
 
 class Span(NamedTuple):
@@ -111,9 +113,13 @@ def _fact(tag: str, row: dict[str, Any]) -> Fact | None:
     start = date.fromisoformat(row.get("start", row["end"]))
     quarters = quarters_between(start, end) if "start" in row else 0
     # A period that ends after its filing is a forecast or a slip.
-    if quarters is None or end > filed or not isinstance(row["val"], int | float):
+    if quarters is None or end > filed or not _is_amount(row["val"]):
         return None
     return Fact(filed, row["accn"], row["form"], tag, Span(end, quarters), start, row["val"], row.get("fy"))
+
+
+def _is_amount(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) < _LARGEST_AMOUNT
 
 
 def _best(rivals: list[Fact], total: bool) -> Fact:

@@ -11,7 +11,7 @@ from tieout.briefs.financials.splits import find_splits, ratio_since
 from tieout.briefs.records import Period
 from tieout.briefs.sec.companies import Company
 from tieout.briefs.sec.edgar import PASS_FILES, Edgar, MissingError
-from tieout.briefs.web import SourceDownError
+from tieout.briefs.web import MISSHAPEN, SourceDownError
 from tieout.errors import InputError
 from tieout.record import Record
 
@@ -56,7 +56,7 @@ def fetch_financials(company: Company, as_of: date, edgar: Edgar) -> Financials:
         financials = read_financials(facts)
     except MissingError:
         raise InputError(f"{edgar.name} has no company facts for {who}.", f"Instead, {PASS_FILES}.") from None
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
+    except MISSHAPEN as error:
         raise SourceDownError(f"{edgar.name} answered with something other than company facts.") from error
     if financials.shown:
         return financials

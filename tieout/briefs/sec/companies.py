@@ -6,8 +6,9 @@ from rapidfuzz.distance import OSA
 
 from tieout.briefs.memo import remembered
 from tieout.briefs.sec.edgar import PASS_FILES, Edgar
-from tieout.briefs.web import SourceDownError
+from tieout.briefs.web import MISSHAPEN, SourceDownError
 from tieout.errors import InputError
+from tieout.markdown import printable
 from tieout.record import Record
 
 TICKERS_PATH = "files/company_tickers.json"
@@ -45,8 +46,11 @@ def listed(edgar: Edgar) -> _Listing:
     """The SEC's list, which puts large companies first."""
     rows = edgar.json(TICKERS_PATH).values()
     try:
-        return {row["ticker"].upper().replace(".", "-"): (int(row["cik_str"]), row["title"]) for row in rows}
-    except (KeyError, TypeError, ValueError, AttributeError):
+        return {
+            row["ticker"].upper().replace(".", "-"): (int(row["cik_str"]), printable(row["title"] or ""))
+            for row in rows
+        }
+    except MISSHAPEN:
         raise SourceDownError(
             f"{edgar.name} answered with something other than its list of tickers."
         ) from None
