@@ -14,7 +14,7 @@ _MOST_AT_ONCE = 64
 
 
 def add_watchlist_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--watchlist", metavar="FILE", help="tickers in a text, CSV or YAML file")
+    parser.add_argument("--watchlist", metavar="FILE", help="tickers in a text, CSV, Excel or YAML file")
     parser.add_argument(
         "--f1",
         metavar="FILE",
