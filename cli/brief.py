@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _summary(briefs: "Briefs", folder: str) -> str:
-    from tieout.briefs.saving import BESIDE_A_RUN
+    from tieout.strategy.archive import BESIDE_A_RUN
 
     latest = max(briefs.periods, key=lambda period: period.end)
     feeds = [f"{feed.name} {feed.items if feed.status == 'ok' else feed.status}" for feed in briefs.feeds]

@@ -6,10 +6,13 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
+from typing import NoReturn
 
 from tieout.cli.exits import Exit
 from tieout.cli.launch import collect_seldom
+from tieout.cli.signals import finish_undisturbed, interrupt_once, interrupted, leave_within, stop_on_signals
 from tieout.errors import InputError, TieoutError
 
 COMMANDS = {
@@ -25,6 +28,8 @@ COMMANDS = {
     "prune": "clear old cache entries and run history, and keep what was published",
     "doctor": "try the model, storage, feeds and server, and name each fix",
 }
+# Prefect does so as Python ends, and would wait minutes for a server that is away.
+_SECONDS_TO_SEND_LOGS = 20
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -36,12 +41,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         load_dotenv()
         forbid_calls_home()
         return int(arguments.run(arguments))
-    except TieoutError as error:
-        print(f"error: {error.problem}" + (f"\n  {error.fix}" if error.fix else ""), file=sys.stderr)
-        return Exit.BAD_INPUT if isinstance(error, InputError) else Exit.FAILED
-    except KeyboardInterrupt:
-        print("Interrupted.", file=sys.stderr)
-        return Exit.INTERRUPTED
+    except (Exception, KeyboardInterrupt) as error:
+        # A library may have turned Ctrl-C into an error of its own.
+        if interrupted.is_set() or isinstance(error, KeyboardInterrupt):
+            _say("Interrupted.")
+            return Exit.INTERRUPTED
+        return _failure(error)
 
 
 def entry_point() -> None:
@@ -50,11 +55,45 @@ def entry_point() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     collect_seldom()
-    code = main()
-    if code == Exit.INTERRUPTED:
-        # Python would wait for the threads that are still in a model call.
+    stop_on_signals(interrupt_once)
+    try:
+        code = main()
+        finish_undisturbed()
+    except KeyboardInterrupt:
+        code = Exit.INTERRUPTED
+    _leave(code)
+
+
+def _failure(error: BaseException) -> Exit:
+    if isinstance(error, OSError):
+        # Outside the output and the cache: Prefect's own folder, a temporary file, or standard output.
+        where = f"{error.filename}: " if error.filename else ""
+        error = TieoutError(f"{where}{error.strerror or error}.")
+    if not isinstance(error, TieoutError):
+        raise error
+    _say(f"error: {error.problem}" + (f"\n  {error.fix}" if error.fix else ""))
+    return Exit.BAD_INPUT if isinstance(error, InputError) else Exit.FAILED
+
+
+def _say(text: str) -> None:
+    # The terminal may be what has gone.
+    with suppress(OSError):
+        print(text, file=sys.stderr, flush=True)
+
+
+def _leave(code: int) -> NoReturn:
+    try:
         sys.stdout.flush()
+    except OSError as error:
+        os._exit(code or _failure(error))
+    if code == Exit.INTERRUPTED:
+        from tieout.store import finish_writes
+
+        finish_writes()
+        # Python would wait for the threads that are still in a model call.
         os._exit(code)
+    leave_within(_SECONDS_TO_SEND_LOGS, code)
+    stop_on_signals(lambda number, frame: os._exit(code))
     # With Prefect and LiteLLM loaded, the last garbage collection takes a second.
     gc.freeze()
     sys.exit(code)

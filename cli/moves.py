@@ -43,7 +43,6 @@ def run(arguments: argparse.Namespace) -> int:
     from tieout.cli.digest import leave_digest
     from tieout.cli.forecast import forecast
     from tieout.cli.progress import Terminal
-    from tieout.cli.results import Results
     from tieout.cli.runtime import prefect_session
     from tieout.events import Notice
     from tieout.options import resolve_options
@@ -61,12 +60,13 @@ def run(arguments: argparse.Namespace) -> int:
     desk = open_desk(resolve_options(vars(arguments)), load_personas(DEFAULT_PERSONAS))
     _require_one_sound(entries, as_of, desk.cache)
     with prefect_session(partial(_load_ahead, entries[0], as_of, desk)), Terminal() as terminal:
-        from tieout.flows.batch import run_batch, run_entry
+        from tieout.cli.results import Results
+        from tieout.flows.batch import Failure, run_batch, run_entry
 
         desk = replace(desk, listener=terminal)
         results = Results(desk, as_of, terminal, as_json=arguments.json)
         for rejected in watchlist.rejected:
-            results.add(rejected.ticker, rejected.refusal())
+            results.add(rejected.ticker, Failure(rejected.refusal()))
         if len(entries) == 1 and not watchlist.rejected:
             results.add(entries[0].ticker, run_entry(entries[0], as_of, desk))
         else:

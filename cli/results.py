@@ -6,8 +6,8 @@ from datetime import date
 
 from tieout.cli.exits import Exit
 from tieout.cli.progress import Terminal
-from tieout.errors import TieoutError
 from tieout.events import Caution
+from tieout.flows.batch import Failure
 from tieout.markdown import printable
 from tieout.models import Usage
 from tieout.strategy.archive import Day
@@ -26,15 +26,15 @@ class Results:
         self._tickers: dict[str, list[str]] = defaultdict(list)
         self._usage = Usage()
 
-    def add(self, ticker: str, outcome: Run | TieoutError) -> None:
+    def add(self, ticker: str, outcome: Run | Failure) -> None:
+        self._usage += outcome.usage
         if isinstance(outcome, Run):
-            self._usage += outcome.usage
             self._terminal.result(outcome.model_dump_json() if self._as_json else self._summary(outcome))
         elif self._as_json:
-            self._terminal(Caution(text=f"{ticker} was not run. {outcome}"))
+            self._terminal(Caution(text=f"{ticker} failed. {outcome.error}"))
             self._terminal.result(self._record_of(ticker, outcome))
         else:
-            self._terminal.result(printable(f"{ticker} {self._as_of}: failed. {outcome}"))
+            self._terminal.result(printable(f"{ticker} {self._as_of}: failed. {outcome.error}"))
         self._tickers[outcome.status if isinstance(outcome, Run) else "failed"].append(printable(ticker))
 
     def close(self) -> Exit:
@@ -47,11 +47,16 @@ class Results:
                     print(f"  {name}: {', '.join(tickers)}")
         return Exit.DONE if len(complete) == total else Exit.FAILED if len(failed) == total else Exit.PARTIAL
 
-    def _record_of(self, ticker: str, error: TieoutError) -> str:
-        """A ticker that could not be run has no run.json. Its line has the same fields, and the reason."""
+    def _record_of(self, ticker: str, failure: Failure) -> str:
+        """A ticker that could not be run or stored has no run.json. Its line has the same fields, and the reason."""
         fields = {"format": FORMAT, "ticker": ticker, "as_of": str(self._as_of), "status": "failed"}
-        nothing = {"move_suggestions": [], "status_updates": [], "usage": Usage().model_dump(), "files": {}}
-        record = {**fields, "error": str(error), "model": self._desk.model.label, **nothing}
+        nothing = {
+            "move_suggestions": [],
+            "status_updates": [],
+            "usage": failure.usage.model_dump(),
+            "files": {},
+        }
+        record = {**fields, "error": str(failure.error), "model": self._desk.model.label, **nothing}
         return json.dumps(record, separators=(",", ":"))
 
     def _summary(self, run: Run) -> str:

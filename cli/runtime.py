@@ -10,7 +10,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 import httpx
-from filelock import FileLock
 
 from tieout.cli.child import Child, child
 from tieout.errors import InputError, TieoutError
@@ -43,7 +42,10 @@ def prefect_session(meanwhile: Callable[[], object] = _load_prefect) -> Iterator
         else:
             stack.enter_context(temporary_server(meanwhile))
         leave_the_terminal_to_us()
+        from tieout.flows.line import one_line
+
         stack.enter_context(server_faults())
+        stack.enter_context(one_line())
         yield
 
 
@@ -104,6 +106,7 @@ def _server(
     from prefect.settings import (
         PREFECT_API_AUTH_STRING,
         PREFECT_API_URL,
+        PREFECT_CLIENT_MAX_RETRIES,
         get_current_settings,
         temporary_settings,
     )
@@ -112,19 +115,19 @@ def _server(
     home.mkdir(parents=True, exist_ok=True)
     locked = {"PREFECT_SERVER_API_AUTH_STRING": password} if password else {}
     with ExitStack() as stack:
-        # Two servers that both create a new database's tables would break it.
-        with FileLock(home / "tieout-start.lock"):
-            server = stack.enter_context(
-                child("tieout.cli.server_process", *address, environment=environment | locked)
-            )
-            meanwhile()
-            assert server.process.stdout
-            url = next((line.strip() for line in server.process.stdout if line.startswith("http://")), None)
+        server = stack.enter_context(
+            child("tieout.cli.server_process", *address, environment=environment | locked)
+        )
+        meanwhile()
+        assert server.process.stdout
+        url = next((line.strip() for line in server.process.stdout if line.startswith("http://")), None)
         if not url:
             raise TieoutError(
                 f"Prefect's server did not start: {server.last_words()}", f"Check its database in {home}."
             )
-        stack.enter_context(temporary_settings({PREFECT_API_URL: url, PREFECT_API_AUTH_STRING: password}))
+        # Ours gets past a busy database by itself, and if it has died it will not be back.
+        ours = {PREFECT_API_URL: url, PREFECT_API_AUTH_STRING: password}
+        stack.enter_context(temporary_settings(ours, set_defaults={PREFECT_CLIENT_MAX_RETRIES: 3}))
         stack.callback(_deliver_logs_and_events)
         yield server
 
@@ -147,6 +150,8 @@ def leave_the_terminal_to_us() -> None:
 
     _load_prefect()
     if "PREFECT_LOGGING_LEVEL" not in os.environ:
+        # Or a server that is away would be told of again for each batch of log lines.
+        logging.raiseExceptions = False
         for handler in logging.getLogger().handlers:
             if isinstance(handler, PrefectConsoleHandler):
                 handler.setLevel(logging.CRITICAL + 1)

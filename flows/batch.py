@@ -3,28 +3,31 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from secrets import token_hex
-from typing import Any
+from typing import Any, NamedTuple
 
-import httpx
 from prefect import tags
-from prefect.client.orchestration import get_client
-from prefect.states import Crashed
 
 from tieout.errors import TieoutError
 from tieout.flows.desk import working_at
-from tieout.flows.history import UNDER_WAY, find_runs
+from tieout.flows.server import server_faults
 from tieout.flows.strategy import strategy_moves
-from tieout.models import Budget
+from tieout.models import Budget, Usage
 from tieout.strategy.desk import Desk
 from tieout.strategy.personas import load_personas
 from tieout.strategy.run import Run
 from tieout.watchlist import Entry
+
+
+class Failure(NamedTuple):
+    """Of a ticker that left no record."""
+
+    error: TieoutError
+    usage: Usage = Usage()
 
 
 def run_entry(entry: Entry, as_of: date, desk: Desk) -> Run:
@@ -45,41 +48,26 @@ def run_batch(
     as_of: date,
     desk: Desk,
     at_once: int,
-    report: Callable[[str, Run | TieoutError], None],
+    report: Callable[[str, Run | Failure], None],
 ) -> None:
     """Reports each in the order of the list. One ticker's failure never stops the others."""
-    tag = f"batch-{token_hex(3)}"
     pool = ThreadPoolExecutor(at_once)
     try:
-        with tags(tag):
+        with tags(f"batch-{token_hex(3)}"):
             futures = deque(pool.submit(copy_context().run, _outcome, e, as_of, desk) for e in entries)
         for entry in entries:
             report(entry.ticker, futures.popleft().result())
-    except BaseException:
+    finally:
         pool.shutdown(wait=False, cancel_futures=True)
-        mark_interrupted(tag)
-        raise
-    pool.shutdown()
 
 
-def _outcome(entry: Entry, as_of: date, desk: Desk, attempts: int = 3) -> Run | TieoutError:
+def _outcome(entry: Entry, as_of: date, desk: Desk) -> Run | Failure:
+    meter = Budget(within=desk.budget)
     try:
-        return run_entry(entry, as_of, desk)
+        with server_faults():
+            return run_entry(entry, as_of, replace(desk, budget=meter))
     except TieoutError as error:
-        return error
-    except httpx.HTTPStatusError as error:
-        # On SQLite, a run's creation can lose to the other runs' writes on every one of Prefect's own retries.
-        if error.response.is_server_error and attempts > 1:
-            return _outcome(entry, as_of, desk, attempts - 1)
-        return TieoutError(
-            f"The Prefect server answered {error.response.status_code}.", "Run again, with a lower --at-once."
-        )
+        return Failure(error, meter.spent)
     except Exception as error:
-        return TieoutError(f"The run crashed: {error!r}", "Its log is in the Prefect dashboard.")
-
-
-def mark_interrupted(tag: str) -> None:
-    """Ctrl-C reaches the main thread alone, so these runs would show as running for ever."""
-    with suppress(httpx.HTTPError), get_client(sync_client=True) as client:
-        for run in find_runs(client, tags={"all_": [tag]}, state=UNDER_WAY):
-            client.set_flow_run_state(run.id, Crashed(message="The batch was interrupted."), force=True)
+        crash = TieoutError(f"The run crashed: {error!r}", "Its log is in the Prefect dashboard.")
+        return Failure(crash, meter.spent)

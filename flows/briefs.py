@@ -14,7 +14,6 @@ from tieout.briefs.f2 import TrendBrief, with_notes, write_f2
 from tieout.briefs.feeds.base import Query
 from tieout.briefs.feeds.reading import Reading, unavailable
 from tieout.briefs.feeds.subject import Subject
-from tieout.briefs.saving import save_briefs
 from tieout.briefs.sec.companies import Company
 from tieout.briefs.sec.edgar import Edgar, MissingError, or_pass_files
 from tieout.briefs.sources import Sources
@@ -23,6 +22,7 @@ from tieout.errors import InputError
 from tieout.flows.history import BRIEFS_FLOW
 from tieout.flows.record_flow import Threads
 from tieout.store import Store
+from tieout.strategy.archive import Day
 from tieout.tasks import briefs as tasks
 from tieout.tasks.artifacts import publish_briefs
 
@@ -44,7 +44,7 @@ def run_brief(request: BriefRequest, *, out: Store, cache: Store, fresh: bool = 
     @flow(name=BRIEFS_FLOW, flow_run_name="{ticker} {as_of}", task_runner=Threads(), persist_result=False)
     def briefs_flow(ticker: str, as_of: date) -> tuple[Briefs, str]:
         briefs = gather_briefs(request, cache=cache, fresh=fresh)
-        folder = save_briefs(briefs, out)
+        folder = Day(out, briefs.ticker, briefs.as_of).add_briefs(briefs.files())
         publish_briefs(briefs)
         return briefs, out.url(folder)
 

@@ -10,6 +10,7 @@ from prefect.client.schemas.filters import ArtifactFilter, FlowFilter, FlowRunFi
 from prefect.client.schemas.objects import TERMINAL_STATES, FlowRun, StateType
 from prefect.client.schemas.sorting import FlowRunSort
 from prefect.exceptions import ObjectNotFound
+from prefect.states import Crashed
 
 STRATEGY_FLOW = "strategy_moves"
 BRIEFS_FLOW = "company_briefs"
@@ -19,6 +20,7 @@ PACK_FLOW = "credit_pack"
 ASK_FLOW = "ask_analyst"
 DIGEST_FLOW = "watchlist_digest"
 _PUBLISHING = (STRATEGY_FLOW, BRIEFS_FLOW, PACK_FLOW, ASK_FLOW, DIGEST_FLOW)
+_TALKING = (CHAT_FLOW, BUS_FLOW)
 UNDER_WAY = {"type": {"any_": [StateType.PENDING, StateType.RUNNING]}}
 
 T = TypeVar("T")
@@ -47,6 +49,12 @@ def find_runs(
     )
 
 
+def mark_interrupted(client: SyncPrefectClient, **criteria: Any) -> None:
+    """For runs whose process is ending without them."""
+    for run in find_runs(client, (*_PUBLISHING, *_TALKING), state=UNDER_WAY, **criteria):
+        client.set_flow_run_state(run.id, Crashed(message="The command was interrupted."), force=True)
+
+
 def forget_runs(client: SyncPrefectClient, before: datetime) -> int:
     """Deletes tieout's finished runs with their tasks and logs. What they published stays."""
 
@@ -56,7 +64,7 @@ def forget_runs(client: SyncPrefectClient, before: datetime) -> int:
         return [run for run in runs if not run.end_time or run.end_time < before]
 
     # Without its runs, a deal's artifacts could no longer be found when it is deleted.
-    talks = old((CHAT_FLOW, BUS_FLOW))
+    talks = old(_TALKING)
     erase_runs(client, talks)
     publishers = old(_PUBLISHING)
     for run in publishers:

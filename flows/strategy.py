@@ -15,7 +15,7 @@ from tieout.flows.briefs import gather_briefs
 from tieout.flows.desk import desk_for, feeds_block, teller
 from tieout.flows.form import Date, Switch, Text, leave_nulls_out, titled
 from tieout.flows.history import STRATEGY_FLOW
-from tieout.flows.record_flow import RecordFlow, Threads
+from tieout.flows.record_flow import RecordFlow, Threads, made
 from tieout.flows.schedule import kept_for_retries, run_day, skip_if_stale
 from tieout.models import Gateway
 from tieout.prompts import PROMPTS
@@ -121,7 +121,8 @@ def _strategy_moves(
         feeds=parse_feeds(feeds) if feeds else None,
         notes=tuple(notes),
     )
-    Day(desk.out, request.ticker, request.as_of).require_writable()
+    day = Day(desk.out, request.ticker, request.as_of)
+    day.require_writable()
     gather = partial(gather_briefs, cache=desk.cache, feeds=feeds_block(), s3=desk.s3, fresh=desk.fresh)
     briefs = kept_for_retries(gather, request, desk.cache)
     brief_links = publish_briefs(briefs)
@@ -135,7 +136,10 @@ def _strategy_moves(
         dossier = draw_up(works, briefs, desk.model, gateway.usage, assignment.memory)
         if desk.debate:
             dossier = _debated(dossier, desk, gateway, tell)
-    return _ending(reduce_moves(dossier, works, desk.out, brief_links, tell))
+    # Said first, since a disk that the cache found full is likely to end the run.
+    for warning in dossier.run.cautions():
+        tell(Caution(text=f"{briefs.ticker}: {warning}"))
+    return _ending(made(reduce_moves(dossier, works, day, brief_links, tell), tell))
 
 
 strategy_moves = RecordFlow(

@@ -6,7 +6,6 @@ import httpx
 from prefect.exceptions import PrefectException
 
 from tieout.events import Caution, Listener
-from tieout.store import Store
 from tieout.strategy.archive import Day
 from tieout.strategy.dossier import Dossier
 from tieout.strategy.reduce import bind
@@ -18,18 +17,17 @@ from tieout.tasks.storing import storing_task
 
 @storing_task("reduce")
 def reduce_moves(
-    dossier: Dossier, works: Sequence[Work], out: Store, brief_links: dict[str, str], tell: Listener
+    dossier: Dossier, works: Sequence[Work], day: Day, brief_links: dict[str, str], tell: Listener
 ) -> Run:
     run, files = bind(dossier, works)
-    stored = Day(out, run.ticker, run.as_of).add(run, files)
-    for warning in stored.warnings():
-        tell(Caution(text=f"{run.ticker}: {warning}"))
+
+    def warn(text: str) -> None:
+        tell(Caution(text=f"{run.ticker}: {text}"))
+
+    if not day.add(run, files):
+        warn("An earlier run of this day has more moves, and stays in place.")
     try:
         publish_run(run, brief_links)
     except (httpx.HTTPError, PrefectException) as error:
-        tell(
-            Caution(
-                text=f"{run.ticker}: the files are stored, but Prefect did not take the artifacts: {error}"
-            )
-        )
+        warn(f"The files are stored, but Prefect did not take the artifacts ({type(error).__name__}).")
     return run

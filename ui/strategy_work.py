@@ -3,17 +3,21 @@
 import secrets
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import httpx
 from prefect import tags
+from prefect.client.orchestration import get_client
 
 from tieout.errors import InputError, TieoutError
 from tieout.events import Event, Progress
-from tieout.flows.batch import mark_interrupted, run_entry
+from tieout.flows.batch import run_entry
 from tieout.flows.desk import working_at
+from tieout.flows.history import mark_interrupted
 from tieout.flows.questions import ask_analyst
 from tieout.strategy.desk import Desk
 from tieout.strategy.run import Run
@@ -81,7 +85,8 @@ class StrategyWork(Watched):
 
     def abandon(self) -> None:
         """So that Prefect does not show these runs as running for ever."""
-        mark_interrupted(self._tag)
+        with suppress(httpx.HTTPError), get_client(sync_client=True) as client:
+            mark_interrupted(client, tags={"all_": [self._tag]})
 
     def _start(self, key: tuple[str, str, date], job: Job, desk: Desk, work: Callable[[Desk], None]) -> None:
         def hear(event: Event) -> None:

@@ -5,7 +5,6 @@ import pytest
 from moto import mock_aws
 
 from tieout.briefs import BriefRequest, Briefs, read_supplied
-from tieout.briefs.saving import save_briefs
 from tieout.briefs.sources import Sources
 from tieout.briefs.supplied import MOST_CHARACTERS
 from tieout.errors import InputError
@@ -85,11 +84,6 @@ def test_the_default_feeds_are_those_that_have_what_they_need(monkeypatch):
     assert Sources.from_settings(feeds="none").chosen(("rss", "SEC")) == ("sec", "rss")
 
 
-def test_briefs_are_saved_where_a_run_would_be_but_never_over_one(cache):
-    first = Briefs(ticker="AAPL", as_of=DAY, f1="first", f2="", chart=b"\x89PNG")
-    assert save_briefs(first, cache) == "AAPL/2026-03-05"
-    cache.write("AAPL/2026-03-05/run.json", b"{}")
-    assert save_briefs(first.model_copy(update={"f1": "second"}), cache) == "AAPL/2026-03-05/briefs"
-    assert cache.read("AAPL/2026-03-05/f1.md") == b"first"
-    assert cache.read("AAPL/2026-03-05/briefs/f1.md") == b"second"
-    assert Briefs.model_validate_json(first.model_dump_json()) == first
+def test_briefs_with_a_chart_survive_being_stored():
+    briefs = Briefs(ticker="AAPL", as_of=DAY, f1="first", f2="", chart=b"\x89PNG")
+    assert Briefs.model_validate_json(briefs.model_dump_json()) == briefs

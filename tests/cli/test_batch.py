@@ -1,9 +1,7 @@
 import json
 from pathlib import Path
 
-import httpx
 import pytest
-from prefect.client.orchestration import SyncPrefectClient
 
 from tests.model_server import ModelServer, Response
 from tests.replies import F1, F2, sound
@@ -45,20 +43,6 @@ def test_each_ticker_gets_a_line_and_a_bad_one_does_not_stop_the_rest(prefect_se
         "Activist",
     ]
     assert json.loads(Path("artifacts/BBB/2026-03-05/run.json").read_bytes()) == runs["BBB"]
-
-
-def test_a_ticker_that_a_busy_server_turned_away_is_tried_again(prefect_server, monkeypatch):
-    create, turned_away = SyncPrefectClient.create_flow_run, set()
-
-    def busy_at_first(client, *arguments, parameters, **options):
-        if parameters["ticker"] not in turned_away:
-            turned_away.add(parameters["ticker"])
-            httpx.Response(503, request=httpx.Request("POST", prefect_server)).raise_for_status()
-        return create(client, *arguments, parameters=parameters, **options)
-
-    monkeypatch.setattr(SyncPrefectClient, "create_flow_run", busy_at_first)
-    assert main(["moves", "AAA", "BBB", *FLAGS]) == 0
-    assert turned_away == {"AAA", "BBB"}
 
 
 def test_one_budget_covers_the_whole_command(prefect_server, model, capsys):

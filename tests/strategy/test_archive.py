@@ -69,7 +69,7 @@ def test_a_rerun_with_moves_missing_never_displaces_a_fuller_set(store):
         a_run("None", []),
         a_run("Again"),
     ]
-    assert [day.add(*run).current for run in runs] == [True, False, True, False, True]
+    assert [day.add(*run) for run in runs] == [True, False, True, False, True]
     assert day.folder_of(runs[1][0]) == store.url(f"{KEY}/runs/{runs[1][0].id}")
     assert b"One" in day.read(runs[1][0], "m1.md")
     assert copies_match(store)
@@ -78,14 +78,16 @@ def test_a_rerun_with_moves_missing_never_displaces_a_fuller_set(store):
 def test_copies_from_an_earlier_run_go_and_the_users_own_files_stay(store):
     store.write(f"{KEY}/my-notes.md", b"mine")
     day_in(store).add(*a_run("Six", ["low"], analysts=2))
-    run = day_in(store).add(*a_run("Three")).run
+    run, files = a_run("Three")
+    day_in(store).add(run, files)
     beside = {entry.key.removeprefix(f"{KEY}/") for entry in store.entries(KEY) if "/runs/" not in entry.key}
     assert beside == {*run.files, "run.json", "my-notes.md"}
 
 
 def test_a_disk_that_fills_at_any_write_leaves_the_earlier_set_as_it_was(tmp_path):
     store, (second, files) = open_store(tmp_path), a_run("Second")
-    first = day_in(store).add(*a_run("First")).run
+    day_in(store).add(*a_run("First"))
+    first = day_in(store).current()
     for writes in range(2 * len(files) + 2):
         with pytest.MonkeyPatch.context() as patch:
             fail_after(patch, os, "fsync", writes, OSError(errno.ENOSPC, "No space left on device"))
@@ -103,7 +105,7 @@ def test_copies_that_s3_refused_are_owned_up_to_and_the_next_run_makes_them(buck
         for _ in range(2):
             with pytest.raises(StorageError, match=f"whole in .*{run.id}, but the copies"):
                 day.add(run, files)
-    assert day_in(store).add(*a_run("Partial", ["low"])).current is False
+    assert not day_in(store).add(*a_run("Partial", ["low"]))
     assert copies_match(store)
 
 
@@ -147,7 +149,7 @@ def test_runs_at_once_end_with_one_complete_set_unmixed(store):
 def test_a_damaged_record_is_replaced_and_a_newer_one_is_left_alone(tmp_path):
     store = open_store(tmp_path)
     store.write(f"{KEY}/run.json", b'{"format": 1, "tick')
-    assert day_in(store).add(*a_run("Mended")).current
+    assert day_in(store).add(*a_run("Mended"))
     store.write(f"{KEY}/run.json", json.dumps({"format": 2}).encode())
     with pytest.raises(StorageError, match="newer tieout"):
         day_in(store).add(*a_run("Older"))

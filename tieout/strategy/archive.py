@@ -7,12 +7,11 @@ step, and the copies beside it follow. Readers go by `run.json`.
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import date
 
 from tieout.errors import StorageError
-from tieout.record import Record
 from tieout.store import Store, require_writable, unbroken
 from tieout.strategy.dossier import DOSSIER_FILES, Dossier
 from tieout.strategy.run import FORMAT, Run
@@ -20,20 +19,6 @@ from tieout.strategy.run import FORMAT, Run
 RECORD = "run.json"
 BESIDE_A_RUN = "briefs"
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
-
-
-class Stored(Record):
-    run: Run
-    current: bool
-    """False if the day keeps an earlier, fuller run."""
-
-    def warnings(self) -> Iterator[str]:
-        yield from self.run.warnings
-        for error in dict.fromkeys(move.error for move in self.run.missing):
-            ids = [move.move_id for move in self.run.missing if move.error == error]
-            yield f"{', '.join(ids)} {'is' if len(ids) == 1 else 'are'} missing. {error}"
-        if not self.current:
-            yield "An earlier run of this day has more moves, and stays in place."
 
 
 class Day:
@@ -71,10 +56,10 @@ class Day:
                 raise StorageError(f"{where} is damaged.", "Run this day again.")
         return Dossier.of(run, files)
 
-    def add(self, run: Run, files: Mapping[str, bytes]) -> Stored:
-        """After a `StorageError` it may be called again."""
+    def add(self, run: Run, files: Mapping[str, bytes]) -> bool:
+        """False if the day keeps an earlier, fuller run. After a `StorageError` it may be called again."""
         try:
-            return Stored(run=run, current=unbroken(lambda: self._add(run, files)))
+            return unbroken(lambda: self._add(run, files))
         except StorageError as error:
             if not self._switching:
                 raise

@@ -1,5 +1,6 @@
 """The record of a run: `run.json`, and what the flow returns. Its fields are only ever added to."""
 
+from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Literal
 
@@ -84,3 +85,10 @@ class Run(Record):
     @property
     def tie_out(self) -> Score:
         return sum((move.tie_out for move in self.move_suggestions), Score())
+
+    def cautions(self) -> Iterator[str]:
+        """Its warnings, and why any moves are missing."""
+        yield from self.warnings
+        for error in dict.fromkeys(move.error for move in self.missing):
+            ids = [move.move_id for move in self.missing if move.error == error]
+            yield f"{', '.join(ids)} {'is' if len(ids) == 1 else 'are'} missing. {error}"
