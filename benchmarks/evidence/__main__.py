@@ -1,9 +1,15 @@
 import argparse
 
-from benchmarks.evidence import claims, findver, seeded, speed
+from benchmarks.evidence import claims, findver, seeded, speed, worded
 
 # Speed is first, since it measures what a fresh process pays.
-PARTS = {"speed": speed.main, "claims": claims.main, "seeded": seeded.main, "findver": findver.main}
+PARTS = {
+    "speed": speed.main,
+    "worded": worded.main,
+    "claims": claims.main,
+    "seeded": seeded.main,
+    "findver": findver.main,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.evidence")

@@ -76,4 +76,4 @@ def print_by_kind(cases: list[Case], load: Callable[[str], Mapping[str, str]]) -
 
 
 def _rows(case: Case) -> list[tuple[str, str]]:
-    return [("right" if case.right else "wrong", kind) for kind in ("", case.kind)]
+    return [("right" if case.right else "wrong", kind) for kind in {"", case.kind}]

@@ -8,25 +8,17 @@ from pathlib import Path
 from tieout.documents import read_document
 
 CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus"
+EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "AAPL"
 
 
 @cache
 def report(name: str) -> dict[str, str]:
-    return {
-        path.name: _decoded(path.read_bytes()) for path in sorted((CORPUS / "reports" / name).glob("*.md"))
-    }
+    return {path.name: read_document(path) for path in sorted((CORPUS / "reports" / name).glob("*.md"))}
 
 
 def findver_filing(name: str) -> dict[str, str]:
     with gzip.open(CORPUS / "findver" / "reports" / f"{name}.gz") as file:
         return {"filing": "\n\n".join(paragraph["context"] for paragraph in json.load(file)["context"])}
-
-
-def _decoded(raw: bytes) -> str:
-    try:
-        return raw.decode()
-    except UnicodeDecodeError:
-        return raw.decode("cp949")
 
 
 @cache
@@ -35,4 +27,8 @@ def filing(name: str) -> dict[str, str]:
 
 
 def source(name: str) -> dict[str, str]:
-    return filing(name) if name.endswith(("htm", "html")) else report(name)
+    if name == "the example":
+        return {path.name: path.read_text("utf-8") for path in sorted(EXAMPLE.glob("f?.md"))}
+    if name.endswith(".json"):
+        return findver_filing(name)
+    return report(name) if (CORPUS / "reports" / name).is_dir() else filing(name)

@@ -49,6 +49,9 @@ def _is_closer(claim: Mention, fact: Mention, other: Mention) -> bool:
         asked or ours - claim.terms or (fact.is_listed and other.metrics and not ours)
     ):
         return True
+    if label and label < ours and (ours - label).isdisjoint(claim.terms) and other.metrics:
+        # The claim says "cloud revenue", and this line "cloud storage revenue".
+        return True
     # The claim says "revenue", this line says "iPhone", and the other is the plain total.
     return bool(ours and other.metrics) and fact.is_listed and ours.isdisjoint(claim.terms)
 
@@ -93,7 +96,12 @@ def _by_neighbour(claim: Mention, fact: Mention, facts: Facts) -> bool:
 def _by_wording(claim: Mention, fact: Mention, facts: Facts) -> bool:
     """Whether the fact has only a few of the claim's words, and another figure has those and more."""
     words = claim.subject.near
-    if fact.metrics or (significant(claim.figure) > 2 and not _is_labelled(fact)):
+    by_chance = (
+        significant(claim.figure) < 3
+        or _is_labelled(fact)
+        or not (claim.metrics or words & fact.subject.near)
+    )
+    if not by_chance or (fact.metrics and (claim.metrics or words & fact.subject.near)):
         return False
 
     def fits_better(other: Mention) -> bool:

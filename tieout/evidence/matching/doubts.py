@@ -47,7 +47,14 @@ def _other_part(claim: Mention, fact: Mention, line: list[Mention], facts: Facts
         return f"for {part}, which the sentence does not name"
     # "iPhone sales in China" names two parts, and China's sales are for one of them.
     lacking = claim.subject.scope & (facts.lines_of_business - covered(fact) | _afterthought(fact))
-    if lacking and claim.is_in("divisible") and not any(map(is_eastern, fact.subject.label)):
+    if fact.subject.label - claim.terms:
+        # Each has a word of its own: "automotive film" and "architectural film".
+        lacking |= claim.subject.scope - covered(fact)
+    if (
+        lacking
+        and (claim.is_in("divisible") or fact.is_in("divisible"))
+        and not any(map(is_eastern, fact.subject.label))
+    ):
         return f"but does not say that it is for {claim.written(lacking)}"
     return ""
 
@@ -82,21 +89,24 @@ def _by_group(claim: Mention, fact: Mention, line: list[Mention]) -> str:
 
 def _other_trend(claim: Mention, fact: Mention, line: list[Mention], facts: Facts) -> str:
     """Whether "fell to" goes against every figure that it could have fallen from."""
-    trend, order = claim.movement.trend, facts.calendar.order
+    trend = claim.movement.trend
     if not trend or fact.movement.trend or fact.sign < 0:
         return ""
-    starts = [
-        each
-        for each in line
-        if 0 < order(fact.period) - order(each.period) <= (13 if claim.stands_alone else 999)
-        and (fact.is_stock or each.period.months == fact.period.months)
-    ]
-    starts += [
-        each
-        for each in line
-        if each.tokens is fact.tokens and each.movement.baseline and not order(fact.period)
-    ]
+    starts = [each for each in line if _may_start(claim, fact, each, facts)]
     size = readings(fact)[0].size
     if starts and all((size - readings(each)[0].size) * trend < 0 for each in starts):
         return "after a fall, not a rise" if trend > 0 else "after a rise, not a fall"
     return ""
+
+
+def _may_start(claim: Mention, fact: Mention, earlier: Mention, facts: Facts) -> bool:
+    order = facts.calendar.order
+    if not order(fact.period):
+        return earlier.tokens is fact.tokens and earlier.movement.baseline
+    gap = order(fact.period) - order(earlier.period)
+    in_reach = (
+        abs(gap - claim.months_back) <= 1
+        if claim.months_back
+        else 0 < gap <= (13 if claim.stands_alone else 999)
+    )
+    return in_reach and (fact.is_stock or earlier.period.months == fact.period.months)

@@ -25,7 +25,7 @@ def _reports(claim: Mention) -> bool:
     is_level = claim.figure.kind in ("multiple", "percent") or says(claim.tokens, "reporting")
     return (
         is_level
-        and bool(claim.metrics)
+        and (bool(claim.metrics) or says(clause_before(claim.tokens, claim.at)[:1], "copula"))
         and not claim.passage.cells
         and not says(around, "limit", "rule", "aim")
     )

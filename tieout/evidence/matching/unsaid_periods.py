@@ -4,7 +4,7 @@ from tieout.evidence.matching.facts import Facts
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.movement import clause_after, clause_before
 from tieout.evidence.mentions.tokens import says, until
-from tieout.evidence.mentions.values import is_equal
+from tieout.evidence.mentions.values import is_equal, significant
 from tieout.evidence.text.periods import MONTHS_BACK, described, is_dated, is_year, year_of
 
 
@@ -107,6 +107,11 @@ def _may_be_from(claim: Mention, fact: Mention, dated: list[Mention], facts: Fac
 def _lag(fact: Mention, line: list[Mention], facts: Facts) -> int | None:
     """How many months the fact is behind the latest of its kind, if that can be told."""
     order = facts.calendar.order
+    if not (order(fact.period) or fact.is_stock or fact.stands_alone) and significant(fact.figure) > 2:
+        # One of a run of undated figures is as old as the latest period for which the sources repeat it.
+        fact = max(
+            (fact, *(each for each in line if is_equal(each, fact))), key=lambda each: order(each.period)
+        )
     months = fact.period.months or 12 * is_year(fact.period)
     lengths = (months, 0) if months else (0, 3, 12)
     others = [

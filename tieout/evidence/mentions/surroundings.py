@@ -72,12 +72,13 @@ def _in_row(passage: Passage, decimal_comma: bool) -> Iterator[Mention]:
     cursor, labels = 0, list[str]()
     for column, cell in enumerate(passage.cells):
         mentions = list(in_sentence(without_citations(cell), passage, 0, decimal_comma))
-        for mention, header in zip(mentions, _headers(passage, column, len(mentions)), strict=True):
+        headers, own_labels = _headers(passage, column, len(mentions)), _labels(labels, cell, len(mentions))
+        for mention, header, own in zip(mentions, headers, own_labels, strict=True):
             start, cursor = _located(mention.figure, passage.text, cursor)
             mention.span = (passage.start + start, passage.start + cursor)
             mention.sentence = (passage.start, passage.end)
             mention.header = header
-            yield _in_cell(mention, labels, column)
+            yield _in_cell(mention, own, column)
         if not mentions and (found := passage.text.find(cell, cursor)) >= 0:
             cursor = found + len(cell)
         if not column or (not mentions and any(map(str.isalnum, cell))):
@@ -92,6 +93,14 @@ def _headers(passage: Passage, column: int, figures: int) -> list[str]:
         return [header] * figures
     shared = " ".join(token.text for token in read(header) if token.period) if figures > 1 else ""
     return [f"{shared} {half}".strip() if not period_of(read(half)).year else half for half in halves]
+
+
+def _labels(labels: list[str], cell: str, figures: int) -> list[list[str]]:
+    """Those of each figure of a cell: "4.9% / 2.1%" beside "ROE / ROA" has one each."""
+    halves = labels[-1].split(" / ") if labels and figures > 1 else []
+    if len(halves) == figures == len(cell.split(" / ")) and all(metrics_of(read(half)) for half in halves):
+        return [[*labels[:-1], half] for half in halves]
+    return [labels] * figures
 
 
 def _located(figure: Figure, row: str, cursor: int) -> Span:
