@@ -52,7 +52,9 @@ def find_runs(
 def mark_interrupted(client: SyncPrefectClient, **criteria: Any) -> None:
     """For runs whose process is ending without them."""
     for run in find_runs(client, (*_PUBLISHING, *_TALKING), state=UNDER_WAY, **criteria):
-        client.set_flow_run_state(run.id, Crashed(message="The command was interrupted."), force=True)
+        client.set_flow_run_state(
+            run.id, Crashed(message="It was interrupted, or lost touch with this server."), force=True
+        )
 
 
 def forget_runs(client: SyncPrefectClient, before: datetime) -> int:

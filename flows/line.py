@@ -28,9 +28,12 @@ def one_line() -> Iterator[None]:
         try:
             yield
         except BaseException:
-            with suppress(httpx.HTTPError):
-                line.abandon_runs()
+            line.troubled = True
             raise
+        finally:
+            if line.troubled:
+                with suppress(httpx.HTTPError):
+                    line.abandon_runs()
 
 
 class _Line:
@@ -39,6 +42,8 @@ class _Line:
         # Prefect has no hook around a request together with its retries.
         self._send = client._client.send
         client._client.send = self._carry  # type: ignore[method-assign]
+        self.troubled = False
+        """Some run may have been left under way."""
         self._away = False
         self._creations: dict[str, httpx.Request | None] = {}
         """Of flow runs, by their idempotency keys. A request is kept until it is answered."""
@@ -92,6 +97,7 @@ class _Line:
         except httpx.HTTPError as error:
             if not (_busy(error) and rounds > 1):
                 self._away = _away(error)
+                self.troubled |= self._away or _busy(error)
                 raise interruption or error from None
         else:
             self._away = False

@@ -10,6 +10,7 @@ from prefect.settings import PREFECT_CLIENT_MAX_RETRIES
 
 from tieout.flows.history import STRATEGY_FLOW, find_runs
 from tieout.flows.line import one_line
+from tieout.flows.record_flow import RecordFlow, made
 
 
 @pytest.fixture
@@ -88,3 +89,23 @@ def test_a_request_that_a_busy_database_beat_on_every_retry_is_made_again(tag, i
     with one_line():
         flow(name=STRATEGY_FLOW)(lambda: None)()
     assert (turned_away.is_set(), states(tag)) == (True, ["Completed"])
+
+
+def test_a_stored_run_whose_end_the_server_missed_is_returned_and_not_left_running(tag, intercept):
+    heard, away = [], threading.Event()
+
+    def refused_while_away(request, send):
+        if away.is_set():
+            raise httpx.ConnectError("Refused")
+        return send()
+
+    def work():
+        away.set()
+        return made("the record", heard.append)
+
+    intercept(refused_while_away)
+    with one_line():
+        assert RecordFlow(work, name=STRATEGY_FLOW)() == "the record"
+        away.clear()
+    assert "does not answer" in heard[0].text
+    assert states(tag) == ["Crashed"]
