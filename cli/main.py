@@ -3,6 +3,7 @@
 import argparse
 import gc
 import io
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -54,6 +55,7 @@ def entry_point() -> None:
         # A pipe gets UTF-8, as JSON must be, whatever the locale; a terminal shows what it can.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    _show_readers_warnings()
     collect_seldom()
     stop_on_signals(interrupt_once)
     try:
@@ -62,6 +64,15 @@ def entry_point() -> None:
     except KeyboardInterrupt:
         code = Exit.INTERRUPTED
     _leave(code)
+
+
+def _show_readers_warnings() -> None:
+    """Such as a sheet that was left out. They have no listener to tell, and Prefect takes over the root logger."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("warning: %(message)s"))
+    for name in ("tieout.documents", "tieout.settings", "tieout.watchlist"):
+        logging.getLogger(name).addHandler(handler)
+        logging.getLogger(name).propagate = False
 
 
 def _failure(error: BaseException) -> Exit:

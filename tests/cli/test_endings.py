@@ -21,3 +21,9 @@ def test_output_that_cannot_be_written_is_an_error_with_no_traceback(tmp_path):
     with Path("/dev/full").open("w") as full:
         done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     assert (done.returncode, done.stderr) == (1, "error: No space left on device.\n")
+
+
+def test_what_a_reader_leaves_out_is_a_warning(tmp_path):
+    (tmp_path / ".env.txt").write_text("TIEOUT_MODEL=stand-in")
+    command = [sys.executable, "-m", "tieout", "check", "gone.md", "--source", "gone.md"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).stderr.startswith(b"warning: .env.txt")
