@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from tests.replies import LEVELS, QUOTE_F1, QUOTE_F2, RIGHT, move, reply
 from tieout.strategy.draft import Downside, Draft
 from tieout.strategy.reply import parse_reply
+from tieout.strategy.reply_decisions import read_decisions
 
 CLEAN = reply(*(move(level, f"Plan {level}") for level in LEVELS))
 EXPECTED = {
@@ -112,6 +113,10 @@ def test_a_remark_about_risk_starts_no_move(remark):
     assert list(drafts) == ["medium"]
     assert remark in drafts["medium"].paragraphs
     assert drafts["medium"].evidence == (QUOTE_F1, QUOTE_F2)
+
+
+def test_a_reply_that_runs_away_into_blank_lines_is_read():
+    assert read_decisions("\n" * 200_000 + "x\nLow-risk move: keep")["low"].action == "keep"
 
 
 def test_a_title_may_begin_with_move_or_name_another_level():

@@ -10,7 +10,7 @@ _ACTIONS: dict[str, Action] = {"keep": "keep", "kept": "keep", "revis": "revise"
 _ACTION = rf"(?P<action>{'|'.join(_ACTIONS)})(?:ed?)?\b"
 # The verb must stand alone: "Low-risk move: Keep prices flat" is a title.
 _LINE = re.compile(
-    rf"^\W*(?P<level>low|medium|high)[ -]risk\W*(?:move|decision)?\W+{_ACTION}"
+    rf"^[^\w\n]*(?P<level>low|medium|high)[ -]risk\W*(?:move|decision)?\W+{_ACTION}"
     r"\**(?:$|(?:[,.:;]| [-–—]|(?= because))\**[ ]*(?:because )?(?P<why>.*))",
     re.IGNORECASE | re.MULTILINE,
 )
