@@ -102,7 +102,11 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         script = self.server.script
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        data = self.rfile.read(length := int(self.headers["Content-Length"]))
+        # Its sender was killed.
+        if len(data) < length:
+            return
+        request = json.loads(data)
         with script.recording:
             script.requests.append(request)
             script.headers.append({name.lower(): value for name, value in self.headers.items()})

@@ -70,12 +70,13 @@ def _second_run(chance: random.Random) -> Fault:
 
 
 def _with_no_server(chance: random.Random) -> Fault:
-    """A new interpreter takes many seconds to load, and its server to create a database."""
-    moment = chance.choice(
-        (START._replace(delay=round(chance.uniform(0.5, 25), 1)),) * 2 + (Moment("asked"),)
-    )
-    number = chance.choice((None, None, signal.SIGKILL, signal.SIGTERM, signal.SIGINT))
-    return faults.Signal(moment, number) if number else faults.ServerKilled(moment)
+    """A new interpreter takes seconds to load, and so does its server, which then creates a database."""
+    steps: list[Step] = ["clock", "child", "database", "database", "asked"]
+    step = chance.choice(steps)
+    moment = Moment(step, 0, 0 if step == "asked" else round(chance.uniform(0, 4), 1))
+    if step != "clock" and chance.random() < 0.5:
+        return faults.ServerKilled(moment)
+    return faults.Signal(moment, chance.choice((signal.SIGKILL, signal.SIGTERM, signal.SIGINT)))
 
 
 _MODEL: dict[str, Draw] = {

@@ -50,6 +50,10 @@ class Command:
         return self._process.exitcode
 
     @property
+    def running(self) -> bool:
+        return self.ended == float("inf")
+
+    @property
     def killed(self) -> bool:
         return self.signal == signal.SIGKILL
 
@@ -69,7 +73,7 @@ class Command:
 
     def send(self, number: int) -> None:
         """A terminal sends Ctrl-C to the whole group."""
-        if self.ended == float("inf"):
+        if self.running:
             with suppress(ProcessLookupError):
                 (os.killpg if number == signal.SIGINT else os.kill)(self.pid, number)
                 self.signal, self.signalled = number, min(self.signalled, time.monotonic())

@@ -36,7 +36,7 @@ class Disk:
 
 def _limit_files(commands: Sequence[Command], size: int) -> None:
     for command in commands:
-        if command.code is None:
+        if command.running:
             with suppress(ProcessLookupError):
                 hard = resource.getrlimit(resource.RLIMIT_FSIZE)[1]
                 resource.prlimit(command.pid, resource.RLIMIT_FSIZE, (size, hard))

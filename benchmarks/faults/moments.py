@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
-Step = Literal["clock", "server", "asked", "answered", "write"]
-"""Time since the start; a request to Prefect; one to the model; its reply; a file of the output opened or renamed."""
+Step = Literal["clock", "server", "asked", "answered", "write", "child", "database"]
+"""Time since the start; a request to Prefect; one to the model; its reply; a file of the output opened or renamed;
+a temporary server's process appearing; and its database."""
 
 
 class Moment(NamedTuple):

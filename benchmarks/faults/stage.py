@@ -3,6 +3,8 @@
 import os
 import random
 import shutil
+import threading
+import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
@@ -29,7 +31,7 @@ BUCKET = "faults"
 ONE_CERTIFICATE = "one.pem"
 """All is plain HTTP, but each client would read every known authority: a third of a command's time."""
 _CREDIT = Path(__file__).parents[2] / "examples" / "credit"
-_PROCEDURE = "# Procedure\n\nA pack has these sections:\n\n1. Summary\n2. Risks\n"
+_PROCEDURE = "# Procedure\n\nA pack has these sections:\n\n1. Summary\n2. Risks\n3. Tenants\n"
 
 Judge = Callable[[str, str], Spoil | None]
 
@@ -94,6 +96,8 @@ class Stage(ExitStack):
     def start(self) -> Command:
         launch = Launch(self._words(), str(self.folder), self._environment(), self.out, self.setting.cold)
         self.commands.append(Command(launch, lambda: self.moments.reach("write")))
+        if not self.setting.server:
+            threading.Thread(target=self._watch_server, args=[self.commands[-1]], daemon=True).start()
         return self.commands[-1]
 
     def calm(self) -> None:
@@ -154,6 +158,16 @@ class Stage(ExitStack):
             "SSL_CERT_FILE": str(self.site.folder / ONE_CERTIFICATE),
             **self.site.environment,
         }
+
+    def _watch_server(self, command: Command) -> None:
+        signs: dict[Step, Callable[[], object]] = {
+            "child": command.children,
+            "database": (self.home / "prefect.db").exists,
+        }
+        for step, seen in signs.items():
+            while command.running and not seen():
+                time.sleep(0.2)
+            self.moments.reach(step)
 
     def _to_server(self, method: str, path: str) -> Spoil | None:
         self.moments.reach("server")

@@ -1,11 +1,15 @@
 """A campaign's results as Markdown."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from signal import Signals
 
 from benchmarks.faults.campaign import Result
 from benchmarks.faults.cases import KINDS
 from benchmarks.faults.outcome import Limit
+
+_NEWS = re.compile(r"warning|error|Interrupted|Traceback|---|\w+Error")
 
 
 def tables(results: Sequence[Result]) -> Iterator[str]:
@@ -29,7 +33,7 @@ def account(result: Result, in_full: bool) -> Iterator[str]:
         yield from (f"  {each}" for each in (case.setting, *case.faults))
         yield from (f"  BROKEN: {each}" for each in result.broken)
         yield from (f"  Limit: {limit.value}" for limit in result.limits)
-        yield from (f"  | {line}" for line in result.stderr.splitlines() if not line.startswith("  "))
+        yield from (f"  | {line}" for line in result.stderr.splitlines() if in_full or _NEWS.match(line))
 
 
 def _row(kind: str, results: Sequence[Result]) -> str:
@@ -38,7 +42,9 @@ def _row(kind: str, results: Sequence[Result]) -> str:
         kind,
         len(results),
         sum(result.struck for result in results),
-        ", ".join(f"{'killed' if code < 0 else code} ×{count}" for code, count in sorted(codes.items())),
+        ", ".join(
+            f"{Signals(-code).name if code < 0 else code} ×{count}" for code, count in sorted(codes.items())
+        ),
         f"{max(result.seconds for result in results):.0f} s",
         f"{sum(result.calls for result in results)}, {sum(result.rerun_calls for result in results)}",
         sum(bool(result.limits) for result in results),
