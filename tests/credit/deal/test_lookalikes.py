@@ -30,6 +30,18 @@ EXPOSURE = "| | Existing | Proposed | Total |\n|---|---|---|---|\n| Term loan | 
         ("| £m | 9 mos. 2025 |\n|---|---|\n| EBITDA | 2.7 |", "ebitda"),
         ("They are aiming for turnover of £6m.", "revenue"),
         ("Excluding a freight charge, EBITDA was £3.3m.", "ebitda"),
+        ("Key principal: Ann Roe (net worth £22m; liquidity £3m)", "liquidity"),
+        ("Interest rate: 0.95% per month", "fixed_rate"),
+        ("The bonds it issued in 2019 carry a coupon of 4%.", "fixed_rate"),
+        ("Gross margin: 42%", "margin"),
+        ("The PPA has a term of 15 years.", "tenor"),
+        ("Revenue for the six months to June 2025 was £12m and EBITDA was £2m.", "ebitda"),
+        ("Once the new plant is running, EBITDA will be £9m.", "ebitda"),
+        ("The borrower believes the property is worth £30m.", "value"),
+        ("Senior leverage is 4.0x.", "leverage"),
+        ("| £m | North | South |\n|---|---|---|\n| EBITDA | 2.0 | 2.6 |", "ebitda"),
+        ("Net operating income\n3,975,000\n4,150,000", "noi"),
+        pytest.param("Interest rate: " + "$1 " * 2000, "pricing", id="a row of numbers"),
         ("Personal financial statement\n\nTotal assets: £3m\nNet worth: £1.8m", "net_worth"),
     ],
 )
@@ -44,6 +56,25 @@ def test_anothers_figure_or_a_wish_is_no_term(read, text, name):
         (f"## Development budget\n\n{BUDGET}", "cost", 13_000_000),
         (f"## Uses\n\n{BUDGET}", "cost", 13_000_000),
         (EXPOSURE, "amount", 10_000_000),
+        ("The sponsor closed a £300m loan last month.", "amount", 10_000_000),
+        ("We are seeking £4m of a £10m loan.", "amount", 10_000_000),
+        ("Term/Amort: 10/30", "amortisation", 360),
+        ("Term: 3+1+1", "tenor", 36),
+        ("Tenor (months): 84", "tenor", 84),
+        ("LTV (as-is / as-stabilized): 68.9% / 57.4%", "ltv", "0.689"),
+        ("EBITDA: £4m (2024: £6m)", "ebitda", 4_000_000),
+        ("The property was valued at £26m in 2021 and at £20m in 2025.", "value", 20_000_000),
+        (
+            "(000s omitted)\n\n| | Jun 2024 close | Jun 2025 close |\n|---|---|---|\n| Net sales | 410 | 470 |",
+            "revenue",
+            470_000,
+        ),
+        (
+            "Date: May 2025\n\n| £m | 2024 | 2025 |\n|---|---|---|\n| EBITDA | 2.0 | 2.6 |",
+            "ebitda",
+            2_000_000,
+        ),
+        ("| Value | LTV | NOI |\n|---|---|---|\n| £20m | 50% | £1.1m |", "value", 20_000_000),
         ("Initial funding: £8m", "amount", 10_000_000),
         ("It originally asked for £14m.", "amount", 10_000_000),
         ("Rate: Lender's index + 2.50%", "margin", "0.025"),
@@ -63,7 +94,7 @@ def test_anothers_figure_or_a_wish_is_no_term(read, text, name):
         ("Debt service, including the new loan, is £290,000.", "debt_service", 290_000),
         ("It could be worth £24m, but the appraisal came in at £19.8m.", "value", 19_800_000),
         ("| £m | FY2024 | LTM Sep-25 |\n|---|---|---|\n| Revenue | 32.0 | 33.5 |", "revenue", 33_500_000),
-        ("| £m | FY2024 | LTM |\n|---|---|---|\n| Revenue | 32.0 | 33.5 |", "revenue", 32_000_000),
+        ("| £m | FY2024 | T-12 |\n|---|---|---|\n| Revenue | 32.0 | 33.5 |", "revenue", 33_500_000),
         (
             "LTV: 77% (maximum 80%)\n\nCash flow\n\n| £m | FY2024 |\n|---|---|\n| EBITDA | 4.0 |",
             "ebitda",
@@ -87,3 +118,29 @@ def test_the_deals_own_figure_stands_undisputed(read, text, name, number):
 )
 def test_one_of_two_readings_is_never_taken_silently(read, text, name):
     assert read(HEAD + text).term(name).disputed
+
+
+def test_a_range_of_rates_gives_no_number(read):
+    assert read(HEAD + "Rate: 5.5% to 6.5%").term("fixed_rate").number is None
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (
+            'Skua Wind Limited (the "Project Company") wants a loan.\n\nBorrower: The Project Company',
+            "Skua Wind Limited",
+        ),
+        ("Borrower: Ashgrove (Mill Lane) Limited, an SPV", "Ashgrove (Mill Lane) Limited"),
+        ("# Credit application: Penrose Haulage Ltd", "Penrose Haulage Ltd"),
+        ("Tanneurs Invest owns an office. It is seeking a loan.", "Tanneurs Invest"),
+    ],
+)
+def test_the_borrower_is_named_in_full(read, text, name):
+    assert read(f"{text}\n\nLoan amount: £10m").term("borrower").value == name
+
+
+def test_a_shell_borrowers_figures_are_those_of_the_business_that_it_buys(read):
+    text = "Borrower: Mistral BidCo SAS\n\nLoan amount: €96m\n\nIt is buying Logiflux SAS. Logiflux had EBITDA of €14m."
+    assert read(text).term("ebitda").number == 14_000_000
+    assert read(text.replace("BidCo", "Software")).term("ebitda") is None

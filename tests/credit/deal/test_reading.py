@@ -9,7 +9,7 @@ from tieout.credit.papers import Paper
 from tieout.documents import read_document
 from tieout.errors import InputError
 
-PROSE = "Acme Tools Ltd makes drills. It would like us to put up £18.5m, and has a van worth £20,000."
+PROSE = "Acme Tools Ltd makes drills, and would like us to put up £18.5m. It has a van worth £20,000."
 
 
 @pytest.mark.parametrize(

@@ -51,10 +51,18 @@ def test_a_ratio_stated_for_years_ago_passes_nothing(checked):
     assert statuses(checked("DSCR must be at least 1.25x.", analysis)) == ["REVIEW"]
 
 
-def test_a_rule_for_one_of_the_facilities_is_not_set_aside(checked):
-    revolver = term("tranche", "$30m").model_copy(update={"label": "Tranche (revolving facility)"})
-    analysis = deal(revolver, product="Term loan", tenor="7 years")
-    assert statuses(checked("Revolving facilities must mature within one year.", analysis)) == ["REVIEW"]
+def test_a_rule_for_one_of_the_facilities_is_held_against_that_one(checked):
+    parts = [
+        ("tranche", "$30m", "revolving facility"),
+        ("tenor", "7 years", "term loan"),
+        ("tenor", "2 years", "revolving facility"),
+    ]
+    terms = [
+        term(name, value).model_copy(update={"label": f"{name} ({part})"}) for name, value, part in parts
+    ]
+    rule = "Revolving facilities must mature within three years, and may not exceed $25m."
+    checks = checked(rule, deal(*terms, product="Term loan", amount="$100m")).checks
+    assert [(each.value, each.status) for each in checks] == [("$30 million", "FAIL"), ("2 years", "PASS")]
 
 
 def test_the_line_that_describes_the_property_tells_which_limit_applies(checked):
@@ -99,3 +107,23 @@ def test_an_ltv_on_the_lower_of_cost_or_value_is_tested_on_both(checked, rule):
     assert statuses(checked(rule, office(cost="$50m"))) == ["PASS", "FAIL"]
     assert statuses(checked(rule, office(cost="$58m"))) == ["PASS", "PASS"]
     assert statuses(checked(rule, office())) == ["PASS", "REVIEW"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "terms"),
+    [
+        ("Maximum LTV: 75%", {"security": "Second legal charge"}),
+        ("Minimum interest cover: 1.5x", {"product": "Top-up loan", "fixed_rate": "5%"}),
+        (
+            "Minimum DSCR: 1.5x",
+            {"repayment": "Interest only for 2 years", "tenor": "10 years", "fixed_rate": "5%"},
+        ),
+    ],
+)
+def test_a_ratio_that_leaves_out_other_debt_or_later_repayments_passes_nothing(checked, rule, terms):
+    assert statuses(checked(rule, office(**terms))) == ["REVIEW"]
+
+
+def test_last_years_liabilities_do_not_pass_a_loan_that_comes_on_top(checked):
+    analysis = deal(term("total_liabilities", "$19m", period="2025"), net_worth="$10m", amount="$5m")
+    assert statuses(checked("Debt to worth must not exceed 2.0x.", analysis)) == ["REVIEW"]

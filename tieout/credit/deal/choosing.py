@@ -10,15 +10,16 @@ from pydantic import BaseModel
 
 from tieout.credit.deal.excerpts import excerpts
 from tieout.credit.deal.files import File
+from tieout.credit.deal.headers import unit_of
 from tieout.credit.deal.mentions import Footing, Mention, shortened
 from tieout.credit.deal.naming import clause_after, limit_after
 from tieout.credit.deal.parties import Parties
 from tieout.credit.deal.quantities import quantities, taken_as
 from tieout.credit.deal.records import Kind
-from tieout.credit.deal.standing import Setting, period_in, placed
+from tieout.credit.deal.setting import Setting, period_in
+from tieout.credit.deal.standing import placed
 from tieout.credit.deal.vocabulary import definitions
 from tieout.evidence import Passage
-from tieout.evidence.text.units import unit_in
 from tieout.models.clerk import Clerk
 
 _NONE = "not stated"
@@ -102,7 +103,7 @@ def _verified(pointer: _Pointer, passage: Passage, file: File, parties: Parties)
         inside = (
             each for each in quantities(text, file.decimal_comma) if each.start < end and start < each.end
         )
-        unit = unit_in(passage.unit) if passage.unit or not column else file.unit
+        unit = unit_of(passage) if passage.unit or not column else file.unit
         if not (
             quantity := next(
                 filter(None, (taken_as(each, definition.measure, unit) for each in inside)), None

@@ -1,13 +1,14 @@
 """Mentions put in order, each said once, and the figures among them that contradict each other."""
 
 from collections.abc import Iterator, Sequence
+from datetime import MAXYEAR
 from decimal import Decimal
 from itertools import groupby
 
 from tieout.credit.deal.facilities import SUMMED, parts_of, total_of
 from tieout.credit.deal.mentions import Footing, Mention, when
 from tieout.credit.deal.records import Conflict, Term
-from tieout.credit.deal.vocabulary import definitions
+from tieout.credit.deal.vocabulary import definitions, says
 
 _KINDS = ("value", "covenant", "projection")
 # A stated ratio is often rounded down to the whole point.
@@ -23,6 +24,8 @@ def in_order(mentions: Sequence[Mention]) -> list[Mention]:
     def rank(mention: Mention) -> tuple[object, ...]:
         # Covenants and projections keep their file's order, after any that hold throughout.
         year, month = when(mention.period) if mention.kind == "value" else (not mention.period, 0)
+        if mention.kind == "value" and not year and says("trailing", mention.period):
+            year = MAXYEAR
         basis = mention.pro_forma != definitions()[mention.name].after_deal
         size = -sizes.get(mention.facility, 0) if mention.facility else -Decimal("Infinity")
         firmness = (mention.footing, bool(mention.variant))
@@ -111,7 +114,7 @@ def _same_period(first: Mention, second: Mention) -> bool:
 
 
 def _trails(*mentions: Mention) -> bool:
-    return any(word in each.period.upper() for each in mentions for word in ("LTM", "TTM", "TRAILING"))
+    return says("trailing", *(each.period for each in mentions))
 
 
 def _contradicts(first: Mention, other: Mention) -> bool:
@@ -124,7 +127,9 @@ def _contradicts(first: Mention, other: Mention) -> bool:
     if first.kind != "value":
         # Within one file, covenants step down and cases differ.
         return apart and first.period == other.period
-    if _trails(other) and not _trails(first) and not when(other.period)[0]:
+    if _trails(first) != _trails(other) and any(
+        _trails(each) and not when(each.period)[0] for each in (first, other)
+    ):
         return False
     # Two valuations are rivals whatever their dates: only one can stand in the ratios.
     return not when(other.period)[0] or _same_period(first, other) or (apart and first.name == "value")

@@ -10,7 +10,7 @@ from tieout.credit.deal.mentions import Footing, Mention, when
 from tieout.credit.deal.pricing import as_spread, floating_in, with_rates
 from tieout.credit.deal.quantities import Quantity, quantities, taken_as
 from tieout.credit.deal.records import Analysis, Conflict, Term
-from tieout.credit.deal.standing import period_in
+from tieout.credit.deal.setting import period_in
 from tieout.credit.deal.units import MONEY
 from tieout.credit.deal.vocabulary import Definition, definitions, says
 from tieout.credit.papers import ENTRIES, Citation, Entry, entries_paper

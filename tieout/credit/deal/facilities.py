@@ -8,7 +8,7 @@ from tieout.credit.deal.files import File
 from tieout.credit.deal.labels import facilities_in
 from tieout.credit.deal.mentions import Footing, Mention
 from tieout.credit.deal.quantities import Quantity
-from tieout.credit.deal.standing import above
+from tieout.credit.deal.setting import above
 from tieout.credit.deal.units import with_currency
 from tieout.credit.deal.vocabulary import says
 

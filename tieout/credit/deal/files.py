@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 
-from tieout.credit.deal.headers import with_true_headers
+from tieout.credit.deal.headers import unit_of, with_true_headers
 from tieout.credit.deal.vocabulary import says
 from tieout.credit.papers import Paper, sources_of
 from tieout.evidence import Passage, figures_in
@@ -20,10 +20,15 @@ from tieout.evidence.text.units import NO_UNIT, Unit, unit_in
 # Past this many characters a file is a set of accounts or a report, whose prose is full of other figures.
 LONG = 80_000
 _OPENING = 3000
-_DATED = re.compile(r"(?im)(?:^[\W_]*date[\W_]*|\bdated |entered into as of )[^\n|]{0,20}?\b(20\d\d)\b")
-_DECLARES = re.compile(r"(?im)^.{0,80}\b(?:figures|amounts|numbers|values)\b.{0,80}$|^[\W_]*in [^\n|]{3,40}$")
+_MOST_FIGURES = 60
+_DATED = re.compile(
+    r"(?im)(?:^[\W_]{0,9}date[\W_]{0,9}|\bdated |entered into as of )[^\n|]{0,20}?\b(20\d\d)\b"
+)
+_DECLARES = re.compile(
+    r"(?im)^.{0,80}\b(?:figures|amounts|numbers|values)\b.{0,80}$|^[\W_]{0,9}in [^\n|]{3,40}$"
+)
 # A line of a term sheet in two columns is a sentence of its own.
-_COLUMNS = re.compile(r"(?m)^(\S[^\n]{0,40}?)(?: {3,}|\t)")
+_COLUMNS = re.compile(r"(?m)^(\S[^\n]{0,40}?):?(?: {3,}|\t)")
 _CAPTION = re.compile(
     r"[A-Z][^\W\d]*(?:(?:[ '’/-]| & )[^\W\d]+){0,5}(?: \([^()]{1,40}\)| (?:FY ?)?20\d\d)?:?"
 )
@@ -86,7 +91,7 @@ class File:
         """That of amounts which name none, or only "$"."""
         text = self.paper.text[:LONG]
         named = Counter(each.currency for each in figures_in(text[: 3 * _OPENING]) if each.currency)
-        named.update(filter(None, (unit_in(passage.unit).currency for passage in self.passages)))
+        named.update(filter(None, (unit_of(passage).currency for passage in self.passages)))
         return named.most_common(1)[0][0] if named else ""
 
     def code(self, currency: str) -> str:
@@ -128,8 +133,14 @@ class File:
             end = passage.end
             for text in map(plain, _COLUMNS.sub(r"\n\n\1: ", passage.text).split("\n\n")):
                 for start, stop in _sentences(text):
-                    yield Sentence(text[start:stop], passage, earlier)
+                    if not is_crowded(text[start:stop]):
+                        yield Sentence(text[start:stop], passage, earlier)
                     earlier = (*earlier[-3:], text[start:stop])
+
+
+def is_crowded(words: str) -> bool:
+    """A pasted row of numbers states no term, and the work on it grows faster than its length."""
+    return len(re.findall(r"\d[\d.,]*", words)) > _MOST_FIGURES
 
 
 def is_caption(passage: Passage, text: str) -> bool:
@@ -142,7 +153,7 @@ def files_of(papers: Sequence[Paper]) -> list[File]:
     passages = sources_of(tuple(papers)).passages
     files = []
     for paper in papers:
-        own = list(with_true_headers((each for each in passages if each.source == paper.name), paper.text))
+        own = [with_true_headers(each) for each in passages if each.source == paper.name]
         orders = {passage.id: passage for passage in own if says("instruction", passage.text)}
         kept = (
             each for passage in own for each in (_innocent(passage) if passage.id in orders else [passage])

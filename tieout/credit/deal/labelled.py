@@ -12,7 +12,8 @@ from tieout.credit.deal.mentions import Footing, Mention, shortened, when
 from tieout.credit.deal.parties import Parties, name_in, name_pattern
 from tieout.credit.deal.pricing import floating_in
 from tieout.credit.deal.quantities import quantities
-from tieout.credit.deal.standing import Setting, above, period_in, placed
+from tieout.credit.deal.setting import Setting, above, period_in
+from tieout.credit.deal.standing import placed
 from tieout.credit.deal.vocabulary import Definition, cue, definitions, listed, says
 from tieout.evidence.text.dates import period_marks
 from tieout.evidence.text.sentences import sentences
@@ -36,6 +37,8 @@ def _names(field: Field, file: File, parties: Parties) -> list[str]:
     names = list(terms_labelled(field.label, parties.borrower))
     if field.passage.cells and (total := _totalled(field, names, file)) is not None:
         return total
+    if field.column.lower() == "current" and says("proposed", *field.passage.headers):
+        return [name for name in names if definitions()[name].group != "loan"]
     if names == ["margin"] and len(list(floating_in(field.value))) == 1:
         return ["pricing"]
     if "pricing" in names and "%" in field.value:
@@ -105,7 +108,9 @@ def _words(definition: Definition, field: Field, file: File) -> Iterator[tuple[M
 def _party(definition: Definition, field: Field) -> str:
     """Under the heading "Borrower" may stand its name, or its history."""
     value = field.value[: next(sentences(field.value))[1]]
-    if not field.headed or (len(value) <= 80 and not re.search(r"\b(?:is|was|has|are|will|owns)\b", value)):
+    if not field.headed or (
+        len(value) <= 80 and not re.search(r"\b(?:is|are|was|were|has|have|had|will|owns?)\b", value)
+    ):
         return name_in(value) if definition.measure == "name" else value
     opening = re.match(rf"({name_pattern()})(?: is| was| has| owns|, an?| \()", value)
     return opening[1] if opening and definition.measure == "name" else ""

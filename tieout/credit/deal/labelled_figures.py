@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tieout.credit.deal.fields import Field
 from tieout.credit.deal.files import File
-from tieout.credit.deal.headers import unit_of_header
+from tieout.credit.deal.headers import unit_of, unit_of_header
 from tieout.credit.deal.labels import only_qualifies, terms_labelled
 from tieout.credit.deal.mentions import Footing, Mention, shortened
 from tieout.credit.deal.naming import (
@@ -20,42 +20,66 @@ from tieout.credit.deal.naming import (
     limit_after,
 )
 from tieout.credit.deal.pricing import as_spread, base_rate_in
-from tieout.credit.deal.quantities import Quantity, quantities, taken_as
-from tieout.credit.deal.standing import Setting, period_in
+from tieout.credit.deal.quantities import Quantity, taken_as
+from tieout.credit.deal.ranges import with_ranges
+from tieout.credit.deal.setting import Setting, period_in
 from tieout.credit.deal.vocabulary import Definition, cue, says
 from tieout.evidence.text.dates import period_marks
-from tieout.evidence.text.units import NO_UNIT, Unit, unit_in
+from tieout.evidence.text.units import NO_UNIT, Unit
 
 
 def figures_of(definition: Definition, field: Field, file: File) -> Iterator[tuple[Mention, Setting]]:
     """The first figure, and each later one that says what it is: "62% (covenant: 70%)" states two things."""
-    value, end, unit = field.value, 0, _unit(field, file)
-    found = quantities(value, file.decimal_comma)
-    if definition.measure == "money" and unit == NO_UNIT and file.scales_figures:
-        found = tuple(each for each in found if each.measure != "count")
-    taken = (_taken(definition, field, each, unit) for each in found)
-    for quantity in (each for each in taken if each and not is_former(value[: each.start])):
-        before, after = value[end : quantity.start], value[quantity.end :]
+    is_undated = False
+    for quantity, clause, facility in _own_figures(definition, field, file):
+        setting = _setting(definition, field, file, clause, field.value[quantity.end :])
+        # In "$4m (2024: $6m)", the figure with no year is the later one.
+        if (
+            is_undated
+            and period_marks(clause)
+            and not says("projection", clause)
+            and not says("covenant", clause)
+        ):
+            continue
+        is_undated = is_undated or not setting.period
+        # A tenor's extensions belong with it.
+        is_whole = definition.name == "tenor" and not (quantity.start or facility or field.value.isdigit())
+        words = shortened(field.value, 160) if is_whole else quantity.text
+        yield (
+            Mention(definition.name, words, field.passage, Footing.LABEL, quantity, facility=facility),
+            setting,
+        )
+
+
+def _own_figures(definition: Definition, field: Field, file: File) -> Iterator[tuple[Quantity, str, str]]:
+    """Each with the clause before it and its facility, up to the first that is about something else."""
+    end = 0
+    for quantity in _possible(definition, field, file):
+        before, after = field.value[end : quantity.start], field.value[quantity.end :]
         facility = facility_beside(before, after) if definition.group == "loan" else ""
         clause = re.split(r"[;,(]", before)[-1] if end else before
-        if not (
-            facility or _says_what(definition, clause, after) if end else _is_own(definition, field, before)
+        is_own = (
+            (facility or _says_what(definition, clause, after)) if end else _is_own(definition, field, before)
+        )
+        if (
+            not is_own
+            or (definition.group == "accounts" and is_in_series(after))
+            or is_a_part(definition.name, after)
         ):
-            return
-        if (definition.group == "accounts" and is_in_series(after)) or is_a_part(definition.name, after):
             return
         end = quantity.end
         if definition.name == "margin" or not cue("otherwise", r" ?{}").match(after):
-            # A tenor's extensions belong with it.
-            words = (
-                shortened(value, 160)
-                if definition.name == "tenor" and not (before or facility)
-                else quantity.text
-            )
-            mention = Mention(
-                definition.name, words, field.passage, Footing.LABEL, quantity, facility=facility
-            )
-            yield mention, _setting(definition, field, file, clause, after)
+            yield quantity, clause, facility
+
+
+def _possible(definition: Definition, field: Field, file: File) -> Iterator[Quantity]:
+    unit = _unit(field, file)
+    is_unit_unknown = definition.measure == "money" and unit == NO_UNIT and file.scales_figures
+    for quantity in with_ranges(field.value, file.decimal_comma):
+        if not (is_unit_unknown and quantity.measure == "count") and not is_former(
+            field.value[: quantity.start]
+        ):
+            yield from filter(None, [_taken(definition, field, quantity, unit)])
 
 
 def _says_what(definition: Definition, clause: str, after: str) -> bool:
@@ -73,7 +97,10 @@ def _is_own(definition: Definition, field: Field, before: str) -> bool:
     """Whether the words before a value's first figure cannot have changed the subject."""
     if definition.name == "amortisation" or field.headed:
         return only_qualifies(before) or (definition.name == "amortisation" and follows_interest_only(before))
-    return not says("retired", before) and not says("other_debt", before) and len(before) <= 100
+    if re.search(r"% of (?:the |an? )?$", before):
+        return False
+    is_aside = before.count("(") > before.count(")") and not only_qualifies(before.rpartition("(")[2])
+    return not (is_aside or says("retired", before) or says("other_debt", before)) and len(before) <= 100
 
 
 def _taken(definition: Definition, field: Field, quantity: Quantity, unit: Unit) -> Quantity | None:
@@ -85,12 +112,26 @@ def _taken(definition: Definition, field: Field, quantity: Quantity, unit: Unit)
         return as_spread(taken_as(quantity, "percent", unit) or quantity)
     if definition.name == "amortisation" and is_interest_only(value[: quantity.start], value[quantity.end :]):
         return None
+    if definition.name == "tenor" and says("other_period", re.split(r"[,;(]", value[: quantity.start])[-1]):
+        return None
+    if quantity.measure == "count" and definition.measure == "length":
+        return _bare_length(field, quantity)
     if quantity.measure == "count" and not _is_whole_value(definition, field, quantity):
         return None
     if definition.name == "amount" and quantity.number == 0:
         return None
     taken = taken_as(quantity, definition.measure, unit)
     return taken and (_signed(definition, taken) if taken.measure == "money" else taken)
+
+
+def _bare_length(field: Field, count: Quantity) -> Quantity | None:
+    """The 5 of "Tenor (years): 5", and the 3 of "Term: 3+1+1"."""
+    named = re.search(r"(?i)\b(?:years?|yrs|months?)\b", f"{field.label} {field.column}")
+    extendable = re.fullmatch(r"[1-9](?: ?\+ ?[12])+", field.value)
+    if count.start or not (extendable or (named and count.text == field.value)):
+        return None
+    unit = named[0].lower() if named else "years"
+    return replace(count.scaled("months", 1 if unit.startswith("m") else 12), text=f"{count.text} {unit}")
 
 
 def _is_whole_value(definition: Definition, field: Field, quantity: Quantity) -> bool:
@@ -116,7 +157,7 @@ def _unit(field: Field, file: File) -> Unit:
     )
     if own.power or own.percent:
         return own
-    shared = unit_in(field.passage.unit)
+    shared = unit_of(field.passage)
     if not shared.power and not shared.currency and not own.currency and field.passage.cells:
         shared = file.unit
     return shared._replace(currency=own.currency or shared.currency)

@@ -11,11 +11,20 @@ from tieout.credit.deal.quantities import Quantity, quantities
 from tieout.credit.deal.vocabulary import cue, definitions, listed, pattern, says
 
 _ASIDE = re.compile(r"\([^()]*\)|, including [^,#]+,")
+# "Sales were # in 2024 and" names the next figure too.
+_OTHER_YEAR = re.compile(r"#,? (?:in|for) (?:\w+ )?(?:FY ?)?\d{2,4},? (?:and|but|then) (?:at |to )?$")
+_OBJECT = re.compile(
+    r"(?:(?<=\bput )|(?<=\bputs )|(?<=\bvalued )|(?<=\bvalues ))(?:the|its|their|this) (?:[\w-]+ ){1,2}(?=at $)"
+)
 _NEXT_CLAUSE = re.compile(
     r"[;(#]|,\s(?!\d{4})|\s(?:and|but|while|with|against|up|down|versus|which|or|from(?! [A-Z]\w+ \d| FY| 20\d\d))\s"
 )
 _LABELLED = re.compile(r"(?i)(?<!\bsum)(?<!\btotal)(?<!\bamount)(?<!\bperiod)of(?: about| up to)? $")
 _NO_PRINCIPAL = r"(?:interest[ -]only|i/?o)\b"
+_PARTS = {
+    "equity": re.compile(r"(?: in| of)? (?:cash|land),? (?:and|plus|\+) \D{0,20}[#\d]"),
+    "amount": re.compile(r"(?: share| participation| ticket)? (?:of|in) (?:an?|the) \D{0,4}[#\d]"),
+}
 _LONGEST_NAME = 6
 # In characters: how far from a figure a hint counts.
 _NEAR = 70
@@ -34,8 +43,12 @@ def namings(quantity: Quantity, before: str, after: str) -> Iterator[Naming]:
     measures = {quantity.measure, "multiple"} if quantity.measure == "count" else {quantity.measure}
     fitting = [name for name, definition in definitions().items() if definition.measure in measures]
     sentence = f"{before} {after}"
-    unspelled = re.sub(rf"(?i){spelled_amount()} \(?$", "", before)
-    earlier = _named_before(_words(_ASIDE.sub(" ", unspelled)), fitting, sentence)
+    plain = _ASIDE.sub(" ", re.sub(rf"(?i){spelled_amount()} \(?$", "", before))
+    # What stands between "a valuation put" and "at" is the thing valued, whatever it is called.
+    ways = (
+        _words(each) for each in dict.fromkeys((plain, _OBJECT.sub("", plain), _OTHER_YEAR.sub("", plain)))
+    )
+    earlier = next(filter(None, (_named_before(words, fitting, sentence) for words in ways)), None)
     later = _named_after(_words(after), fitting) if quantity.measure != "count" else None
     binds_tighter = after.startswith((" of ", " in ")) or quantity.measure == "length"
     if later and (not earlier or earlier.footing == Footing.CANDIDATE or binds_tighter):
@@ -64,10 +77,8 @@ def is_in_series(after: str) -> bool:
 
 
 def is_a_part(name: str, after: str) -> bool:
-    """The equity of "$5m in cash and $3m in land" is neither."""
-    return name == "equity" and bool(
-        re.match(r"(?: in| of)? (?:cash|land),? (?:and|plus|\+) \D{0,20}[#\d]", after)
-    )
+    """The equity of "$5m in cash and $3m in land" is neither, and "$20m of a $60m loan" is one lender's share."""
+    return name in _PARTS and bool(_PARTS[name].match(after))
 
 
 def is_interest_only(before: str, after: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from tieout.credit.deal.labels import only_qualifies, terms_labelled
-from tieout.credit.deal.vocabulary import any_of, cue, load
+from tieout.credit.deal.vocabulary import any_of, cue, load, says
 
 _WORD = r"(?:[A-ZÀ-ÖØ-Þ][\w&'’-]*|\d+[A-Za-z]*(?= [A-Z]))"
 _NOT_FIRST = (
@@ -19,16 +19,18 @@ _DESCRIPTION = re.compile(r"\s*\(|,? (?:an?|the|which|incorporated|registered|as
 def name_pattern() -> str:
     form = rf"(?=[A-Z]|plc){any_of(load('cues')['legal_forms'])}\.?"
     more = rf"(?: (?:(?:&|of|de|van|von) )?(?:[A-Z]\. )?(?!{form}){_WORD})"
-    return (
-        rf"(?<![\w'’-]){_NOT_FIRST}(?:(?:Mrs?|Ms|Dr|St)\.? )?{_WORD}{more}{{0,6}}(?:,? (?:& )?{form}){{0,3}}"
-    )
+    first = rf"(?<![\w'’-]){_NOT_FIRST}(?:(?:Mrs?|Ms|Dr|St)\.? )?{_WORD}"
+    aside = rf"(?: \([A-Z][\w .]{{1,25}}\)(?= {form}))?"
+    return rf"{first}{more}{{0,6}}{aside}(?:,? (?:& )?{form}){{0,3}}"
 
 
 def name_in(value: str) -> str:
     """A labelled name, without the description after it."""
     companies = companies_in(value)
-    if len(companies) == 1 and value.startswith(f"{companies[0]},"):
-        return companies[0]
+    if companies and value.startswith(companies[0]):
+        rest = value.removeprefix(companies[0])
+        if _DESCRIPTION.match(rest) or not rest.strip(" .") or (len(companies) == 1 and rest.startswith(",")):
+            return companies[0]
     cut = _DESCRIPTION.search(value)
     name = value[: cut.start()] if cut and re.match(name_pattern(), value) and ";" not in cut[0] else value
     return name.strip(" ,")
@@ -43,9 +45,15 @@ def companies_in(text: str) -> list[str]:
 def others_in(text: str) -> list[str]:
     """Companies, what is to be bought, and whatever a clause of its own is about. The borrower may be among them."""
     name = name_pattern()
-    bought = re.findall(rf"(?:[Aa]cquisition of|acquire|Target(?: [Cc]ompany)?[ *]*[:|])[ *]*({name})", text)
     described = re.findall(rf"\b(?:by|from|of|with)\s({name}),\s(?:whose|which|who)\b", text)
-    return [*companies_in(text), *bought, *(each for each in described if " " in each)]
+    return [*companies_in(text), *bought_in(text), *(each for each in described if " " in each)]
+
+
+def bought_in(text: str) -> list[str]:
+    buying = (
+        r"[Aa]cquisition of|[Bb]uy-?out of|acquir(?:es?|ing)|buying|to buy|Target(?: [Cc]ompany)?[ *]*[:|]"
+    )
+    return re.findall(rf"(?:{buying})[ *]*({name_pattern()})", text)
 
 
 def stem(name: str) -> str:
@@ -56,12 +64,15 @@ def stem(name: str) -> str:
 class Parties:
     borrower: str = ""
     others: tuple[str, ...] = ()
+    business: str = ""
+    """What a shell of a borrower is formed to buy. Its figures are the ones that the loan rests on."""
 
     @classmethod
-    def of(cls, borrower: str, names: Iterable[str]) -> "Parties":
-        own = stem(borrower)
+    def of(cls, borrower: str, names: Iterable[str], bought: Sequence[str]) -> "Parties":
+        own, business = stem(borrower), stem(bought[0]) if bought and says("shell", borrower) else ""
+        stems = dict.fromkeys(map(stem, names))
         return cls(
-            own, tuple(each for each in dict.fromkeys(map(stem, names)) if each.lower() not in own.lower())
+            own, tuple(each for each in stems if each.lower() not in f"{own}|{business}".lower()), business
         )
 
     def last_named(self, text: str) -> str:
@@ -93,19 +104,19 @@ class Parties:
 
     @cached_property
     def _names(self) -> re.Pattern[str]:
+        cues, own_names = load("cues"), list(filter(None, (self.borrower, self.business)))
         # Running text shortens a name to its first word, which is the borrower's if both have it.
-        first = self.borrower.partition(" ")[0]
-        short = {name.split()[0] for name in self.others} - {first, first.title()}
+        firsts = {word for name in own_names for word in (name.split()[0], name.split()[0].title())}
+        short = {name.split()[0] for name in self.others} - firsts
         short = {word for word in short if not only_qualifies(word) and not terms_labelled(word)}
-        others = [f"(?i:{re.escape(name)})" for name in self.others] + [
-            re.escape(each) for each in sorted(short)
-        ]
-        others.append(f"{any_of(load('cues')['markets'])}(?= {any_of(load('cues')['verbs'])})")
-        own = [re.escape(each) for each in (first, first.title()) if len(first) > 2]
-        if self.borrower:
-            own.insert(0, f"(?i:{re.escape(self.borrower)})")
-        cues = load("cues")
+        others = [*_spellings(self.others, short), f"{any_of(cues['markets'])}(?= {any_of(cues['verbs'])})"]
+        own = _spellings(own_names, {word for word in firsts if len(word) > 2})
+        (own if self.business else others).append(any_of(cues["target"]))
         return re.compile(
             rf"\b(?:(?P<other>{'|'.join([*others, any_of(cues['other_party'])])})"
             rf"|(?P<own>{'|'.join([*own, any_of(cues['own_party'])])}))(?!\w)"
         )
+
+
+def _spellings(names: Iterable[str], first_words: Iterable[str]) -> list[str]:
+    return [*(f"(?i:{re.escape(name)})" for name in names), *map(re.escape, sorted(first_words))]

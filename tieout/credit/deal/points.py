@@ -12,7 +12,7 @@ from tieout.credit.deal.files import File
 from tieout.credit.deal.kinds import kinds_of
 from tieout.credit.deal.mentions import shortened
 from tieout.credit.deal.records import Analysis
-from tieout.credit.deal.standing import above
+from tieout.credit.deal.setting import above
 from tieout.credit.deal.vocabulary import load, pattern, says
 from tieout.credit.links import cite
 from tieout.credit.papers import Citation, sources_of

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from tieout.credit.deal.mentions import Mention
 from tieout.credit.deal.quantities import Quantity, quantities
+from tieout.credit.deal.ranges import with_ranges
 from tieout.credit.deal.vocabulary import cue, says
 
 _TENOR = r"(?i:(?:\w+[ -](?:month|year)|\d+ ?[my]|term|daily|simple|compounded|wsj|bank of england|bank|us|u\.s\.) )*"
@@ -16,6 +17,8 @@ _MINUS = r"(?i:(?: rate)?(?: ?\([^()]*\))?,? (?:minus|less) )$"
 _UNDER = r"(?i:(?: per annum| p\.a\.| a year)? (?:below|under) (?:the )?)"
 # A dash may also part a benchmark from its level, as in "Prime - 7.50%".
 _DASH = re.compile(r"(?i)\b(?:wsj )?prime(?: rate)? ?[-−–] ?$")
+# A larger "margin" is the business's own.
+_WIDEST_MARGIN = Decimal("0.2")
 _DEEPEST_DISCOUNT = Decimal("0.02")
 _SHORTHAND = re.compile(r"\b[SEL] ?\+ ?$")
 _ADDED = re.compile(r"\w\)? ?(?:\+ ?\d?|plus \d)$")
@@ -23,6 +26,7 @@ _FIXED = re.compile(
     r"(?i)\b(?:fixed(?: interest)?(?: rate| coupon)?|interest(?: rate)?|coupon|priced)"
     r"(?: (?:of|at|is|will be|a|fixed|rate))* $"
 )
+_MONTHLY = re.compile(r"(?i) ?(?:(?:per|a|/) ?(?:calendar )?(?:month|quarter)|p\.?c?\.?m\b)")
 _BOUND = re.compile(r"(?i)\)? (?:floor|cap)\b")
 _FIXED_AFTER = re.compile(r"(?i)(?: per annum| p\.a\.| a year)?,? \(?(?:fixed|coupon|interest rate)\b")
 _STANDS_AT = (
@@ -32,14 +36,14 @@ _STANDS_AT = (
 
 def floating_in(text: str, decimal_comma: bool = False) -> Iterator[tuple[int, int, Quantity]]:
     """Each "SOFR + 375 bps", "2% over base rate" or "Prime minus 0.5%": where it lies, and its margin."""
-    for quantity in quantities(text, decimal_comma):
+    for quantity in with_ranges(text, decimal_comma):
         if not (margin := as_spread(quantity)):
             continue
         signed = text[quantity.start] in "+-−–"
         before = text[: quantity.start + signed]
         if match := cue("benchmarks", _TENOR + "{}" + _PLUS).search(before) or _SHORTHAND.search(before):
             yield match.start(), quantity.end, margin
-        elif match := cue("benchmarks", _OVER + _TENOR + "{}").match(text, quantity.end):
+        elif match := cue("benchmarks", _OVER + _TENOR + r"(?:{}|base\b(?! case))").match(text, quantity.end):
             yield quantity.start, match.end(), margin
         elif margin.number and (span := _discount(text, before, margin)):
             yield *span, replace(margin, number=-abs(margin.number))
@@ -54,7 +58,7 @@ def _discount(text: str, before: str, margin: Quantity) -> tuple[int, int] | Non
 
 
 def fixed_in(text: str, decimal_comma: bool = False) -> Iterator[tuple[int, int, Quantity]]:
-    for quantity in (each for each in quantities(text, decimal_comma) if each.measure == "percent"):
+    for quantity in _yearly_rates(text, decimal_comma):
         before, after = _FIXED.search(text[: quantity.start]), _FIXED_AFTER.match(text, quantity.end)
         if before or after:
             yield (
@@ -72,10 +76,17 @@ def base_rate_in(text: str, decimal_comma: bool = False) -> Quantity | None:
     return next((each for each in unsigned if not _BOUND.match(text, each.end)), None)
 
 
+def _yearly_rates(text: str, decimal_comma: bool) -> list[Quantity]:
+    rates = (each for each in with_ranges(text, decimal_comma) if each.measure == "percent")
+    return [each for each in rates if not _MONTHLY.match(text, each.end)]
+
+
 def as_spread(quantity: Quantity) -> Quantity | None:
     """ "S+450" leaves out its basis points."""
     if quantity.measure == "count" and 25 <= quantity.number <= 2000:
         quantity = quantity.scaled("%", Decimal("0.0001"))
+    if quantity.number > _WIDEST_MARGIN:
+        return None
     # A margin is agreed to the basis point, never rounded.
     return (
         replace(quantity, text=quantity.text.lstrip("+ "), slack=Decimal(0)) if quantity.unit == "%" else None
@@ -89,7 +100,7 @@ def with_rates(pricing: Mention, decimal_comma: bool = False) -> list[Mention]:
         return replace(pricing, name=name, value=words or quantity.text, quantity=quantity)
 
     words = pricing.value
-    rates = [each for each in quantities(words, decimal_comma) if each.measure == "percent"]
+    rates = _yearly_rates(words, decimal_comma)
     fixed = next(fixed_in(words, decimal_comma), None) if "fixed" in words.lower() else None
     if (floating := next(floating_in(words, decimal_comma), None)) and not (fixed and fixed[0] < floating[0]):
         start, end, margin = floating

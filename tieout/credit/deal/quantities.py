@@ -132,6 +132,10 @@ def _money(quantity: Quantity, figure: Figure, unit: Unit) -> Quantity | None:
         return (
             None if unclear or (unit.percent and figure.bare) else replace(quantity, unit=currency or MONEY)
         )
+    if quantity.upto and not figure.upto:
+        return replace(
+            quantity.scaled(currency or MONEY, 10**unit.power), text=f"{quantity.text} ({unit.words})"
+        )
     upto = figure.upto and replace(figure.upto, power=unit.power)
     scaled = _of(replace(figure, power=unit.power, currency=currency, upto=upto))
     if upto:
@@ -155,7 +159,8 @@ def _lengths() -> re.Pattern[str]:
     digits = r"\d{1,3}(?:[.,]\d\d?)?"
     return re.compile(
         rf"(?<![\w.,$€£])(?:(?P<low>{digits}|{spelled()})(?: ?(?:–|to|or) ?| ?- ?(?=\d)))?"
-        rf"(?:(?:{spelled()} \(|\((?=\d+\)))?(?P<digits>{digits})\)?|(?P<spelled>{spelled()}))(?: ?\+ ?\d)*\+?"
+        rf"(?:(?:{spelled()} \(|\((?=\d+\)))?(?P<digits>{digits})\)?|(?P<spelled>{spelled()}))"
+        rf"(?: \({spelled()}\))?(?: ?\+ ?\d)*\+?"
         r"[ -]?(?:(?:working|business|calendar|banking) )?(?P<unit>years?|yrs?|y|months?|mos?|mths?|days?)\b"
         r"(?:,? (?:and )?(?P<more>\d\d?) months\b(?! \w))?",
         re.IGNORECASE,

@@ -13,7 +13,7 @@ from tieout.credit.deal.kinds import floats, kinds_of
 from tieout.credit.deal.mentions import shortened
 from tieout.credit.deal.procedure import demands
 from tieout.credit.deal.records import Analysis, Priority, Requirement
-from tieout.credit.deal.standing import above
+from tieout.credit.deal.setting import above
 from tieout.credit.deal.vocabulary import load, pattern
 from tieout.credit.papers import ENTRIES, Citation, Entry, Paper, having
 from tieout.evidence import Passage

@@ -20,10 +20,12 @@ from tieout.credit.deal.naming import (
 )
 from tieout.credit.deal.parties import Parties
 from tieout.credit.deal.quantities import Quantity, quantities, taken_as
-from tieout.credit.deal.standing import Setting, above, period_in, placed
+from tieout.credit.deal.setting import Setting, above, period_in
+from tieout.credit.deal.standing import placed
 from tieout.credit.deal.vocabulary import cue, definitions, says
 
 _NEGATIVE = re.compile(r"(?<=was )(?:negative|a loss of) $|(?<=is |of )negative $")
+_THE = re.compile(r"(?i)\b(?:the|first|last) $")
 _NEXT_PHRASE = re.compile(r"[;,]\s|#|\s(?:and|but|while|with|against|to|for|which|that|on|secured|backed)\s")
 
 
@@ -53,6 +55,8 @@ def stated(sentence: Sentence, file: File, parties: Parties) -> Iterator[Mention
             continue
         before, negative = _NEGATIVE.subn("", before)
         for name, footing, words in namings(quantity, before, after):
+            if definitions()[name].flow and _is_of_part_year(text, found, at):
+                continue
             if name == "amortisation" and not words and is_interest_only(before, after):
                 continue
             if (taken := taken_as(quantity, definitions()[name].measure)) and not is_a_part(name, after):
@@ -79,6 +83,17 @@ def in_sentence(
     elif not says("conditions_part", *above(sentence.passage)) and not says("projection_part", around.before):
         near = f"{around.last(6)} {around.name} {_NEXT_PHRASE.split(around.after)[0][:40]}"
         yield from filter(None, [placed(_of_loan(mention, around), Setting(near), file, parties)])
+
+
+def _is_of_part_year(text: str, found: Sequence[Quantity], at: int) -> bool:
+    """Whether the last length of time before the figure, or one just after it, is as "the six months to June"."""
+    before = [each for each in found[:at] if each.unit == "months"][-1:]
+    after = [
+        each
+        for each in found[at + 1 : at + 2]
+        if each.unit == "months" and "," not in text[found[at].end : each.start]
+    ]
+    return any(each.number < 12 and _THE.search(text[: each.start]) for each in (*before, *after))
 
 
 def _of_loan(mention: Mention, around: Around) -> Mention:

@@ -26,7 +26,8 @@ _LOAN_TERMS = {
 }
 # The borrower under a label, or defined as one.
 _NAMED = re.compile(
-    r"(?m)(?i:^[\W\d_]*(?:the )?(?:borrower|applicant|obligor|issuer)(?:\(s\)|s| name)?)[*_ ]*(?:[:|\t]| {2})[\s*_|]*"
+    r"(?m)(?i:^[\W\d_]{0,12}(?:the )?(?:borrower|applicant|obligor|issuer)(?:\(s\)|s| name)?)"
+    r"[*_ ]*(?:[:|\t]| {2}|\.{2,})[\s*_|]*"
     r"(?!(?:An?|Any|The|Must)\b)[A-Z\d]|[A-Z][^\n]{2,120}\(the [\"“]Borrower"
 )
 _FIX = "A teaser, term sheet or credit request names a borrower and the loan that it wants. Give one of those first."
@@ -72,7 +73,7 @@ def _asks_for_debt(text: str) -> bool:
 
 def _has_terms(opening: str) -> bool:
     """A term sheet with no title and no name is one still."""
-    labels = re.findall(r"(?m)^[\W\d]*([^\W\d][\w /-]{2,30}?)[* ]*(?:[:|\t]|  )", opening)
+    labels = re.findall(r"(?m)^[\W\d]{0,12}([^\W\d][\w /-]{2,30}?)[* ]*(?:[:|\t]|  )", opening)
     unbounded = (label for label in labels if not says("covenant", label))
     named = {name for label in unbounded for name in terms_labelled(label)[:1]}
     return len(named & _LOAN_TERMS) > 2

@@ -1,28 +1,25 @@
 """Every term of a deal, from all its files: by code where the text is plain, and else by the model's choice."""
 
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from tieout.credit.deal.choosing import choose, point_at, shown_of
 from tieout.credit.deal.conflicts import in_order
 from tieout.credit.deal.facilities import with_tranches
-from tieout.credit.deal.fields import fields_of
 from tieout.credit.deal.files import File
 from tieout.credit.deal.labelled import labelled
-from tieout.credit.deal.labels import terms_labelled
+from tieout.credit.deal.layouts import fields_of
 from tieout.credit.deal.mentions import Footing, Mention
-from tieout.credit.deal.parties import Parties, companies_in, name_pattern, others_in
+from tieout.credit.deal.named import companies, parties_named, parties_of
+from tieout.credit.deal.parties import Parties
 from tieout.credit.deal.pricing import with_rates
 from tieout.credit.deal.stated import stated
 from tieout.credit.deal.vocabulary import definitions
 from tieout.credit.deal.worded import priced, worded
 from tieout.models.clerk import Clerk, UnreadableReply
 
-_NAMED = ("borrower", "sponsor", "guarantor")
 # A model would mistake a floor for the base rate, and an all-in rate for a fixed one.
 _BY_CODE = ("tranche", "fixed_rate", "base_rate")
-_MOST_COMPANIES = 4
 
 
 @dataclass
@@ -33,11 +30,11 @@ class TermReader:
     notes: list[str] = field(default_factory=list)
 
     def read(self) -> list[Mention]:
-        named = [each for file in self.files if not file.is_long for each in _named(file)]
+        named = [each for file in self.files if not file.is_long for each in parties_named(file)]
         borrowers = [each for each in named if each.name == "borrower"] or self._chosen(
-            _companies(self.files[0]), []
+            companies(self.files[0]), []
         )
-        parties = _parties([*borrowers, *named], self.files)
+        parties = parties_of([*borrowers, *named], self.files)
         found = [each for file in self.files for each in _mentions(file, parties)]
         sure = [*borrowers, *(each for each in found if each.footing != Footing.CANDIDATE)]
         mentions = (
@@ -105,43 +102,6 @@ class TermReader:
 
 def _is_taken(candidate: Mention, mentions: Sequence[Mention]) -> bool:
     return any((each.passage.id, each.value) == (candidate.passage.id, candidate.value) for each in mentions)
-
-
-def _named(file: File) -> list[Mention]:
-    """The parties come first, since they tell whose each figure is."""
-    wanted = [each for each in fields_of(file) if set(terms_labelled(each.label)) & set(_NAMED)]
-    # "Borrower: Bidco" outranks "Company: Target", and a label outranks a heading.
-    wanted.sort(key=lambda each: ("borrow" not in each.label.lower(), each.headed))
-    found = [mention for each in wanted for mention in labelled(each, file, Parties())]
-    in_prose = filter(None, (worded(name, file, Parties()) for name in _NAMED))
-    return [*found, *(_in_full(each, file) for each in in_prose)]
-
-
-def _in_full(named: Mention, file: File) -> Mention:
-    """ "Acme" is the "Acme Tools Ltd" of an earlier sentence."""
-    fuller = (each for each in _companies(file) if each.value.startswith(f"{named.value} "))
-    return next((replace(named, value=each.value, passage=each.passage) for each in fuller), named)
-
-
-def _companies(teaser: File) -> list[Mention]:
-    """Each name with the first sentence that has it. One in a heading alone has none."""
-    named = ((name, each) for each in teaser.sentences for name in companies_in(each.text))
-    first = dict(reversed(list(named)))
-    found = (
-        Mention("borrower", name, at.passage, Footing.CANDIDATE, sentence=at.text)
-        for name, at in first.items()
-    )
-    return sorted(found, key=lambda each: each.passage.start)[:_MOST_COMPANIES]
-
-
-def _parties(named: Sequence[Mention], files: Sequence[File]) -> Parties:
-    borrower = next((each.value for each in named if each.name == "borrower"), "")
-    others = [
-        each.value for each in named if each.name != "borrower" and re.fullmatch(name_pattern(), each.value)
-    ]
-    # With no borrower known, any name in the text may be its.
-    others += [name for file in files if borrower and not file.is_long for name in others_in(file.prose)]
-    return Parties.of(borrower, others)
 
 
 def _mentions(file: File, parties: Parties) -> list[Mention]:

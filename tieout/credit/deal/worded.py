@@ -1,7 +1,7 @@
 """The names, purpose, pricing and other terms in words that a file states in running text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -11,9 +11,12 @@ from tieout.credit.deal.mentions import Footing, Mention, shortened
 from tieout.credit.deal.parties import Parties, name_pattern
 from tieout.credit.deal.pricing import base_rate_in, fixed_in, floating_in
 from tieout.credit.deal.quantities import quantities
-from tieout.credit.deal.standing import Setting, above, placed
+from tieout.credit.deal.setting import Setting, above
+from tieout.credit.deal.standing import placed
 from tieout.credit.deal.stated import Around, in_sentence
 from tieout.credit.deal.vocabulary import any_of, definitions, load, pattern, says
+
+_RATE_ENDS = re.compile(r"[.,]|$| (?:to|per|a year|p\.a)")
 
 
 def worded(name: str, file: File, parties: Parties) -> Mention | None:
@@ -31,27 +34,34 @@ def worded(name: str, file: File, parties: Parties) -> Mention | None:
 
 def priced(sentence: Sentence, file: File, parties: Parties) -> Iterator[Mention]:
     text, comma = sentence.text, file.decimal_comma
-    floating = list(floating_in(text, comma))
-    spans: Sequence[tuple[int, int, object]] = floating or list(fixed_in(text, comma))
-    if (says("benchmarks", text) and not floating) or says(
-        "projection", text[: spans[0][0]] if spans else ""
-    ):
-        spans = ()
-    for start, end, _ in spans:
-        mention = Mention("pricing", text[start:end], sentence.passage, Footing.SENTENCE, sentence=text)
+    for start, end, footing in _pricings(text, comma):
+        mention = Mention("pricing", text[start:end], sentence.passage, footing, sentence=text)
         yield from in_sentence(mention, sentence, Around(text[:start]), file, parties)
-    if not spans and not says("benchmarks", text) and pattern(definitions()["amount"].hints).search(text):
-        # "Two million for three years at 7%".
-        for rate in (each for each in quantities(text, comma) if each.measure == "percent"):
-            if re.search(r"\d.* at $", text[: rate.start]) and re.match(
-                r"[.,]|$| (?:to|per|a year|p\.a)", text[rate.end :]
-            ):
-                mention = Mention("pricing", rate.text, sentence.passage, Footing.CANDIDATE, sentence=text)
-                yield from in_sentence(mention, sentence, Around(text[: rate.start]), file, parties)
     if (base := base_rate_in(text, comma)) and not says("projection", text) and not says("conditional", text):
         mention = Mention("base_rate", base.text, sentence.passage, Footing.SENTENCE, base)
         found = in_sentence(mention, sentence, Around(text[: base.start]), file, parties)
         yield from (replace(each, facility="") for each in found)
+
+
+def _pricings(text: str, decimal_comma: bool) -> list[tuple[int, int, Footing]]:
+    """Beside a benchmark, a rate that is no margin is that benchmark's level or floor."""
+    names_benchmark = says("benchmarks", text)
+    spans = list(floating_in(text, decimal_comma)) or (
+        [] if names_benchmark else list(fixed_in(text, decimal_comma))
+    )
+    if spans:
+        is_supposed = says("projection_part", text[: spans[0][0]])
+        return [] if is_supposed else [(start, end, Footing.SENTENCE) for start, end, _ in spans]
+    if names_benchmark or not pattern(definitions()["amount"].hints).search(text):
+        return []
+    # "Two million for three years at 7%".
+    return [
+        (rate.start, rate.end, Footing.CANDIDATE)
+        for rate in quantities(text, decimal_comma)
+        if rate.unit == "%"
+        and re.search(r"\d.* at $", text[: rate.start])
+        and _RATE_ENDS.match(text, rate.end)
+    ]
 
 
 @cache
@@ -62,7 +72,13 @@ def _phrases(name: str) -> list[re.Pattern[str]]:
 
 def _is_about_deal(name: str, sentence: Sentence, match: re.Match[str], parties: Parties) -> bool:
     before = sentence.text[: match.start(1)]
-    if name in ("industry", "sponsor") and parties.borrower and not re.search("[Ss]ponsor", match[0]):
+    if (
+        name in ("industry", "sponsor")
+        and parties.borrower
+        and not re.search(
+            "[Ss]ponsor|acquir|^[Ff]unds|(?:owner|holder) is|(?:firm|house|fund|investor),", match[0]
+        )
+    ):
         return parties.owner(before, sentence.earlier) == "own"
     if definitions()[name].group != "loan":
         return name != "rating" or not says("other_rating", sentence.text)

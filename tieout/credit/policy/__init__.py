@@ -1,6 +1,6 @@
 """The bank's limits, the deal's ratios, and the one held against the other. All arithmetic is done here.
 
-May import the deal's records and its reading of figures, and the desk's papers, prose and pages.
+May import the deal's records and its reading of figures and labels, and the desk's papers, prose and pages.
 """
 
 from tieout.credit.policy.matrix import check_deal, work_out

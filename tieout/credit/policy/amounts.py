@@ -25,6 +25,8 @@ class Amount:
     """Sentences. Without a number, they say what to enter."""
     doubt: str = ""
     """Why a ratio made of it may be too kind. Such a ratio can break a limit, but not pass one."""
+    worst: Decimal | None = None
+    """What it would be if the doubt proved right, where that can be worked out."""
 
     @classmethod
     def of(cls, term: Term) -> "Amount":
@@ -59,8 +61,15 @@ class Amount:
     def citations(self) -> tuple[Citation, ...]:
         return tuple(dict.fromkeys(piece.citation for piece in self.pieces if piece.citation))
 
-    def doubted(self, why: str) -> "Amount":
-        return replace(self, doubt=why)
+    def doubted(self, why: str, left_out: "Amount | None" = None) -> "Amount":
+        """`left_out` is the most that may have to be added to it."""
+        return replace(
+            self, doubt=why, worst=(self + left_out).number if left_out and not left_out.doubt else None
+        )
+
+    @property
+    def at_worst(self) -> Decimal | None:
+        return self.worst if self.doubt else self.number
 
     def __add__(self, other: "Amount") -> "Amount":
         return self._with("+", other)

@@ -20,7 +20,8 @@ def basis_of(measure: Measure, statement: Statement, wording: Wording, near: str
     """`near` is the statement with its label."""
     if measure.side != "min" and not measure.over:
         return ""
-    known = next((near[hit.start : hit.end] for hit in cues("basis").find(near)), "")
+    said = (near[hit.start : hit.end] for hit in cues("basis").find(near))
+    known = next((each for each in said if measure.name != "ltgdv" or not says("completed", each)), "")
     return known or (_qualifier(statement, wording) if measure.over else "")
 
 

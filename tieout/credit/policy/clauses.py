@@ -1,26 +1,24 @@
 """A policy cut into the pieces that are read one at a time: sentences, list items and table rows."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from tieout.credit.papers import Citation, Paper
 from tieout.credit.policy.figures import in_digits
+from tieout.credit.policy.outline import Outline, unnumbered
 from tieout.credit.policy.vocabulary import says
 from tieout.evidence import Passage, split_passages
 from tieout.evidence.text.digits import writes_decimal_comma
 from tieout.evidence.text.markup import plain
 from tieout.evidence.text.sentences import sentences
 
-_NUMBERING = re.compile(
-    r"(?:(?:Section|Article|Rule|Part|Clause|Chapter) [\dIVX]+(?:\.\d+)*[.:]? (?:[-–—] )?"
-    r"|[A-Z]{0,3}-?\d{1,3}(?:\.\d{1,3})+\.? "
-    r"|[A-Z]\. |\d{1,2} |\(\w{1,4}\) )(?=[A-Z\"“(])"
-)
 # A numbered clause that a converter left in the same paragraph as the one before.
 _NEXT_CLAUSE = re.compile(r"\n(?=[ \t]*\d{1,3}(?:\.\d{1,3})+\.? +[A-Z])")
-_TITLE = re.compile(r"\b(?:policy|manual|standards|guidelines|schedule|statement|framework|handbook)\b", re.I)
+_TITLE = re.compile(
+    r"\b(?:policy|manual|standards|guidelines|schedule|statement|framework|handbook|criteria|rules|guide)\b",
+    re.I,
+)
 # A rule set in bold or in capitals looks like a heading.
 _RULE = re.compile(r"(?:[:≤≥]|\b(?:must|shall|maximum|minimum)\b[^:]*?) ?[$€£]?\d", re.IGNORECASE)
 _CONTENTS = re.compile(r"(?:table of )?contents", re.IGNORECASE)
@@ -47,15 +45,18 @@ class Clause:
 
 
 def clauses_of(paper: Paper) -> Iterator[Clause]:
+    outline = Outline(paper.text)
     passages = [
-        each for each in split_passages(paper.name, paper.text) if not _CONTENTS.fullmatch(each.section)
+        each for each in split_passages(paper.name, outline.body) if not _CONTENTS.fullmatch(each.section)
     ]
-    title, comma = _title(passages), writes_decimal_comma(paper.text)
-    for passage, labels in _labelled(passages):
-        caption, lead = _introduction(passage, labels)
-        above = (*passage.headings, *labels, caption, passage.group)
+    title, comma = _title(passages, paper.text), writes_decimal_comma(paper.text)
+    for marked in _with_merged_cells(each for each in passages if not _is_heading(each)):
+        unmarked = outline.above(marked.start)
+        passage = marked.model_copy(update={"section": unmarked[-1]}) if unmarked else marked
+        caption, lead = _introduction(passage)
+        above = (*passage.headings, *unmarked, caption, passage.group)
         headings = tuple(
-            _unnumbered(each) for each in above if each not in ("", title) and not _RULE.search(each)
+            unnumbered(each) for each in above if each not in ("", title) and not _RULE.search(each)
         )
         place = (_BANK.sub("", title), headings, lead)
         if passage.cells:
@@ -63,28 +64,23 @@ def clauses_of(paper: Paper) -> Iterator[Clause]:
             yield Clause(in_digits(passage.quote), Citation.of(passage), *place, cells, comma)
         else:
             for cited in _sentences(paper, passage):
-                yield Clause(in_digits(_unnumbered(cited.quote)), cited, *place, (), comma)
+                yield Clause(in_digits(unnumbered(cited.quote)), cited, *place, (), comma)
 
 
-def _labelled(passages: Sequence[Passage]) -> Iterator[tuple[Passage, list[str]]]:
-    """Those that are no heading, each with the unmarked headings that it stands under."""
-    for _, section in groupby(passages, key=lambda passage: passage.headings):
-        labels: list[str] = []
-        for passage in section:
-            bare, number = _is_bare_heading(passage), _number(passage.quote)
-            if bare or number:
-                labels = [each for each in labels if _number(each) and number.startswith(_number(each))]
-            if bare:
-                labels = [*labels, passage.quote]
-            elif not _is_heading(passage):
-                yield passage, labels
-
-
-def _number(text: str) -> str:
-    """A clause's, as "3.2.", so that it begins with that of each heading above it."""
-    numbering = _NUMBERING.match(text)
-    digits = numbering and re.search(r"\d+(?:\.\d+)*", numbering[0])
-    return f"{digits[0]}." if digits and not text.startswith("(") else ""
+def _with_merged_cells(passages: Iterable[Passage]) -> Iterator[Passage]:
+    """A first cell that is merged over several rows is written in the top one alone."""
+    last: Passage | None = None
+    for passage in passages:
+        goes_on = (
+            last
+            and last.cells
+            and passage.cells
+            and (last.headers[0], last.lead) == (passage.headers[0], passage.lead)
+        )
+        if last and goes_on and passage.headers[0] and not passage.cells[0]:
+            passage = passage.model_copy(update={"cells": (last.cells[0], *passage.cells[1:])})
+        last = passage
+        yield passage
 
 
 def _sentences(paper: Paper, passage: Passage) -> Iterator[Citation]:
@@ -95,11 +91,13 @@ def _sentences(paper: Paper, passage: Passage) -> Iterator[Citation]:
             yield Citation.of(passage).model_copy(update=place)
 
 
-def _title(passages: Sequence[Passage]) -> str:
-    """The heading that stands above all others, or the first if it calls itself a policy."""
+def _title(passages: Sequence[Passage], text: str) -> str:
+    """The heading that stands above all others, or else a first heading or line that calls itself a policy."""
     tops = list(dict.fromkeys(passage.headings[0] for passage in passages if passage.headings))
-    nested = any(len(passage.headings) > 1 for passage in passages)
-    return tops[0] if tops and ((len(tops) == 1 and nested) or _TITLE.search(tops[0])) else ""
+    if len(tops) == 1 and any(len(passage.headings) > 1 for passage in passages):
+        return tops[0]
+    first = tops[0] if tops else text.lstrip("\ufeff \r\n").partition("\n")[0].strip()
+    return first if _TITLE.search(first) and (tops or not re.search(r"[\d.]|.{100}", first)) else ""
 
 
 def _is_heading(passage: Passage) -> bool:
@@ -107,23 +105,11 @@ def _is_heading(passage: Passage) -> bool:
     return passage.quote.endswith(passage.section or "\0") and not _RULE.search(passage.quote)
 
 
-def _is_bare_heading(passage: Passage) -> bool:
-    """Such as "3.2 Hotels" in plain text, where nothing but its shape marks it."""
-    words = _unnumbered(passage.quote)
-    alone = not passage.cells and not passage.lead.endswith(":") and not _is_heading(passage)
-    return alone and words != passage.quote and len(words) < 60 and not re.search(r"[\d.:;]", words)
-
-
-def _introduction(passage: Passage, labels: Sequence[str]) -> tuple[str, str]:
+def _introduction(passage: Passage) -> tuple[str, str]:
     """The words before a list or a table: a caption, which is read as a heading, or else a sentence."""
     last = [passage.lead[start:end] for start, end in sentences(passage.lead)][-1:]
-    words = in_digits(_unnumbered(re.sub(r".*\. (?=\d+\.\d+ [A-Z])|^Table \w+\W*", "", "".join(last))))
-    if passage.lead in labels or (words.endswith(".") and not re.search(r"\b(?:table|following)\b", words)):
+    words = in_digits(unnumbered(re.sub(r".*\. (?=\d+\.\d+ [A-Z])|^Table \w+\W*", "", "".join(last))))
+    if words.endswith(".") and not re.search(r"\b(?:table|following)\b", words):
         return "", ""
     is_sentence = says("verbs", words) or words.endswith(".") or re.search(r"\d", words)
     return ("", words) if is_sentence else (words.rstrip(": "), "")
-
-
-def _unnumbered(text: str) -> str:
-    match = _NUMBERING.match(text)
-    return text[match.end() :] if match else text

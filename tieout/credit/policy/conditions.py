@@ -9,12 +9,19 @@ from tieout.credit.policy.records import Condition
 from tieout.credit.policy.vocabulary import Hit, blanked, cues, lexicon, load, says
 
 _EXCEPTED = re.compile(
-    r"\b(?:unless|except(?! that)(?: for| where)?|other than|excluding|save for) ([^,;.()]+)", re.I
+    r"\b(?:unless|except(?! that)(?: for| where)?|other than|excluding|save for|with the exception of|apart from)"
+    r" ([^,;.()]+)",
+    re.I,
 )
 _CASE = re.compile(
-    r"\b(?:where|if|when|provided(?: that)?|so long as|as long as) ([^,;:.()]+)", re.IGNORECASE
+    r"\b(?:where|if|when|provided(?: that)?|so long as|as long as|^(?:in|during)(?= an? [^,\d]+,)) ([^,;:.()]+)",
+    re.IGNORECASE,
 )
-_INCLUDING = re.compile(r"\b(?:including|such as|although|though)\b[^,;.()]*", re.IGNORECASE)
+_INCLUDING = re.compile(
+    r"\b(?:including|such as|although|though|than (?:for )?other|compared (?:with|to)|unlike"
+    r"|even (?:for|if|where|when)|whatever|regardless|irrespective)\b[^,;.()]*",
+    re.IGNORECASE,
+)
 _FOR = re.compile(r"\b(?:(for|in (?:the case|respect) of|secured (?:by|on))|on|to|in|against) (?=\w)", re.I)
 _ENDS = re.compile(r"[;:.()]|, (?:the|a|an|its?|no|we|which)\b|(?<=\w) the\b| (?:with|of|at|is)\b|\d|[$€£]|$")
 _WORD = re.compile(r"[^\W\d_][\w'’&]{2,}")
@@ -34,12 +41,20 @@ def confines(words: str) -> bool:
 
 def kinds_in(words: str) -> list[Hit]:
     """In "inventory advance" or "development cost" too: a rule on those is one for such loans."""
-    return lexicon("kinds").find(words)
+    return lexicon("kinds").find(blanked(words, cues("no_kind").find(words)))
 
 
 def above(clause: Clause) -> list[Condition]:
     """From the title and the headings. Only a title's known words count: the rest is the document's name."""
-    titled = " or ".join(clause.title[hit.start : hit.end] for hit in kinds_in(clause.title))
+    kinds = kinds_in(clause.title)
+    if any(
+        hit.key in ("project_finance", "real_estate")
+        for heading in clause.headings
+        for hit in kinds_in(heading)
+    ):
+        # A corporate policy with a part on project finance or on property means that part to hold.
+        kinds = [hit for hit in kinds if hit.key != "corporate"]
+    titled = " or ".join(clause.title[hit.start : hit.end] for hit in kinds)
     return [Condition(words=words) for words in (titled, *map(headed, clause.headings)) if confines(words)]
 
 
@@ -119,7 +134,8 @@ def _objects(text: str) -> Iterator[Hit]:
         lent = any(hit.end + 1 == match.start() for hit in cues("lent").find(text))
         if match[1] or lent or (kinds_in(rest[:end]) and not match[0].lower().startswith("against")):
             reached = match.end() + end
-            yield Hit("", match.end(), reached)
+            is_security = match[0].lower().startswith("secured")
+            yield Hit("", match.start() if is_security else match.end(), reached)
 
 
 def _modifiers(text: str) -> Iterator[Hit]:
@@ -150,7 +166,10 @@ def _subjects(text: str) -> Iterator[Hit]:
         m.start() for m in re.finditer(r"[:\d]|$", text)
     ]
     subject = text[: min(stops)]
-    if kinds := kinds_in(blanked(subject, named_in(subject))):
+    masked = blanked(subject, named_in(subject))
+    if re.match(r"\w+ borrow\b", text[len(subject) :]) and unknown_words(subject):
+        yield Hit("", 0, len(subject))
+    elif kinds := sorted([*kinds_in(masked), *cues("sector").find(masked)], key=lambda hit: hit.start):
         start = len(subject[: kinds[0].start].lower().removesuffix("non-"))
         yield Hit("", start, kinds[-1].end)
 

@@ -11,6 +11,7 @@ from tieout.credit.policy.measures import label_of
 from tieout.credit.policy.payments import cost_of_loan, rate_of
 from tieout.credit.policy.stated import not_values, stated
 from tieout.credit.policy.vocabulary import says
+from tieout.evidence.text.sentences import sentences
 
 # Accounts that carry less than this share of the loan, or of its interest, were drawn up without it.
 _CARRIED = Decimal("0.8")
@@ -27,8 +28,17 @@ def debt(name: str, analysis: Analysis) -> Amount:
         return stated(name, analysis) if loan.number is None else alone
     owed, gross = stated(name, analysis), analysis.term("total_debt") or term
     if loan.number and _is_below(gross, loan.number * (1 if gross.name == "total_debt" else _CARRIED)):
-        return owed.doubted(f"The {label} is less than the loan: enter the {label} with the loan in it.")
-    return owed if owed.number == loan.number else _unless_past(owed, gross, analysis)
+        return owed.doubted(
+            f"The {label} is less than the loan: enter the {label} with the loan in it.", loan
+        )
+    return owed if owed.number == loan.number else unless_past(owed, gross, analysis, loan)
+
+
+def secured_debt(analysis: Analysis) -> Amount:
+    """The loan, as what an asset or its income must carry."""
+    loan = stated("amount", analysis)
+    behind = "This counts no debt that the loan adds to or ranks behind: enter the whole as the loan amount."
+    return loan.doubted(behind) if _joins_other_debt(analysis) else loan
 
 
 def yearly_cost(name: str, analysis: Analysis, rise: Decimal) -> Amount:
@@ -40,11 +50,11 @@ def yearly_cost(name: str, analysis: Analysis, rise: Decimal) -> Amount:
             return Amount.lacking(*not_values(name, analysis), *_or_else(label, worked.notes))
         alone = f"This counts no debt but the loan: enter the {label} on all debt."
         return worked if _is_only_debt(loan, analysis) else worked.doubted(alone)
-    cost = stated(name, analysis)
+    cost, more = stated(name, analysis), cost_of_loan(name, analysis, Decimal(0))
     if loan.number and _cannot_hold(term, loan.number, analysis):
-        cost = cost.doubted(f"The {label} seems to leave this loan out: enter it with the loan.")
+        cost = cost.doubted(f"The {label} seems to leave this loan out: enter it with the loan.", more)
     elif loan.number and not _is_only_debt(loan, analysis):
-        cost = _unless_past(cost, term, analysis)
+        cost = unless_past(cost, term, analysis, more)
     return cost + loan * rise if rise else cost
 
 
@@ -59,21 +69,36 @@ def _cannot_hold(cost: Term, loan: Decimal, analysis: Analysis) -> bool:
     )
 
 
-def _unless_past(amount: Amount, term: Term, analysis: Analysis) -> Amount:
-    """Last year's debt, and what it cost, leave out new money however large they are."""
+def unless_past(amount: Amount, term: Term, analysis: Analysis, added: Amount | None = None) -> Amount:
+    """Last year's debt, what it cost and the ratios of either leave out new money, which is `added`."""
     purpose = analysis.words("purpose")
-    is_past = term.period or says("past", term.citation.quote)
-    if purpose and not says("replacing", purpose) and is_past and not _holds_the_loan(term):
-        return amount.doubted(
-            f"The {label_of(term.name)} dates from before this loan: enter it with the loan."
-        )
+    only_replaces = says("replacing", purpose) and not says("adding", purpose)
+    is_past = term.period or says("past", _sentence(term))
+    if is_past and not only_replaces and not _holds_the_loan(term):
+        why = f"The {label_of(term.name)} dates from before this loan: enter it with the loan."
+        return amount.doubted(why, added)
     return amount
 
 
 def _is_only_debt(loan: Amount, analysis: Analysis) -> bool:
     """A building that earns a rent is taken to carry no other."""
     owed = stated("total_debt", analysis).number
-    return owed == loan.number if owed is not None else analysis.term("noi") is not None
+    return (
+        owed == loan.number
+        if owed is not None
+        else bool(analysis.term("noi")) and not _joins_other_debt(analysis)
+    )
+
+
+def _joins_other_debt(analysis: Analysis) -> bool:
+    amount, security = analysis.term("amount"), analysis.words("security")
+    if not amount or amount.entered:
+        return False
+    asked = _sentence(amount).partition(amount.value)
+    beside = " ".join((*asked[0].split()[-4:], *asked[2].split()[:3]))
+    return says("on_top", analysis.words("product"), beside) or (
+        says("on_top", security) and not says("first", security)
+    )
 
 
 def _is_below(term: Term, least: Decimal) -> bool:
@@ -81,8 +106,14 @@ def _is_below(term: Term, least: Decimal) -> bool:
 
 
 def _holds_the_loan(term: Term) -> bool:
-    return term.entered or says(
-        "pro_forma", term.label, term.period, term.citation.quote, term.citation.section
+    return term.entered or term.pro_forma or says("pro_forma", _sentence(term), term.citation.section)
+
+
+def _sentence(term: Term) -> str:
+    """The one that states it. A quote may hold several."""
+    quote = term.citation.quote
+    return next(
+        (quote[start:end] for start, end in sentences(quote) if term.value in quote[start:end]), quote
     )
 
 

@@ -5,18 +5,27 @@ from decimal import Decimal
 from functools import cache
 
 from tieout.credit.deal.numerals import spelled, spelled_amount, value_of
-from tieout.credit.deal.quantities import Quantity, quantities
+from tieout.credit.deal.quantities import Quantity
+from tieout.credit.deal.ranges import with_ranges
 from tieout.credit.deal.units import LEAST_UNSCALED, MONEY
 from tieout.credit.policy.ratings import ratings_in
 from tieout.evidence.text.units import unit_in
 
 _RATED = re.compile(r"\brat(?:ed|ings?)\b", re.IGNORECASE)
 _TWICE = re.compile(r"(?:(?<=least )|(?<=than )|(?<=exceed ))twice\b(?! (?:a|per|each|yearly|annually)\b)")
-_SIGN = r"(?:[A-Z]{0,3} ?[$€£]? ?)"
-_RANGE = re.compile(
-    rf"(?:\b[Bb]etween ({_SIGN}\d[\d.,]* ?[\w%]*) and"
-    rf"|(?:\bfrom )?({_SIGN}\d[\d.,]*(?: ?(?!up\b)[\w%]+)?) to(?! 1(?:[.,]0+)?x?\b(?![.,]\d))) (?={_SIGN}\d)"
+_BETWEEN = re.compile(
+    r"\b(?:[Bb]etween (\D{0,4}\d\S*(?: \S+){0,2}?) and|[Ff]rom (\D{0,4}\d\S*(?: \S+){0,2}?)(?: up)? to) (?=\D{0,4}\d)"
 )
+_FRACTIONS = {
+    "half": "50%",
+    "a quarter": "25%",
+    "one quarter": "25%",
+    "three quarters": "75%",
+    "a third": "33.3%",
+    "one third": "33.3%",
+    "two thirds": "66.7%",
+}
+_FRACTION = re.compile(rf"(?<!first )(?<!second )\b({'|'.join(_FRACTIONS).replace(' ', '[ -]')})(?= of\b)")
 # What a heading may call the bare numbers under it.
 _HEADED = (
     (re.compile(r"(?i)\b(?:years?|yrs)\b"), "months", Decimal(12)),
@@ -28,10 +37,11 @@ _HEADED = (
 
 
 def in_digits(text: str) -> str:
-    """ "Ten (10) years", "four times" and "between 3 and 5", in the one form each that the tie-out reads."""
+    """ "Ten (10) years", "four times" and "between 3 and 5", as "10 years", "4 times" and "3 to 5" are."""
     doubled, worded = _spellings()
     text = worded.sub(lambda match: str(value_of(match[0])), doubled.sub(r"\1", _TWICE.sub("2x", text)))
-    return _RANGE.sub(lambda match: f"{match[1] or match[2]}–", text)
+    text = _FRACTION.sub(lambda match: _FRACTIONS[match[1].replace("-", " ")], text)
+    return _BETWEEN.sub(lambda match: f"{match[1] or match[2]} to ", text)
 
 
 def quantities_in(text: str, heading: str = "", decimal_comma: bool | None = None) -> list[Quantity]:
@@ -39,7 +49,7 @@ def quantities_in(text: str, heading: str = "", decimal_comma: bool | None = Non
     ratings = list(ratings_in(text)) if _RATED.search(f"{heading} {text}") else []
     numbers = (
         _under(heading, each)
-        for each in quantities(text, decimal_comma)
+        for each in with_ranges(text, decimal_comma)
         if each.unit != "date" and not any(rating.start <= each.start < rating.end for rating in ratings)
     )
     return sorted([*numbers, *ratings], key=lambda each: each.start)

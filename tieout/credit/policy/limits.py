@@ -12,10 +12,11 @@ from tieout.credit.policy.conditions import described, distinct, kinds_in, unkno
 from tieout.credit.policy.measures import Measure, measures, named_in
 from tieout.credit.policy.readings import Reading, conditions_of
 from tieout.credit.policy.records import Condition, Level, Limit
-from tieout.credit.policy.statements import Bound, Statement, bound_in
+from tieout.credit.policy.statements import Bound, Statement, bound_in, cue_in
 from tieout.credit.policy.vocabulary import cues, says
 from tieout.credit.policy.wording import Wording
 
+_RECORD = re.compile(r"\b(?:larg|bigg|high|low|small|long|short)est\b.* (?:was|were)\b")
 _UNKNOWN = Measure("", "max")
 
 
@@ -26,7 +27,7 @@ def limits_of(wording: Wording, readings: Sequence[Reading], rule: Citation) -> 
         if not _binds(reading, wording, bound):
             continue
         conditions = distinct((*wording.conditions, *conditions_of(reading, readings)))
-        for measure in _bounded(reading, wording):
+        for measure in _bounded(reading, readings, wording):
             if not measure.either_way and bound and bound.side != measure.side:
                 measure = replace(_UNKNOWN, side=bound.side)
             yield from _limits(reading, wording, _for_one_deal(measure, wording), bound, conditions, rule)
@@ -41,9 +42,10 @@ def level_in(*texts: str) -> Level:
     return "MUST"
 
 
-def _bounded(reading: Reading, wording: Wording) -> tuple[Measure, ...]:
+def _bounded(reading: Reading, readings: Sequence[Reading], wording: Wording) -> tuple[Measure, ...]:
     is_ltv = [each.name for each in reading.measures] == ["ltv"]
-    if is_ltv and is_on_cost_too(f"{wording.label} {wording.text}"):
+    has_ltc = any(measure.name == "ltc" for each in readings for measure in each.measures)
+    if is_ltv and not has_ltc and is_on_cost_too(f"{wording.label} {wording.text}"):
         return (*reading.measures, measures()["ltc"])
     return reading.measures or (_UNKNOWN,)
 
@@ -51,7 +53,13 @@ def _bounded(reading: Reading, wording: Wording) -> tuple[Measure, ...]:
 def _inherited(reading: Reading, wording: Wording, previous: Bound | None) -> Bound | None:
     natural = [each.side for each in reading.measures if not each.either_way]
     on_its_own = reading.statement.quantity.upto or reading.statement.joined
-    for bound in (None if on_its_own else previous, *map(bound_in, wording.hints)):
+    # A range has both its ends, unless it stands under "Maximum" or "Minimum".
+    hints = [
+        each
+        for each in wording.hints
+        if not reading.statement.quantity.upto or cue_in(each) in ("ceiling", "floor")
+    ]
+    for bound in (None if on_its_own else previous, *map(bound_in, hints)):
         if bound and natural in ([], [bound.side]):
             return bound
     return None
@@ -62,16 +70,17 @@ def _binds(reading: Reading, wording: Wording, bound: Bound | None) -> bool:
     statement = reading.statement
     near = f"{statement.text} {wording.label}"
     firm = statement.cue in ("ceiling", "floor") or says("binding", wording.text) or wording.prohibits
+    is_modal = says("modal", wording.text) or says("soft", wording.text)
     listed = bool(wording.label) or not says("verbs", wording.text)
-    if not firm and says("statistic", wording.text, *wording.hints[:1]):
+    if _RECORD.search(statement.before) or (not firm and says("statistic", wording.text, *wording.hints[:1])):
         return False
     if not any(each.name for each in reading.measures):
         timed = statement.quantity.unit in ("days", "months", "") and says("process", wording.text)
         if says("fee", near) or timed or statement.quantity.unit == "days":
             return False
     if reading.measures:
-        return bool(bound or statement.quantity.upto or firm or listed or says("limiting", near))
-    return bool(bound) and (firm or listed)
+        return bool(bound or statement.quantity.upto or firm or listed or says("limiting", near) or is_modal)
+    return bool(bound) and (firm or listed or is_modal)
 
 
 def _for_one_deal(measure: Measure, wording: Wording) -> Measure:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tieout.credit.deal.records import Analysis
 from tieout.credit.papers import Paper
 from tieout.credit.policy.conditions import kinds_in
+from tieout.credit.policy.measures import PER_FACILITY
 from tieout.credit.policy.opinions import covered
 from tieout.credit.policy.profile import Known, Profile
 from tieout.credit.policy.ratios import definition_of, ratios_of, worked
@@ -90,6 +91,8 @@ def _rows(scope: Scope, policy: Policy) -> list[_Row]:
     def checked(rule: Rule) -> Check:
         if isinstance(rule, Duty):
             return check_duty(rule, analysis)
+        if rule.measure in ("amount", *PER_FACILITY):
+            return check_limit(rule, worked(rule.measure, scope.profile.facility(rule)))
         definition = definition_of(rule.measure, definitions, rule.rule.source)
         return check_limit(rule, worked(rule.measure, analysis, definition) if rule.measure else None)
 
@@ -133,11 +136,18 @@ def _placed(row: _Row, rows: Sequence[_Row], opinions: Mapping[str, Known]) -> C
 
     if row.applies is False:
         return becomes("N/A", f"It is for {check.applies_to}.")
-    if narrower := next((each for each in rows if _displaces(each, row)), None):
+    displacing = [each for each in rows if _displaces(each, row)]
+    if narrower := next((each for each in displacing if each.applies), None):
         other = f"{narrower.rule.id}, for {narrower.check.applies_to},"
         if check.status != "FAIL" or narrower.rule.rule == row.rule.rule or _is_for_the_rest(row.rule):
             return becomes("N/A", f"{other} takes its place.")
         return becomes("REVIEW", f"The deal breaks it, unless {other} takes its place: confirm that it does.")
+    lenient = [each for each in displacing if each.applies is None and each.check.status != "FAIL"]
+    if lenient and check.status == "FAIL":
+        other = f"{lenient[0].rule.id}, for {lenient[0].check.applies_to},"
+        return becomes(
+            "REVIEW", f"The deal breaks it, unless {other} covers this deal: confirm whether it does."
+        )
     if row.applies:
         return check
     words = " and ".join(f"“{each.words}”" for each in row.open)
@@ -155,18 +165,20 @@ def _placed(row: _Row, rows: Sequence[_Row], opinions: Mapping[str, Known]) -> C
 def _displaces(narrow: _Row, broad: _Row) -> bool:
     """As "65%, or 75% for apartments", and as any named kind does with "all others"."""
     one, other = narrow.rule, broad.rule
-    if not (narrow.applies and isinstance(one, Limit) and isinstance(other, Limit) and one.measure):
+    if not (isinstance(one, Limit) and isinstance(other, Limit) and one.measure):
         return False
     if any(
         getattr(one, name) != getattr(other, name) for name in ("measure", "bound", "level", "basis", "unit")
     ):
         return False
-    if (one.rule.source, one.rule.section) != (other.rule.source, other.rule.section):
+    looser = one.number > other.number if one.bound == "max" else one.number < other.number
+    if one.rule.source != other.rule.source:
         return False
+    if one.rule.section != other.rule.section and not _is_for_the_rest(other):
+        return looser and says("overriding", one.rule.quote)
     rest = {each for each in other.conditions if not says("remaining", each.words)}
     if not rest < set(one.conditions) or _is_for_the_rest(one):
         return False
-    looser = one.number > other.number if one.bound == "max" else one.number < other.number
     return _is_for_the_rest(other) or (looser and one.rule.start >= other.rule.start)
 
 

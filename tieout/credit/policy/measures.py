@@ -7,6 +7,8 @@ from tieout.credit.deal.quantities import Quantity
 from tieout.credit.policy.records import Side
 from tieout.credit.policy.vocabulary import Hit, Lexicon, lexicon, load
 
+# A deal of several facilities has one of these for each.
+PER_FACILITY = ("tenor", "margin", "amortisation")
 _PHRASES = ("words", "loose")
 
 

@@ -1,7 +1,9 @@
 """A year's interest or debt service on the loan itself, from its rate and its amortisation."""
 
+import re
 from decimal import Decimal
 
+from tieout.credit.deal.ranges import with_ranges
 from tieout.credit.deal.records import Analysis
 from tieout.credit.policy.amounts import Amount
 from tieout.credit.policy.measures import label_of
@@ -9,6 +11,8 @@ from tieout.credit.policy.records import Piece
 from tieout.credit.policy.showing import show
 from tieout.credit.policy.stated import stated
 from tieout.credit.policy.vocabulary import says
+
+_A_YEAR = re.compile(r" (?:of [\w ]{1,30} )?(?:p\.a\b|per annum|a year|per year|annually)")
 
 
 def rate_of(analysis: Analysis) -> Amount:
@@ -20,24 +24,51 @@ def rate_of(analysis: Analysis) -> Amount:
 
 
 def cost_of_loan(name: str, analysis: Analysis, rise: Decimal) -> Amount:
-    loan, months = stated("amount", analysis), stated("amortisation", analysis)
-    rate = rate_of(analysis) + Amount.share(rise) if rise else rate_of(analysis)
-    interest_only = name == "interest_expense" or (_is_bullet(analysis) and not months.number)
-    if loan.number is None or rate.number is None or not (interest_only or months.number):
-        parts = (loan, rate) if interest_only else (loan, rate, months)
-        return Amount.lacking(*(note for part in parts for note in part.notes))
-    number, pieces = loan.number * rate.number, (*loan.pieces, Piece(words="at"), *rate.pieces)
-    if months.number and not interest_only:
-        number = _level_payments(loan.number, rate.number, months.number)
-        pieces += (Piece(words="in level monthly payments, with"), *months.pieces)
+    loan, rate = (
+        stated("amount", analysis),
+        rate_of(analysis) + Amount.share(rise) if rise else rate_of(analysis),
+    )
+    repaid = Amount(Decimal(0)) if name == "interest_expense" else _repayments(analysis)
+    if loan.number is None or rate.number is None or repaid.number is None:
+        return Amount.lacking(*loan.notes, *rate.notes, *repaid.notes)
+    pieces = (*loan.pieces, Piece(words="at"), *rate.pieces)
+    if repaid.unit == "months":
+        number = _level_payments(loan.number, rate.number, repaid.number)
+        pieces += (Piece(words="in level monthly payments, with"), *repaid.pieces)
+    else:
+        number, pieces = loan.number * (rate.number + repaid.number), (*pieces, *repaid.pieces)
     lead = Piece(words=f"{label_of(name)} {show(number, loan.unit)} a year, on")
     dearer = f"Another facility may cost more: enter the {label_of(name)}."
     return Amount(number, loan.unit, (lead, *pieces), doubt=dearer if _has_dearer_part(analysis) else "")
 
 
-def _is_bullet(analysis: Analysis) -> bool:
-    words = analysis.words("repayment").lower()
-    return says("interest_only", words) and not says("repaying", words.replace("no amorti", ""))
+def _repayments(analysis: Analysis) -> Amount:
+    """The months over which the loan amortises, or the share of it that is repaid each year."""
+    months, repayment = stated("amortisation", analysis), analysis.term("repayment")
+    if months.number:
+        return months
+    if analysis.term("amortisation") or not repayment:
+        return Amount.lacking(*months.notes)
+    words, tenor = repayment.value.lower(), stated("tenor", analysis)
+    if (share := _yearly_share(words)) and not analysis.term("tranche"):
+        figure = Piece(words=show(share, "%"), citation=repayment.citation)
+        return Amount(share, "%", (Piece(words="and repayments of"), figure))
+    if says("in_full", words) and not says("interest_only", words) and not says("balloon", words):
+        return tenor if tenor.number else months
+    return Amount(Decimal(0)) if _is_bullet(words, tenor.number) else months
+
+
+def _yearly_share(words: str) -> Decimal | None:
+    shares = [each for each in with_ranges(words, None) if each.unit == "%"]
+    return shares[0].exact if len(shares) == 1 and _A_YEAR.match(words, shares[0].end) else None
+
+
+def _is_bullet(words: str, tenor: Decimal | None) -> bool:
+    """ "Interest only for 2 years" is none, in a longer loan."""
+    is_partial = any(each.unit == "months" and each.number != tenor for each in with_ranges(words, None))
+    return says("interest_only", words) and not (
+        is_partial or says("repaying", words.replace("no amorti", ""))
+    )
 
 
 def _has_dearer_part(analysis: Analysis) -> bool:

@@ -1,7 +1,7 @@
 """What a policy lays down besides limits: who approves, how a ratio is defined, and rules with no number."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tieout.credit.policy.clauses import Clause
 from tieout.credit.policy.conditions import above, described, distinct, kinds_in, within
@@ -9,7 +9,7 @@ from tieout.credit.policy.figures import quantities_in
 from tieout.credit.policy.limits import level_in
 from tieout.credit.policy.measures import measures, named_in
 from tieout.credit.policy.readings import Reading, sizes
-from tieout.credit.policy.records import Authority, Definition, Duty
+from tieout.credit.policy.records import Authority, Condition, Definition, Duty
 from tieout.credit.policy.statements import Bound, Statement, bound_in, statements_in
 from tieout.credit.policy.vocabulary import blanked, cues, lexicon, says
 from tieout.credit.policy.wording import Wording, thresholds
@@ -63,15 +63,30 @@ def definition_in(clause: Clause) -> tuple[Definition, str] | None:
 def duty_in(clause: Clause, wording: Wording, readings: Sequence[Reading]) -> Duty | None:
     text, asked = wording.text, sorted(cues("subjects").find(wording.text), key=lambda hit: hit.start)
     prohibits = wording.prohibits and says("prohibited_things", f"{text} {clause.section}")
-    if not prohibits and not (says("binding", text) and (asked or sizes(readings))):
+    # Whatever is said of deals beyond some ratio, one of them must not go by unremarked.
+    on_ratio = any(
+        end.measure != "amount" or says("negation", text)
+        for size in sizes(readings)
+        for end in size.thresholds
+    )
+    if not (prohibits or on_ratio or (says("binding", text) and (asked or sizes(readings)))):
         return None
     subject = "prohibition" if prohibits else asked[0].key if asked else ""
     own = sizes(readings) or within(text)[0]
-    conditions = distinct(above(clause) if prohibits else (*wording.conditions, *own))
+    return _duty(clause, wording, subject, above(clause) if prohibits else (*wording.conditions, *own))
+
+
+def unplaced(clause: Clause, wording: Wording) -> Duty:
+    """A rule with a figure that code could not hold the deal to. As a row for review, it cannot be overlooked."""
+    return _duty(clause, wording, "", wording.conditions)
+
+
+def _duty(clause: Clause, wording: Wording, subject: str, scope: Iterable[Condition]) -> Duty:
+    conditions = distinct(scope)
     return Duty(
         id="",
         criterion=_CRITERIA.get(subject, subject.capitalize()),
-        level=level_in(text, *wording.hints),
+        level=level_in(wording.text, *wording.hints),
         rule=clause.citation,
         subject=subject,
         words=clause.text,

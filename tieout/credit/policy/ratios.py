@@ -1,6 +1,5 @@
 """A deal's ratios, each with its sum, and beside it what a source states."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -9,19 +8,17 @@ from tieout.credit.deal.records import Analysis
 from tieout.credit.deal.units import comparable
 from tieout.credit.papers import ENTRIES, Citation
 from tieout.credit.policy.amounts import Amount
-from tieout.credit.policy.inputs import NO_STRESS, Stress, input_of
-from tieout.credit.policy.measures import Measure, label_of, measures
+from tieout.credit.policy.debts import unless_past
+from tieout.credit.policy.inputs import NO_STRESS, OWED, Stress, input_of
+from tieout.credit.policy.measures import PER_FACILITY, Measure, label_of, measures
 from tieout.credit.policy.records import Definition, Piece, Ratio
 from tieout.credit.policy.showing import show
-from tieout.credit.policy.stated import not_values, stated
+from tieout.credit.policy.stated import is_stale, not_values, stated
 
-_STALE = "The stated figure is years older than the others."
 _USUAL = {
     "real_estate": ("ltv", "ltc", "dscr", "interest_cover", "debt_yield"),
     "corporate": ("dscr", "interest_cover", "leverage"),
 }
-# A deal of several facilities has one of these for each.
-_PER_FACILITY = ("tenor", "margin", "amortisation")
 
 
 @dataclass(frozen=True)
@@ -131,21 +128,24 @@ def _term(measure: Measure, analysis: Analysis) -> Worked:
     if first and first.disputed:
         sides = [side for conflict in analysis.conflicts if conflict.name == name for side in conflict.sides]
     else:
-        sides = analysis.values(name) if first and name in _PER_FACILITY and not first.entered else []
+        sides = analysis.values(name) if first and name in PER_FACILITY and not first.entered else []
     rivals = {each.number: each for each in map(Amount.of, sides) if each.number not in (None, amount.number)}
     return Worked(measure, amount, tuple(rivals.values()), quoted=True)
 
 
 def _given(measure: Measure, analysis: Analysis, stress: Stress) -> Amount:
     """The ratio as a source states it."""
-    given = stated(measure.name, analysis)
-    if given.number is None or stress.raises(measure.under):
+    given, term = stated(measure.name, analysis), analysis.term(measure.name)
+    if not term or given.number is None or stress.raises(measure.under):
         return Amount()
     over, under = stress.factor(measure.over), stress.factor(measure.under)
     steps = [Piece(words=f"{sign} {show(by, '%')}") for sign, by in (("×", over), ("÷", under)) if by != 1]
-    return replace(
+    given = replace(
         given, number=given.number * over / under, unit=measure.unit, pieces=(*given.pieces, *steps)
     )
+    if is_stale(term, analysis):
+        return given.doubted("The stated figure is years older than the others.")
+    return unless_past(given, term, analysis) if {measure.over, measure.under} & {*OWED} else given
 
 
 def _divided(measure: Measure, analysis: Analysis, stress: Stress) -> Amount:
@@ -158,7 +158,10 @@ def _divided(measure: Measure, analysis: Analysis, stress: Stress) -> Amount:
         return Amount.lacking(f"{mixed}: enter both in one currency.")
     pieces = (*_grouped(over), Piece(words="÷"), *_grouped(under))
     if under.number > 0:
-        return Amount(over.number / under.number, measure.unit, pieces, doubt=over.doubt or under.doubt)
+        worst = over.at_worst / under.at_worst if over.at_worst and under.at_worst else None
+        return Amount(
+            over.number / under.number, measure.unit, pieces, doubt=over.doubt or under.doubt, worst=worst
+        )
     # Debt against a loss is beyond any ceiling. A negative multiple would pass them all.
     beyond = Decimal("Infinity") if measure.side == "max" and over.number > 0 else None
     return Amount(beyond, measure.unit, pieces, (f"The {label_of(below)} is not above zero.",))
@@ -172,19 +175,13 @@ def _reconciled(measure: Measure, computed: Amount, given: Amount, analysis: Ana
         entered = any(each.source == ENTRIES for each in given.citations)
         said = "As you entered it." if entered else "As stated, not recomputed."
         hint = [f"To recompute it: {note[0].lower()}{note[1:]}" for note in computed.notes[-1:]]
-        old = _STALE if _is_stale(measure.name, analysis) else ""
-        return Worked(measure, replace(given, notes=(said, *hint), doubt=old), quoted=True)
+        return Worked(measure, replace(given, notes=(said, *hint)), quoted=True)
     if _agree(computed.number, given.number):
-        return Worked(measure, replace(computed, doubt=""))
+        return Worked(measure, computed if given.doubt else replace(computed, doubt=""))
+    if given.doubt and _is_kinder(given.number, computed.number, measure):
+        return Worked(measure, computed)
     differs = f"The stated figure, {given.pieces[1].words}, differs."
     return Worked(measure, replace(computed, notes=(*computed.notes, differs)), (given,))
-
-
-def _is_stale(name: str, analysis: Analysis) -> bool:
-    values = [each for each in analysis.terms if each.kind == "value"]
-    years = {each: int(year) for each in values for year in re.findall(r"20\d\d", each.period)}
-    term = analysis.term(name)
-    return term is not None and term in years and max(years.values()) - years[term] > 1
 
 
 def _is_kinder(number: Decimal, other: Decimal, measure: Measure) -> bool:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from tieout.credit.papers import Paper
 from tieout.credit.policy.clauses import Clause, clauses_of
 from tieout.credit.policy.limits import limits_of
-from tieout.credit.policy.measures import measures
-from tieout.credit.policy.provisions import authorities_in, definition_in, duty_in
-from tieout.credit.policy.readings import readings_of
+from tieout.credit.policy.measures import measures, named_in
+from tieout.credit.policy.provisions import authorities_in, definition_in, duty_in, unplaced
+from tieout.credit.policy.readings import Reading, readings_of
 from tieout.credit.policy.records import Authority, Definition, Duty, Limit, Policy
-from tieout.credit.policy.vocabulary import says
+from tieout.credit.policy.vocabulary import lexicon, says
 from tieout.credit.policy.wording import Wording, wordings_of
 from tieout.evidence import figures_in
 
@@ -129,16 +129,28 @@ def _read_whole(clause: Clause, wording: Wording, findings: Findings) -> bool:
     readings = readings_of(wording, "".join(each.criterion for each in last if not clause.cells))
     limits = list(limits_of(wording, readings, clause.citation))
     findings.limits += [each for each in limits if not _is_repeated(each, findings.limits)]
-    if any(not each.measures and not each.is_size for each in readings) and limits:
-        findings.unnamed.append(clause)
     introduces = clause.text.endswith(":")
     duty = None if introduces or (limits and not _asks_more(wording)) else duty_in(clause, wording, readings)
+    left = [each for each in readings if not each.is_size][len(limits) :]
+    if not duty and not introduces and _is_rule(wording, left):
+        duty = unplaced(clause, wording)
+    if (limits or duty) and any(not each.measures and not each.is_size for each in readings):
+        findings.unnamed.append(clause)
     if duty:
         findings.note(duty, clause)
     if limits or duty:
-        return bool(duty) or len(limits) >= sum(not each.is_size for each in readings)
+        return bool(duty) or not left
     words = f"{wording.text} {clause.section}"
     return not (readings or _demands(words) or says("demanding", words))
+
+
+def _is_rule(wording: Wording, left: Sequence[Reading]) -> bool:
+    """Whether figures that became no limit may bound the deal all the same."""
+    text = wording.text
+    if says("statistic", text, *wording.hints[:1]) or says("fee", text) or says("process", text):
+        return False
+    is_ratio = any(each.statement.quantity.unit in ("%", "x") for each in left)
+    return is_ratio and bool(named_in(text) or (says("binding", text) and lexicon("terms").find(text)))
 
 
 def _is_askable(clause: Clause) -> bool:

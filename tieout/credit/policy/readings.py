@@ -36,13 +36,15 @@ def readings_of(wording: Wording, earlier: str = "") -> list[Reading]:
         before = rest[: len(statement.before)]
         bound = statement.bound(prohibited)
         carried = [measure.label for each in found if not each.is_size for measure in each.measures][-1:]
-        subjects = subjects_of(statement, before, bound and bound.side, (*carried, *wording.hints, earlier))
+        subjects = subjects_of(
+            statement, before, bound and bound.side, (*carried, *wording.hints, earlier), wording.label
+        )
         sizeless = tuple(each for each in conditions if "0" not in each.words.split())
         reading = Reading(statement, tuple(subjects), sizeless)
         found.append(replace(reading, is_size=_is_size(reading, wording, found[-1] if found else None)))
     if prohibited and found and all(each.is_size for each in found) and not _case(found[-1].statement):
         found[-1] = replace(found[-1], is_size=False)
-    return [_as_limit(found[0])] if prohibited and len(found) == 1 else found
+    return [_as_limit(found[0])] if len(found) == 1 and (prohibited or _admits(found[0].statement)) else found
 
 
 def sizes(readings: Sequence[Reading]) -> list[Condition]:
@@ -66,6 +68,13 @@ def conditions_of(reading: Reading, readings: Sequence[Reading]) -> list[Conditi
 def _case(statement: Statement) -> re.Match[str] | None:
     match = _CASE.search(statement.before)
     return match if match and not says("hard", match[0]) and not says("soft", match[0]) else None
+
+
+def _admits(statement: Statement) -> bool:
+    """As "a property is eligible if" does."""
+    case = _case(statement)
+    main = statement.before[: case.start()] if case else ""
+    return says("lent", main) and says("allowing", main) and not says("negation", main)
 
 
 def _as_limit(reading: Reading) -> Reading:
@@ -106,8 +115,14 @@ def _is_size(reading: Reading, wording: Wording, previous: Reading | None) -> bo
     if bound and any(bound.side != each.side and not each.either_way for each in reading.measures):
         return not says("binding", phrase)
     of_loans = says("lent", blanked(phrase, [hit for hit in named_in(phrase) if hit.key != "amount"]))
+    # "Tenors longer than 10 years need the Board's approval" sets no floor.
+    compares = (
+        statement.cue in ("above", "below")
+        and not statement.negated
+        and any(each.name for each in reading.measures)
+    )
     if (
-        not of_loans
+        not (of_loans or (compares and says("verbs", statement.after)))
         or says("binding", phrase)
         or says("verbs", re.sub(r"(?:that|which|who) \w+", "", phrase))
     ):

@@ -11,7 +11,7 @@ from tieout.credit.policy.measures import named_in
 from tieout.credit.policy.profile import Known, Profile
 from tieout.credit.policy.ratios import worked
 from tieout.credit.policy.records import Condition, Limit, Threshold
-from tieout.credit.policy.vocabulary import blanked, says
+from tieout.credit.policy.vocabulary import blanked, cues, says
 
 _EITHER = re.compile(r"[,/&;]|\b(?:and|or)\b", re.IGNORECASE)
 _NOT = re.compile(r"\b(?:non[- ]?|not (?:an? )?)$", re.IGNORECASE)
@@ -51,12 +51,19 @@ class Scope:
     def _part(self, words: str, case: bool) -> Known:
         kinds = []
         for hit in kinds_in(words):
-            known = self.profile.is_a(hit.key)
+            is_security = hit.key == "real_estate" and says("securing", words)
+            known = self.profile.is_secured_on_property() if is_security else self.profile.is_a(hit.key)
             kinds.append(not known if known is not None and _NOT.search(words, 0, hit.start) else known)
-        stems = {word[:_STEM] for word in re.findall(r"\w+", self.profile.description.lower())}
+        description = f"{self.profile.description} {self.profile.subject}"
+        stems = {
+            word[:_STEM]
+            for word in (*re.findall(r"\w+", description.lower()), *cues("trades").keys(description))
+        }
         unknown = [
             word for word in unknown_words(words) if word.lower() != "non" and not says("remaining", word)
         ]
+        if not kinds and not unknown and named_in(words):
+            return None
         named = all(word.lower()[:_STEM] in stems for word in unknown)
         return every([*kinds, (named and not (case and unknown)) or None])
 

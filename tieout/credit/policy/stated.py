@@ -1,5 +1,7 @@
 """A term as the files or the user state it, or else why it cannot be calculated with."""
 
+import re
+
 from tieout.credit.deal.records import Analysis, Term
 from tieout.credit.policy.amounts import Amount
 from tieout.credit.policy.measures import label_of
@@ -25,3 +27,10 @@ def not_values(name: str, analysis: Analysis) -> list[str]:
         for term in terms
         if (pieces := Amount.of(term).pieces)
     ]
+
+
+def is_stale(term: Term, analysis: Analysis) -> bool:
+    """Whether it is from two or more years before another of the deal's figures."""
+    values = [each for each in analysis.terms if each.kind == "value"]
+    years = {each: int(year) for each in values for year in re.findall(r"20\d\d", each.period)}
+    return term in years and max(years.values()) - years[term] > 1

@@ -13,10 +13,11 @@ from tieout.credit.policy.records import Side
 from tieout.credit.policy.showing import show
 from tieout.credit.policy.vocabulary import Hit, blanked, cues, says
 
+_LAST_MARK = r"(?:[,(]|\band|\bor)\s*$"
 # From the strongest break down.
 _JOINS = (
-    r"(?:[,;(]|\band|\bor)\s*$",
-    r";|, except that\b",
+    r";|, except that\b|(?:,| and| but) (?=for [^,;]+, *$)",
+    _LAST_MARK,
     r",\s+(?=(?:and|or|nor|but|while|with)\b)",
     r"\s(?=(?:and|or|nor|but|while)\b)",
     r",|\(",
@@ -65,7 +66,9 @@ class Statement:
             return "at_least"
         for hit in _cues(self.after)[:1]:
             trails = _TRAILING.match(self.after, hit.start) and len(self.after[: hit.start].split()) < 5
-            closes = hit.key in ("ceiling", "floor") and _CLOSED.match(self.after, hit.end)
+            # "A 1.25x minimum DSCR", unlike "75% LTV, minimum DSCR", has nothing between figure and cue.
+            is_adjective = self.after[: hit.start] == " " and re.search(r"(?i)\ban? $", self.before)
+            closes = hit.key in ("ceiling", "floor") and (is_adjective or _CLOSED.match(self.after, hit.end))
             if trails or (closes and len(self.after[: hit.start].split()) < 2):
                 return hit.key
         return cue_in(self.before)
@@ -75,7 +78,9 @@ class Statement:
         cue = self.cue
         if not cue:
             return None
-        turned = (prohibited or self.negated) if cue in ("above", "below") else prohibited
+        # A "not" turns "exceed 80%" and "be 80% or more". Before "at most" it belongs to other words.
+        is_turnable = cue in ("above", "below") or (not cue_in(self.before) and self.before.endswith(" be "))
+        turned = prohibited or (self.negated and is_turnable)
         return _BOUNDS[cue].opposite if turned and cue not in ("ceiling", "floor") else _BOUNDS[cue]
 
 
@@ -116,7 +121,7 @@ def _parted(gap: str) -> tuple[str, str, bool]:
     masked = blanked(gap, [*_cues(gap), *named_in(gap)])
     masked = re.sub(r"\bcost or\b|\bvalue or(?= (?:\w+ )?(?:cost|price))", lambda m: "_" * len(m[0]), masked)
     for join in _JOINS:
-        if found := list(re.finditer(join, masked if join != _JOINS[0] else gap)):
+        if found := list(re.finditer(join, masked if join != _LAST_MARK else gap)):
             return gap[: found[-1].start()], gap[found[-1].start() :], False
     return gap, gap, True
 

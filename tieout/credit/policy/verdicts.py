@@ -6,6 +6,7 @@ from decimal import Decimal
 from tieout.credit.deal.records import Analysis
 from tieout.credit.deal.units import comparable
 from tieout.credit.papers import ENTRIES
+from tieout.credit.policy.amounts import Amount
 from tieout.credit.policy.conditions import unknown_words
 from tieout.credit.policy.ratios import Worked
 from tieout.credit.policy.records import Check, Duty, Limit, Status
@@ -63,16 +64,30 @@ def judged(limit: Limit, value: Worked) -> tuple[Status, str]:
     if not all(kept):
         return "REVIEW", f"One of the figures breaks it. {notes}"
     if amount.doubt:
-        return "REVIEW", notes
+        return _at_worst(limit, amount)
     extends = limit.measure == "tenor" and any(_EXTENDS.search(each.quote) for each in value.citations)
     if extends and _WITH_EXTENSIONS.search(limit.rule.quote):
         return "REVIEW", "The rule counts extension options, and the figure shown does not."
     return "PASS", "Extension options are not counted." if extends else notes
 
 
+def _at_worst(limit: Limit, amount: Amount) -> tuple[Status, str]:
+    if amount.worst is None:
+        return "REVIEW", amount.remarks
+    added = f"With the whole loan on top, it would be {show(amount.worst, amount.unit, 2)}"
+    if keeps(amount.worst, limit):
+        return "PASS", f"{added}, which meets it too."
+    return "REVIEW", f"{added}, which breaks it. {amount.remarks}"
+
+
 def headroom(limit: Limit, value: Worked) -> str:
     """From the least favourable figure. Negative for a breach."""
-    numbers = [each.number for each in (value.amount, *value.rivals) if each.number is not None]
+    kept = value.amount.number is not None and keeps(value.amount.number, limit)
+    figures = (
+        value.amount.worst if value.amount.doubt and kept else None,
+        *(each.number for each in (value.amount, *value.rivals)),
+    )
+    numbers = [each for each in figures if each is not None]
     if value.amount.number is None or not comparable(value.amount.unit, limit.unit):
         return ""
     room = limit.number - max(numbers) if limit.bound == "max" else min(numbers) - limit.number
@@ -89,7 +104,7 @@ def check_duty(duty: Duty, analysis: Analysis) -> Check:
     prohibits = duty.subject == "prohibition"
     term = analysis.term("industry" if prohibits else _EVIDENCE.get(duty.subject, ""))
     status: Status = "REVIEW"
-    reason = "The rule has no number to test: confirm that the deal meets it."
+    reason = "Code cannot test this rule: confirm that the deal meets it."
     if prohibits:
         industry = term.value if term else ""
         hits = {item: named for item in duty.words.split("; ") if (named := _prohibited(item, industry))}
@@ -123,9 +138,11 @@ def check_duty(duty: Duty, analysis: Analysis) -> Check:
 def _unlike(limit: Limit, value: Worked) -> str:
     """How the rule's measure differs from the deal's figure."""
     said = " ".join(f"{each.section} {each.quote}" for each in value.amount.citations)
-    if limit.basis and not (value.quoted and limit.basis.lower() in said.lower()):
+    # Of the words that qualify a ratio, only this one is about a single input.
+    shows_basis = (value.quoted or limit.basis.lower() == "tangible") and limit.basis.lower() in said.lower()
+    if limit.basis and not shows_basis:
         return f"The rule says “{limit.basis}”, which code cannot follow: check it on that basis."
-    personal = {limit.measure, value.measure.over} & {"net_worth", "credit_score", "rating"}
+    personal = {limit.measure, value.measure.over} & {"net_worth", "rating"}
     entered = any(each.source == ENTRIES for each in value.amount.citations[:1])
     if limit.whose and personal and not entered and limit.whose not in cues("whose").keys(said):
         return f"The rule is on the {limit.whose}, and the figure may be the borrower's: enter the right one."

@@ -1,8 +1,9 @@
 """A sentence, or one cell of a table, with all that is needed to read it on its own."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from tieout.credit.deal.quantities import Quantity
 from tieout.credit.policy.clauses import Clause
@@ -22,8 +23,32 @@ _REWORDED = (
     (re.compile(r"\b(?:over |for |to )?as (?:long|far|high|much) as (?=[$€£]?\d)"), "up to "),
     (re.compile(r"\b(?:at |to )?as (?:low|little) as (?=[$€£]?\d)"), "at least "),
     (re.compile(r"(?<=\w), (?:al)?though (?=[^,;]*\b(?:may|can|must)\b[^,;]*\d)"), "; "),
+    (
+        re.compile(r"[,;] (?:and |or )?(?:otherwise|else|failing that),? (?=(?:up to )?[$€£]?\d)"),
+        "; for other loans, ",
+    ),
+    (re.compile(r"(?<=\w) (?:otherwise|in (?:all )?other cases)(?=\W*$)"), " for other loans"),
+    (
+        re.compile(
+            r"\bcovers? (?:[\w'’-]+ ){0,3}?(?:debt service|repayments|(?:interest (?:and|plus) (?:\w+ )?principal))\b"
+        ),
+        "cover debt service",
+    ),
+    (re.compile(r"\bcovers? (?:(?!principal)[\w'’-]+ ){0,3}?interest\b(?! (?:and|plus))"), "cover interest"),
+    (
+        re.compile(
+            r"(?<=least )(?:equal to|as (?:large|great|much) as|equivalent to)(?= the (?:loan|facility))"
+        ),
+        "100% of",
+    ),
+    (re.compile(r"(?<=must be rated )(?:at least )?investment[ -]grade"), "at least BBB-"),
     (re.compile(r"^(?:Because|Since|Given) [^,\d]+, "), ""),
 )
+_FOR_ALL = re.compile(
+    r"(?:All|Every) (?:loans?|facilit\w+),? (?:whatever|regardless of|irrespective of) "
+    r"(?:the |its |their )?(?:\w+ )?(?:type|sector|kind|class)"
+)
+_NEXT_LABEL = re.compile(r"\d[^:]*[;/] ([^:\d]{2,40}): ")
 _LABEL = re.compile(r"([^:\d]{2,70}?)(?::| [-–—] )")
 
 
@@ -41,7 +66,14 @@ class Wording:
     @property
     def prohibits(self) -> bool:
         """It names what the bank will not do. An item with no verb may leave that to its heading."""
-        return says("prohibition", self.text, *(() if says("verbs", self.text) else self.hints[:1]))
+        heading = () if says("verbs", self.text) else self.hints[:1]
+        return says("prohibition", self.text, *heading) or any(each.lower() == "red" for each in heading)
+
+
+class _Cell(NamedTuple):
+    header: str
+    text: str
+    statements: tuple[Statement, ...]
 
 
 def wordings_of(clause: Clause) -> Iterator[Wording]:
@@ -54,8 +86,12 @@ def wordings_of(clause: Clause) -> Iterator[Wording]:
     match = _LABEL.match(clause.text)
     label = match[1] if match and not says("verbs", match[1]) else ""
     statements = statements_in(text, quantities_in(text, label or clause.section, clause.decimal_comma))
-    labelled = [] if re.match(r"(?i)for |where |if ", label) else _scopes(label)
-    yield Wording(text, tuple(statements), (*_headings(clause), *labelled), clause.headings[:-3:-1], label)
+    headings = [] if _FOR_ALL.match(clause.text) else _headings(clause)
+    # "Offices: 65%; hotels: 60%" has a label for each figure, and none for the whole.
+    labelled = (
+        [] if re.match(r"(?i)for |where |if ", label) or _has_next_kind(clause.text) else _scopes(label)
+    )
+    yield Wording(text, tuple(statements), (*headings, *labelled), clause.headings[:-3:-1], label)
 
 
 def thresholds(measure: Measure, quantity: Quantity, bound: Bound | None) -> tuple[Threshold, ...]:
@@ -76,55 +112,77 @@ def thresholds(measure: Measure, quantity: Quantity, bound: Bound | None) -> tup
 
 
 def _row(clause: Clause) -> Iterator[Wording]:
-    cells = [(header, cell) for header, cell in clause.cells if not _is_aside(header)]
-    names = " ".join(cell for _, cell in cells[:2] if not re.search(r"\d", cell))
-    read = [
-        (header, cell, statements_in(cell, quantities_in(cell, f"{header} {names}", clause.decimal_comma)))
-        for header, cell in cells
-    ]
-    bands = [each for at, each in enumerate(read) if each[2] and _is_band(each[0], at, read)]
+    kept = [(header, cell) for header, cell in clause.cells if not _is_aside(header)]
+    names = " ".join(cell for _, cell in kept[:2] if not re.search(r"\d", cell))
+
+    def read(header: str, words: str) -> _Cell:
+        figures = quantities_in(words, f"{header} {names}", clause.decimal_comma)
+        return _Cell(header, words, tuple(statements_in(words, figures)))
+
+    cells = [read(*each) for each in kept]
+    bands = [each for each in cells if each.statements and _is_band(each, cells)]
+    limits = [each for each in cells if each.statements and each not in bands]
     labels = [
-        cell for _, cell, figures in read if not figures and cell.strip("-–— ").lower() not in ("", "n/a")
+        each for each in cells if not each.statements and each.text.strip("-–— ").lower() not in ("", "n/a")
     ]
-    conditions = [*_headings(clause), *within(clause.lead)[0], *(_band(*each) for each in bands)]
-    scoping = [cell for at, (header, cell) in enumerate(cells) if not at or _is_scope(header, cell)]
-    conditions += [scope for label in labels if label in scoping for scope in _scopes(label)]
-    alone = sum(bool(figures) for _, _, figures in read) - len(bands) == 1
-    for header, cell, statements in read:
-        if statements and (header, cell, statements) not in bands:
-            hints = (header, *labels, clause.lead, *clause.headings[:-3:-1])
-            label = header if named_in(header) or (cue_in(header) and len(read) > 2) else "".join(labels[:1])
-            column = _scopes(headed(header) if alone else header)
-            for words in (cell[start:end] for start, end in sentences(cell)):
-                own = statements_in(words, quantities_in(words, f"{header} {names}", clause.decimal_comma))
-                yield Wording(words, tuple(own), (*conditions, *column), hints, label or header)
+    conditions = [*_headings(clause), *within(clause.lead)[0], *map(_band, bands)]
+    conditions += [
+        scope for each in labels if each is cells[0] or _is_scope(each) for scope in _scopes(each.text)
+    ]
+    label = labels[0].text if labels else ""
+    around = (*(each.text for each in labels), clause.lead, *clause.headings[:-3:-1])
+    for header, text, _ in limits:
+        if _is_kind_of_deal(header, label):
+            column, hints, name = [Condition(words=header)], around, label
+        else:
+            column, hints = _scopes(headed(header) if len(limits) == 1 else header), (header, *around)
+            name = header if named_in(header) or (cue_in(header) and len(cells) > 2) else label or header
+        for words in (text[start:end] for start, end in sentences(text)):
+            yield Wording(words, read(header, words).statements, (*conditions, *column), hints, name)
+
+
+def _has_next_kind(text: str) -> bool:
+    return any(_is_scope(_Cell("", label, ())) for label in _NEXT_LABEL.findall(text))
+
+
+def _is_kind_of_deal(header: str, label: str) -> bool:
+    """Over a row of LTVs, "Pre-let" says which deals a column is for."""
+    theirs, ours = ([measures()[hit.key].name for hit in named_in(words)] for words in (header, label))
+    return any(ours) and bool(theirs) and not any(theirs)
 
 
 def _headings(clause: Clause) -> list[Condition]:
     """A heading may name a size too, as "Loans above $10 million" does."""
-    read = [(each, statements_in(each, quantities_in(each))) for each in map(in_digits, clause.headings)]
-    sized = [
-        (words, figures) for words, figures in read if any(each.cue or each.quantity.upto for each in figures)
-    ]
-    return [*above(clause), *(_band("", *each) for each in sized)]
+    read = (
+        _Cell("", each, tuple(statements_in(each, quantities_in(each))))
+        for each in map(in_digits, clause.headings)
+    )
+    sized = [each for each in read if any(one.cue or one.quantity.upto for one in each.statements)]
+    # In "Mid-market (revenue up to $500m)" the size is what the name means.
+    defined = tuple(each.text.partition(" (")[0] for each in sized if " (" in each.text)
+    named = (each for each in above(clause) if each.words not in defined or not says("sizes", each.words))
+    return [*named, *map(_band, sized)]
 
 
-def _is_scope(header: str, cell: str) -> bool:
-    return bool(kinds_in(cell)) or says("scope_column", header) or says("sector", cell)
+def _is_scope(cell: _Cell) -> bool:
+    return bool(kinds_in(cell.text)) or says("scope_column", cell.header) or says("sector", cell.text)
 
 
 def _is_aside(header: str) -> bool:
     return len(header.split()) < 3 and says("aside_column", header)
 
 
-def _is_band(header: str, at: int, read: list[tuple[str, str, list[Statement]]]) -> bool:
+def _is_band(cell: _Cell, row: Sequence[_Cell]) -> bool:
     """A cell whose figure says which deals the row is for."""
-    is_sentence = says("binding", read[at][1])
-    heads_figures = at == 0 and not is_sentence and any(figures for _, _, figures in read[1:])
-    return says("scope_column", header) or (heads_figures and cue_in(header) not in ("ceiling", "floor"))
+    if says("scope_column", cell.header):
+        return True
+    is_bare = named_in(cell.header) and not any(each.cue or each.quantity.upto for each in cell.statements)
+    is_limit = is_bare or says("binding", cell.text) or cue_in(cell.header) in ("ceiling", "floor")
+    return cell is row[0] and not is_limit and any(each.statements for each in row[1:])
 
 
-def _band(header: str, cell: str, statements: list[Statement]) -> Condition:
+def _band(band: _Cell) -> Condition:
+    header, cell, statements = band
     found: list[Threshold] = []
     for each in statements:
         sized = [measures()["amount"]] if each.quantity.measure == "money" else []
@@ -141,6 +199,10 @@ def _scopes(label: str) -> list[Condition]:
     words = re.sub(r"\([^)]*\)", "", label).strip()
     if re.search(r"\d", words) and not named_in(words):
         return [Condition(words=words, case=True)]
-    if named_in(words) or len(words) > 80 or (cue_in(words) and loosely_in(words)):
+    if (
+        named_in(words)
+        or len(words) > 80
+        or (cue_in(words) and (loosely_in(words) or says("putting_in", words)))
+    ):
         return within(words)[0]
     return [Condition(words=words)] if confines(words) and not says("role", words) else []

@@ -23,10 +23,14 @@ class Hit(NamedTuple):
 class Lexicon:
     """Phrases under keys. The longest wins; case, hyphens, slashes and a plural's s make no difference."""
 
-    def __init__(self, entries: Mapping[str, str]) -> None:
+    def __init__(self, entries: Mapping[str, str], *, ratios: bool = False) -> None:
         phrases = {_key(phrase): key for key, entry in entries.items() for phrase in words(entry)}
+        # "Debt to EBITDA" is also written "debt/EBITDA".
+        phrases = {
+            re.sub(r"(?<=\w{3}) to (?=\w{3})", " ", phrase): key for phrase, key in phrases.items() if ratios
+        } | phrases
         self._keys = {f"{phrase}s": key for phrase, key in phrases.items() if len(phrase) > 2} | phrases
-        self._pattern = re.compile(any_of(self._keys), re.IGNORECASE)
+        self._pattern = re.compile(any_of(self._keys) if phrases else "(?!)", re.IGNORECASE)
 
     def find(self, text: str) -> list[Hit]:
         matches = self._pattern.finditer(text.translate(_FOLDED))
@@ -43,7 +47,9 @@ def load(name: str) -> dict[str, Any]:
 @cache
 def lexicon(name: str, field: str = "words") -> Lexicon:
     """One field of each table in a file."""
-    return Lexicon({key: entry[field] for key, entry in load(name).items() if field in entry})
+    return Lexicon(
+        {key: entry[field] for key, entry in load(name).items() if field in entry}, ratios=name == "measures"
+    )
 
 
 @cache
