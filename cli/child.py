@@ -3,7 +3,7 @@
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO
@@ -11,6 +11,8 @@ from typing import IO
 from tieout.cli.launch import command_for
 
 _PATIENCE_SECONDS = 60
+
+_running: set["subprocess.Popen[str]"] = set()
 
 
 @dataclass(frozen=True)
@@ -36,11 +38,25 @@ def child(module: str, *arguments: str, environment: Mapping[str, str]) -> Itera
             # Out of reach of Ctrl-C, so that it can still record the interrupted runs.
             start_new_session=True,
         )
+        _running.add(process)
         try:
             yield Child(process, log)
         finally:
-            try:
-                process.communicate(timeout=_PATIENCE_SECONDS)
-            except subprocess.TimeoutExpired:
-                process.kill()
-                process.wait()
+            _end(process, process.communicate)
+
+
+def end_children() -> None:
+    """For a command that has run out of time to clear up in the usual order."""
+    for process in list(_running):
+        assert process.stdin
+        process.stdin.close()
+        _end(process, process.wait)
+
+
+def _end(process: "subprocess.Popen[str]", wait: Callable[..., object]) -> None:
+    try:
+        wait(timeout=_PATIENCE_SECONDS)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        process.wait()
+    _running.discard(process)

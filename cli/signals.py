@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from types import FrameType
 
+from tieout.cli.child import end_children
 from tieout.cli.exits import Exit
 
 _SECONDS_TO_CLEAR_UP = 20
@@ -38,6 +39,10 @@ def finish_undisturbed() -> None:
 
 
 def leave_within(seconds: float, code: int) -> None:
-    timer = threading.Timer(seconds, os._exit, [code])
+    def leave() -> None:
+        end_children()
+        os._exit(code)
+
+    timer = threading.Timer(seconds, leave)
     timer.daemon = True
     timer.start()

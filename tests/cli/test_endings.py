@@ -2,6 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 from tieout.cli.child import child
@@ -27,3 +28,27 @@ def test_what_a_reader_leaves_out_is_a_warning(tmp_path):
     (tmp_path / ".env.txt").write_text("TIEOUT_MODEL=stand-in")
     command = [sys.executable, "-m", "tieout", "check", "gone.md", "--source", "gone.md"]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).stderr.startswith(b"warning: .env.txt")
+
+
+_STUCK = """
+import signal, time
+from tieout.cli import signals
+from tieout.cli.child import child
+
+signals._SECONDS_TO_CLEAR_UP = 0.3
+signals.stop_on_signals(signals.interrupt_once)
+with child("json.tool", environment={}) as reader:
+    print(reader.process.pid, flush=True)
+    try:
+        signal.raise_signal(signal.SIGTERM)
+    finally:
+        signal.raise_signal(signal.SIGINT)
+        print("undisturbed", flush=True)
+        time.sleep(600)
+"""
+
+
+def test_a_clearing_up_that_hangs_is_cut_short_and_leaves_no_child():
+    done = subprocess.run([sys.executable, "-c", _STUCK], capture_output=True, text=True, timeout=120)
+    pid, *said = done.stdout.split()
+    assert (done.returncode, said, psutil.pid_exists(int(pid))) == (130, ["undisturbed"], False)
