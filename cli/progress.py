@@ -28,6 +28,7 @@ class Terminal:
         self._at_work: dict[str, TaskID] = {}
         self._said: set[str] = set()
         self._lock = threading.Lock()
+        self._closed = False
 
     def __enter__(self) -> Self:
         return self
@@ -35,10 +36,14 @@ class Terminal:
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
+        # After Ctrl-C, threads that are still at work would start the live lines again, and hide the cursor.
+        self._closed = True
         if self._at_work:
             self._live.stop()
 
     def __call__(self, event: Event) -> None:
+        if self._closed:
+            return
         with self._lock:
             if isinstance(event, Progress):
                 self._show(event)

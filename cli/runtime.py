@@ -150,8 +150,9 @@ def leave_the_terminal_to_us() -> None:
 
     _load_prefect()
     if "PREFECT_LOGGING_LEVEL" not in os.environ:
-        # Or a server that is away would be told of again for each batch of log lines.
+        # Or a server that is away would be told of again for each event and each batch of log lines.
         logging.raiseExceptions = False
+        logging.getLogger("prefect._internal").setLevel(logging.CRITICAL + 1)
         for handler in logging.getLogger().handlers:
             if isinstance(handler, PrefectConsoleHandler):
                 handler.setLevel(logging.CRITICAL + 1)

@@ -7,10 +7,7 @@ from contextvars import copy_context
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
-from secrets import token_hex
 from typing import Any, NamedTuple
-
-from prefect import tags
 
 from tieout.errors import TieoutError
 from tieout.flows.desk import working_at
@@ -53,8 +50,7 @@ def run_batch(
     """Reports each in the order of the list. One ticker's failure never stops the others."""
     pool = ThreadPoolExecutor(at_once)
     try:
-        with tags(f"batch-{token_hex(3)}"):
-            futures = deque(pool.submit(copy_context().run, _outcome, e, as_of, desk) for e in entries)
+        futures = deque(pool.submit(copy_context().run, _outcome, e, as_of, desk) for e in entries)
         for entry in entries:
             report(entry.ticker, futures.popleft().result())
     finally:

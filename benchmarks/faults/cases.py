@@ -95,7 +95,7 @@ _SIGNALS: dict[str, Draw] = {
     "SIGTERM": partial(_signal, signal.SIGTERM),
     "Ctrl-C": partial(_signal, signal.SIGINT),
 }
-_FAMILIES = (_MODEL, _STORAGE, _SERVER, _SIGNALS, {"Two runs": _second_run})
+_FAMILIES: tuple[dict[str, Draw], ...] = (_MODEL, _STORAGE, _SERVER, _SIGNALS, {"Two runs": _second_run})
 _SINGLE = {kind: draw for family in _FAMILIES for kind, draw in family.items()}
 COMBINED, NO_SERVER, PACK = "Two or three at once", "No server set", "`tieout pack`, any of these"
 KINDS = (*_SINGLE, COMBINED, NO_SERVER, PACK)

@@ -27,14 +27,19 @@ def check_truth(outcome: Outcome) -> Iterator[Finding]:
 def _manners(command: Command) -> Iterator[Finding]:
     if command.hung:
         yield "it hung"
-    for noise in ("Traceback", "Exception ignored", "--- Error logging", "crashed: "):
+    for noise in ("Traceback", "Exception ignored", "--- Error logging", "| ERROR", "| WARNING", "crashed: "):
         if noise in command.stderr + command.stdout:
             yield f"it showed {noise!r}"
 
 
 def _signalled(command: Command, outcome: Outcome) -> Iterator[Finding]:
     if command.ended - command.signalled > _SECONDS_TO_STOP:
-        yield f"it went on for {command.ended - command.signalled:.0f} s after the signal"
+        starting = not (outcome.stage.setting.server or outcome.flow_runs)
+        yield (
+            Limit.SLOW_STOP
+            if starting
+            else f"it went on for {command.ended - command.signalled:.0f} s after the signal"
+        )
     # A signal's own default ends a process that has not yet set a handler, or has just dropped it.
     if command.code in (130, -(command.signal or 0)):
         return

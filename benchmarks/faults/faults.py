@@ -63,7 +63,7 @@ class BadS3:
         return self.requests <= 2 and self.spoil != "403"
 
     def arm(self, stage: Stage) -> None:
-        spoiled = []
+        spoiled: list[str] = []
 
         def judge(method: str, path: str) -> proxy.Spoil | None:
             if self.where not in path or len(spoiled) >= self.requests:

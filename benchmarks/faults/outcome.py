@@ -19,6 +19,7 @@ class Limit(Enum):
     UNDER_WAY = "A reply that was under way at a signal was paid for again"
     NOT_CACHED = "The cache could not be used, the run said so, and a reply was paid for again"
     BOTH_PAID = "Two runs at once both paid for a reply"
+    SLOW_STOP = "A stop took over 30 s, for it waited while the temporary server created its database"
     KILLED_RUNNING = "Prefect shows a run as under way after SIGKILL"
     UNHEARD = "Prefect was away, the command said so, and the run shows as under way or crashed"
     KILLED_COPIES = "SIGKILL fell between `run.json` and its last copy, which the rerun mended"

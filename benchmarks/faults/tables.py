@@ -9,7 +9,7 @@ from benchmarks.faults.campaign import Result
 from benchmarks.faults.cases import KINDS
 from benchmarks.faults.outcome import Limit
 
-_NEWS = re.compile(r"warning|error|Interrupted|Traceback|---|\w+Error")
+_NEWS = re.compile(r"warning|error|Interrupted|Traceback|---|\w+Error|\d\d:")
 
 
 def tables(results: Sequence[Result]) -> Iterator[str]:
