@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tieout.documents import read_document
 
-CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus"
-EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "AAPL"
+PROJECT = Path(__file__).resolve().parents[2]
+CORPUS = PROJECT.parent / "shared" / "corpus"
 
 
 @cache
@@ -27,8 +27,8 @@ def filing(name: str) -> dict[str, str]:
 
 
 def source(name: str) -> dict[str, str]:
-    if name == "the example":
-        return {path.name: path.read_text("utf-8") for path in sorted(EXAMPLE.glob("f?.md"))}
+    if name.startswith("examples/"):
+        return {path.name: read_document(path) for path in sorted(PROJECT.glob(name))}
     if name.endswith(".json"):
         return findver_filing(name)
     return report(name) if (CORPUS / "reports" / name).is_dir() else filing(name)

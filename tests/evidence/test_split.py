@@ -115,3 +115,18 @@ def test_a_cell_keeps_its_greater_than_sign():
 def test_columns_that_spaces_do_not_line_up_go_by_their_order():
     rows = split_passages("t", "Year  Net sales  EBITDA  Net debt\n2024  43  5  11\n2025  45  6  12")
     assert rows[-1].reading == "2025: Net sales 45; EBITDA 6; Net debt 12"
+
+
+@pytest.mark.parametrize(
+    ("header", "amount"),
+    [
+        ("EURm", "€412 million"),
+        ("GBPk", "£412,000"),
+        ("mEUR", "€412m"),
+        ("(000's)", "412,000"),
+        ("(millions)", "412m"),
+    ],
+)
+def test_a_tables_unit_is_read_in_its_usual_short_forms(header, amount):
+    table = f"| {header} | 2025 |\n|---|---|\n| Revenue | 412 |"
+    assert Sources({"t": table}).check(f"Revenue was {amount} in 2025.").score == "1 of 1 figure ties"

@@ -40,7 +40,7 @@ class Score(Record):
 
     @classmethod
     def of(cls, findings: Iterable[Finding], kind: Kind = "figure") -> Self:
-        return cls(**Counter(finding.verdict for finding in findings if finding.kind == kind))
+        return cls.model_validate(Counter(finding.verdict for finding in findings if finding.kind == kind))
 
     def __add__(self, other: "Score") -> "Score":
         return Score(**{verdict: count + getattr(other, verdict) for verdict, count in self})

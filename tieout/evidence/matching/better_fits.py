@@ -16,7 +16,7 @@ _RESTATED = 5
 
 
 def has_better_fit(claim: Mention, fact: Mention, facts: Facts) -> bool:
-    tests = (_by_label, _by_row, _by_facet, _by_neighbour, _by_wording, _by_sentence)
+    tests = (_by_label, _by_other_label, _by_row, _by_facet, _by_neighbour, _by_wording, _by_sentence)
     return any(test(claim, fact, facts) for test in tests)
 
 
@@ -45,15 +45,22 @@ def _is_closer(claim: Mention, fact: Mention, other: Mention) -> bool:
         else label and other.passage.headers == fact.passage.headers
     ):
         return False
-    if label - fact.terms and (
-        asked or ours - claim.terms or (fact.is_listed and other.metrics and not ours)
-    ):
+    theirs = fact.words if asked and fact.metrics and not fact.is_listed else fact.terms
+    if label - theirs and (asked or ours - claim.terms or (fact.is_listed and other.metrics and not ours)):
         return True
     if label and label < ours and (ours - label).isdisjoint(claim.terms) and other.metrics:
         # The claim says "cloud revenue", and this line "cloud storage revenue".
         return True
     # The claim says "revenue", this line says "iPhone", and the other is the plain total.
     return bool(ours and other.metrics) and fact.is_listed and ours.isdisjoint(claim.terms)
+
+
+def _by_other_label(claim: Mention, fact: Mention, facts: Facts) -> bool:
+    """Whether the claim says "franchise revenue", the fact "commercial revenue", and the sources know both."""
+    words = claim.subject.label - fact.words - fact.subject.near
+    if fact.passage.cells or not fact.subject.label or fact.subject.label & claim.words:
+        return False
+    return any(words & other.subject.near and other.metrics == fact.metrics for other in facts.worded(words))
 
 
 def _by_row(claim: Mention, fact: Mention, facts: Facts) -> bool:
@@ -82,14 +89,21 @@ def _by_facet(claim: Mention, fact: Mention, facts: Facts) -> bool:
 
 def _by_neighbour(claim: Mention, fact: Mention, facts: Facts) -> bool:
     """Whether, of "55% founders; 45% funds", the claim has the words of the other one."""
-    if fact.metrics and claim.topics and not says(fact.tokens, "respectively"):
-        return False
-    words, ours = claim.subject.near, _beside(fact)
-    return any(
-        words & (theirs - ours) and ours - theirs and words.isdisjoint(ours - theirs)
+    others = [
+        other
         for other in facts.within(fact.passage)
         if other.tokens is fact.tokens and other.figure.kind == fact.figure.kind and not is_equal(fact, other)
-        for theirs in [_beside(other)]
+    ]
+    words = claim.subject.near
+    if fact.metrics and claim.topics and not says(fact.tokens, "respectively"):
+        # The metric tells most of them apart, and says nothing of those that share it.
+        alike = (fact.metrics, fact.period, fact.movement)
+        others = [other for other in others if (other.metrics, other.period, other.movement) == alike]
+        words -= terms_of(token for token in fact.tokens if token.metric)
+    ours = _beside(fact)
+    return any(
+        words & (theirs - ours) and ours - theirs and words.isdisjoint(ours - theirs)
+        for theirs in map(_beside, others)
     )
 
 

@@ -176,7 +176,7 @@ def _is_compared(tokens: Sequence[Token], at: int) -> bool:
 
 def _trails(between: Sequence[Token], following: Token, leads: bool) -> bool:
     """Whether a period goes with the figure before it. `leads` is whether it runs on into the next one."""
-    if following.has("colon") or following.figure or (leads and not between):
+    if following.has("colon") or following.figure or following.text[0] in "'’" or (leads and not between):
         return False
     if len(between) > 1 and between[0].has("close"):
         between = between[1:]

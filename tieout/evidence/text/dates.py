@@ -70,6 +70,7 @@ def _forms() -> list[tuple[str, set[str]]]:
         ("year", rf"(?P<annual>{fiscal})[\s-]?['’]?{year}"),
         ("year", rf"{free}{year}\s?(?P<annual>{fiscal_after})"),
         ("year", rf"{free}(?P<alone>){year}{WORD_END}[年년]?"),
+        ("month part", rf"{month}(?=[\s-]{quarter})"),
         ("month", rf"(?=[A-Z])(?<!^)(?-i:(?=[A-Z][a-z])){month}(?<!Mar)(?<!Jan)(?<!Mars)"),
     )
     return [(form, set(clues.split())) for clues, form in forms]

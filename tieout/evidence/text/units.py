@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from tieout.evidence.vocabulary import any_of, meanings
+from tieout.evidence.vocabulary import any_of, load, meanings
 
 
 class Unit(NamedTuple):
@@ -22,6 +22,7 @@ def _pattern() -> re.Pattern[str]:
     scales = meanings("figures", "scales")
     money = any_of(meanings("figures", "currencies"))
     word, letters = any_of(scale for scale in scales if len(scale) > 2), any_of(scales)
+    code = f"(?-i:{'|'.join(key for key in load('figures')['currencies'] if key.isalpha())})"
     opening = r"(?:\b(?:in|en|em)\s+|单位[:：]?\s*|単位[:：]?\s*|단위\s?[:：]?\s*)"
     after_year = rf"(?:(?<=(?:19|20|FY)\d\d\s)(?=(?:{money})[\s,']{{0,2}}(?:{letters}|000)))"
     return re.compile(
@@ -29,7 +30,8 @@ def _pattern() -> re.Pattern[str]:
         rf"(?:{opening}?(?P<a>{money})(?:\s+in\s+|[\s,']{{0,2}})(?P<b>{letters}|000)(?![\d.,]\d)"
         rf"|(?:{opening}|(?<=[(（]))(?P<c>{word}|{letters}(?=\s?{money}|(?<=\w\w)[)）]))(?:\s*(?:of\s|de\s|di\s|d')?(?P<d>{money}))?"
         rf"|(?P<e>{word})\s?(?P<f>{money})"
-        rf"|(?:{opening}|(?<=[(（]))(?P<g>{money})(?!\s?[\d(.])|(?P<k>(?-i:[TkKM]))(?P<l>EUR|USD|CHF|SEK|€)\b"
+        rf"|(?:{opening}|(?<=[(（]))(?P<g>{money})(?!\s?[\d(.])|\b(?P<k>(?-i:[TkKMm]))(?P<l>{code}|€)(?!\w)"
+        rf"|\b(?P<m>{code})(?P<n>k|mn?|bn)\b"
         rf"|(?P<h>%|％|\bin percent\b))",
         re.IGNORECASE,
     )
@@ -39,6 +41,9 @@ def _pattern() -> re.Pattern[str]:
 def unit_in(text: str) -> Unit:
     """The unit that the text declares: "in millions", "(€m)", "单位：亿元", "%"."""
     units = [_unit(match) for match in _pattern().finditer(text)]
+    if not units and (bare := _pattern().match(f"({text})", 1)) and bare[0] == text:
+        # A unit's own words, without the brackets that showed them to be one.
+        return _unit(bare)
     scaled = next((unit for unit in units if unit.power), None)
     currency = next((unit.currency for unit in units if unit.currency), "")
     if scaled:
@@ -47,9 +52,10 @@ def unit_in(text: str) -> Unit:
 
 
 def _unit(match: re.Match[str]) -> Unit:
-    scale = " ".join((match["b"] or match["c"] or match["e"] or match["k"] or "").lower().split())
-    money = " ".join(
-        (match["a"] or match["d"] or match["f"] or match["g"] or match["l"] or "").lower().split()
-    )
+    scale, money = _either(match, "bcekn"), _either(match, "adfglm")
     power = 3 if scale == "000" or match["k"] == "T" else int(meanings("figures", "scales").get(scale, 0))
     return Unit(match[0], power, meanings("figures", "currencies").get(money, ""), bool(match["h"]))
+
+
+def _either(match: re.Match[str], groups: str) -> str:
+    return " ".join(next(filter(None, match.group(*groups)), "").lower().split())

@@ -25,6 +25,8 @@ def is_proposed(claim: Mention, present: int) -> bool:
         )
     if claim.movement.baseline or _is_reported(claim) or _is_owned(claim) or _is_past(claim, present):
         return False
+    if _is_described(claim):
+        return False
     advised = is_advised(claim)
     for position in reversed(range(at)):
         verdict = _governs(claim, position, advised) if tokens[position].cues else None
@@ -66,6 +68,13 @@ def _is_aside(claim: Mention, between: Sequence[Token]) -> bool:
         and not _names_a_deed(claim)
     )
     return apart and (moved or glosses or _is_exact(claim) or (_is_outcome(claim) and says(between, "stop")))
+
+
+def _is_described(claim: Mention) -> bool:
+    """As in "Lean less on resellers, which bring in 45% of sales"."""
+    left = claim.tokens[: claim.at][::-1]
+    clause = until(left, "describing", "comma", "stop", "modal", "advice", "aim", "to")
+    return says(left[len(clause) :][:1], "describing")
 
 
 def _is_past(claim: Mention, present: int) -> bool:
@@ -163,6 +172,10 @@ def _governs(claim: Mention, at: int, advised: bool) -> bool | None:
         return defines or (advised and says(subject, "condition"))
     if token.has("modal"):
         return _names_a_deed(claim) or _is_price(claim, at)
+    if token.has("advice") and token.has("rule"):
+        # "Cover must be at least 2x" recommends no action: it reports a rule.
+        states = says(tokens[at + 1 : at + 2], "copula", "at_most", "at_least")
+        return not states or says(tokens[:at], "advice")
     return True if token.has("advice") else None
 
 
@@ -219,5 +232,5 @@ def _names_a_deed(claim: Mention) -> bool:
 def _is_price(claim: Mention, modal: int) -> bool:
     """What a plan "would cost" is its size; what it "could cost in brand value" is a guess."""
     between: Sequence[Token] = claim.tokens[modal : claim.at]
-    priced = between[0].has("surely") and says(between, "costing") and claim.figure.kind == "amount"
+    priced = between[0].has("surely") and says(between, "costing") and bool(claim.currency)
     return priced and not says(clause_after(claim.tokens, claim.at), "harm") and not _is_outcome(claim)
