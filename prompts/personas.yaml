@@ -18,7 +18,7 @@
   levers:
     - repay, refinance, set aside, lock in
     - cap, slow, redirect, raise the dividend
-    - sell multi-year contracts for, lease
+    - sell multi-year contracts for, sell a subscription to
 
 - id: analyst_2
   name: Growth Hacker
