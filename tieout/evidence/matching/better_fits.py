@@ -99,6 +99,8 @@ def _by_neighbour(claim: Mention, fact: Mention, facts: Facts) -> bool:
         # The metric tells most of them apart, and says nothing of those that share it.
         alike = (fact.metrics, fact.period, fact.movement)
         others = [other for other in others if (other.metrics, other.period, other.movement) == alike]
+        # The two of "17% and 16% of receivables" share their words as well.
+        others = [other for other in others if abs(other.at - fact.at) > 3]
         words -= terms_of(token for token in fact.tokens if token.metric)
     ours = _beside(fact)
     return any(

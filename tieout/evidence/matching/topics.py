@@ -132,7 +132,9 @@ def _is_topic(one: Mention, other: Mention) -> bool:
 
 
 def _is_named_near(claim: Mention, fact: Mention) -> bool:
-    """In the fact's own sentence or above it, and not merely in the sentence before."""
+    """In the fact's own sentence or above it. The sentence before counts only if this one opens with "This"."""
+    if says(fact.tokens[:1], "pointing"):
+        return True
     named = metrics_of([*fact.tokens, *read(fact.passage.lead), *read(fact.passage.section)])
     return any(kin(metric) & named for metric in _measures(claim) | _aliases(claim))
 
