@@ -4,6 +4,7 @@
 
 Each folder of `cases` is a set. Its expected.toml gives, for each deal, its `policy`, its `terms` (any other with a
 number is wrong), and the limits that it `breaks`, `meets`, or leaves `open` for want of a figure. No other applies.
+The readers were mended on every set but `held_back`. Mend them on that too, and it no longer says how new deals fare.
 """
 
 import argparse

@@ -58,6 +58,8 @@ def test_anothers_figure_or_a_wish_is_no_term(read, text, name):
         (EXPOSURE, "amount", 10_000_000),
         ("The sponsor closed a £300m loan last month.", "amount", 10_000_000),
         ("We are seeking £4m of a £10m loan.", "amount", 10_000_000),
+        ("Tenor: Construction + 5 years (6.5 years)", "tenor", 78),
+        ("Request: Term loan of £10m, 8 years, amortising", "tenor", 96),
         ("Term/Amort: 10/30", "amortisation", 360),
         ("Term: 3+1+1", "tenor", 36),
         ("Tenor (months): 84", "tenor", 84),

@@ -54,6 +54,8 @@ def statuses(compliance):
                 "A property is eligible if its debt yield is at least 8%.",
                 "Properties must be at least 90% occupied.",
                 "The longest term that we offer is seven years.",
+                "Special-purpose properties, such as offices, are limited to 60% LTV.",
+                "Senior debt is limited to 70% of total cost.",
                 "A 10-year maximum term applies to all loans.",
                 "With the exception of apartments, no loan may exceed 70% LTV.",
                 "## Corporate governance\n\nNo loan may exceed $30m.",
@@ -84,6 +86,7 @@ def test_a_breach_fails_however_the_rule_is_worded(checked, analysis, rule):
     [
         "Rental income must be 1.5 times the interest bill.",
         "Maximum LTV is 85% less 10 points for offices.",
+        "| LTV | Minimum margin |\n|---|---|\n| Up to 60% | 2% |\n| 60% to 70% | 3% |",
         "Tenors longer than 10 years need the Board's approval.",
     ],
 )
@@ -102,6 +105,7 @@ def test_a_rule_that_code_cannot_follow_is_a_row_for_review(checked, rule):
         (COMPANY, "Unhedged foreign currency debt may not exceed 1x EBITDA."),
         (OFFICE, "Last year the Bank's largest loan was $20m."),
         (OFFICE, "| Asset | Test | Limit |\n|---|---|---|\n| Hotel | LTV | 60% |\n| | Term | 5 years |"),
+        (OFFICE, "Special-purpose properties, such as hotels, are limited to 60% LTV."),
         (COMPANY, "Start-ups may borrow up to $250,000."),
     ],
 )

@@ -22,7 +22,7 @@ class Field:
     """Its label is a heading, and its value only the text that comes next."""
 
 
-def split(field: Field) -> list[Field]:
+def split_field(field: Field) -> list[Field]:
     """ "Term / amortisation: 10 years / 25 years" is two fields, and so is "LTV (as is / stabilised): 70% / 60%"."""
     labels, values = re.split(r" ?/ ?", field.label), re.split(r" ?/ ?", field.value)
     cases = _CASES.fullmatch(field.label)

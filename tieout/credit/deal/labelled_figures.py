@@ -112,7 +112,8 @@ def _taken(definition: Definition, field: Field, quantity: Quantity, unit: Unit)
         return as_spread(taken_as(quantity, "percent", unit) or quantity)
     if definition.name == "amortisation" and is_interest_only(value[: quantity.start], value[quantity.end :]):
         return None
-    if definition.name == "tenor" and says("other_period", re.split(r"[,;(]", value[: quantity.start])[-1]):
+    clause = re.split(r"[,;(]", value[: quantity.start])[-1]
+    if definition.name == "tenor" and (says("other_period", clause) or clause.endswith("+ ")):
         return None
     if quantity.measure == "count" and definition.measure == "length":
         return _bare_length(field, quantity)

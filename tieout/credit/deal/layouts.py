@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 
 from tieout.credit.deal.cells import cells_of, is_figure
-from tieout.credit.deal.fields import Field, split
+from tieout.credit.deal.fields import Field, split_field
 from tieout.credit.deal.files import File, is_crowded
 from tieout.credit.deal.labels import facilities_in, only_qualifies, terms_labelled
 from tieout.credit.deal.vocabulary import cue, says
@@ -73,7 +73,7 @@ def fields_of(file: File, own_name: str = "") -> list[Field]:
         if not says("instruction", line.raw) and not (in_table and (len(near.cells) > 2 or "|" in line.raw)):
             fields = _of_line(file, line, lines[at + 1 : at + 2 * _MOST_ITEMS])
             found += (field for field in fields if not in_table or not any(near.headers))
-    kept = (each for field in found if not is_crowded(field.value) for each in split(field))
+    kept = (each for field in found if not is_crowded(field.value) for each in split_field(field))
     return sorted(kept, key=lambda field: field.passage.start)
 
 

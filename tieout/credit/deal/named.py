@@ -16,6 +16,8 @@ from tieout.credit.deal.worded import worded
 
 _NAMED = ("borrower", "sponsor", "guarantor")
 _MOST_COMPANIES = 4
+_PRONOUN = r"(?:It|They|The (?i:company|business|group))(?: (?:is|are|has|have|now|therefore))* "
+_SUBJECT = r"(?:[^,]{1,40}, )??(NAME)(?: \([^()]*\))?(?:, an? [^.]*?,)? (?:{}|owns|makes|operates|runs) "
 
 
 def parties_named(file: File) -> list[Mention]:
@@ -31,12 +33,12 @@ def parties_named(file: File) -> list[Mention]:
 
 def _in_full(named: Mention, file: File) -> Mention:
     """ "Acme" is the "Acme Tools Ltd" of another sentence, and "the Company" is whatever was defined so."""
-    short = re.escape(re.sub(r"(?i)^the ", "", named.value))
+    short = re.sub(r"(?i)^the ", "", named.value)
     defined = re.compile(
-        rf"({name_pattern()})(?:,? an? [^()]{{0,90}}?)?,? \([^()]{{0,20}}[\"“](?:the )?{short}[\"”]"
+        rf"({name_pattern()})(?:,? an? [^()]{{0,90}}?)?,? \([^()]{{0,20}}[\"“](?:the )?{re.escape(short)}[\"”]"
     )
     for sentence in file.sentences:
-        if short in re.escape(sentence.text) and (match := defined.search(sentence.text)):
+        if short in sentence.text and (match := defined.search(sentence.text)):
             return replace(named, value=match[1], passage=sentence.passage)
     fuller = (each for each in companies(file) if each.value.startswith(f"{named.value} "))
     if named.footing == Footing.LABEL or not (first := next(fuller, None)):
@@ -46,36 +48,25 @@ def _in_full(named: Mention, file: File) -> Mention:
 
 def _asking(teaser: File) -> list[Mention]:
     """ "Acme makes tools. It is seeking a loan" names the borrower too."""
-    asks = cue(
-        "asking", r"(?:It|They|The (?i:company|business|group))(?: (?:is|are|has|have|now|therefore))* {}"
-    )
-    subject = cue(
-        "verbs",
-        rf"(?:[^,]{{1,40}}, )??({name_pattern()})(?: \([^()]*\))?(?:, an? [^.]*?,)? (?:{{}}|owns|makes|operates|runs) ",
-    )
+    asks = cue("asking", _PRONOUN + "{}")
+    subject = cue("verbs", _SUBJECT.replace("NAME", name_pattern()))
     for earlier, sentence in pairwise(teaser.sentences):
-        if sentence.earlier and asks.match(sentence.text) and (match := subject.match(earlier.text)):
-            return (
-                [Mention("borrower", match[1], earlier.passage, Footing.SENTENCE)]
-                if " " in match[1] and not says("lenders", match[1])
-                else []
-            )
+        match = subject.match(earlier.text) if sentence.earlier and asks.match(sentence.text) else None
+        if match and " " in match[1] and not says("lenders", match[1]):
+            return [Mention("borrower", match[1], earlier.passage, Footing.SENTENCE)]
     return []
 
 
 def _in_title(teaser: File, others: Sequence[Mention]) -> list[Mention]:
-    """ "Credit application: Acme Ltd" names the borrower, and so does a letter's subject, ."""
+    """ "Credit application: Acme Ltd" names the borrower, and so does a letter's subject."""
     subjects = [
         (each.value, each.passage) for each in fields_of(teaser) if each.label.lower() in ("re", "subject")
     ]
     titles = [(teaser.title, each) for each in teaser.passages[:1] if says("applications", teaser.title)]
+    taken = {*(each.value for each in others), *bought_in(teaser.prose)}
     for words, passage in (*titles, *subjects[:1]):
         names = [name for name in companies_in(words.rpartition(": ")[2]) if not says("lenders", name)]
-        if (
-            len(names) == 1
-            and all(names[0] != each.value for each in others)
-            and names != bought_in(teaser.prose)[:1]
-        ):
+        if len(names) == 1 and names[0] not in taken:
             cited = next((each for each in teaser.passages if names[0] in each.quote), passage)
             return [Mention("borrower", names[0], cited, Footing.SENTENCE)]
     return []

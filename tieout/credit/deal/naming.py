@@ -44,6 +44,11 @@ def namings(quantity: Quantity, before: str, after: str) -> Iterator[Naming]:
     fitting = [name for name, definition in definitions().items() if definition.measure in measures]
     sentence = f"{before} {after}"
     plain = _ASIDE.sub(" ", re.sub(rf"(?i){spelled_amount()} \(?$", "", before))
+    # A bracket that is still open has begun a clause.
+    plain = plain.replace("(", ", ") if re.search(r"\(\w+ $", plain) else plain
+    if quantity.measure == "length" and re.match(r"[,;.]|$", after):
+        # "A loan of #, 8 years, amortising".
+        plain = re.sub(r"#, $", "# for ", plain)
     # What stands between "a valuation put" and "at" is the thing valued, whatever it is called.
     ways = (
         _words(each) for each in dict.fromkeys((plain, _OBJECT.sub("", plain), _OTHER_YEAR.sub("", plain)))

@@ -9,6 +9,11 @@ from tieout.credit.deal.setting import Setting, above
 from tieout.credit.deal.vocabulary import Definition, cue, says
 from tieout.evidence import Passage
 
+_HOLDINGS = (
+    r"(?:The )?{}(?:['’]s (?:\w+ )?(?:portfolio|properties|assets)"
+    r"|.* (?:owns|manages|holds|controls) (?!the |this |it ))"
+)
+
 
 def is_anothers(
     definition: Definition, passage: Passage, setting: Setting, file: File, parties: Parties
@@ -36,9 +41,7 @@ def _is_another_assets(name: str, setting: Setting, file: File) -> bool:
     if name == "cost":
         # What was paid years ago is not what this deal costs.
         return 0 < when(setting.period)[0] < file.year - 1
-    theirs = cue("other_party", r"(?:The )?{}['’]s (?:\w+ )?(?:portfolio|properties|assets)").match(
-        setting.earlier
-    )
+    theirs = cue("other_party", _HOLDINGS).match(setting.earlier)
     return name != "equity" and (bool(theirs) or says("other_holdings", setting.earlier))
 
 

@@ -122,7 +122,9 @@ def _setting(sentence: Sentence, around: Around) -> Setting:
     period = period_in(
         aside,
         *(
-            re.sub(r"\b(?:from #.*? to|since \d+|founded in \d+)|\([^()]*\)", "", each)
+            re.sub(
+                r"\b(?:from #.*? to|since \d+|(?:founded|built|opened|completed) in \d+)|\([^()]*\)", "", each
+            )
             for each in (around.clause, before)
         ),
         shared,

@@ -21,13 +21,19 @@ def basis_of(measure: Measure, statement: Statement, wording: Wording, near: str
     if measure.side != "min" and not measure.over:
         return ""
     said = (near[hit.start : hit.end] for hit in cues("basis").find(near))
-    known = next((each for each in said if measure.name != "ltgdv" or not says("completed", each)), "")
+    known = next((each for each in said if not _is_its_own(each, measure)), "")
     return known or (_qualifier(statement, wording) if measure.over else "")
 
 
 def is_on_cost_too(text: str) -> bool:
     """An LTV "on the lower of cost or value" is met only if the loan to cost meets it as well."""
     return says("lower_of", text) and {"cost", "value"} <= lexicon("terms").keys(text)
+
+
+def _is_its_own(basis: str, measure: Measure) -> bool:
+    """The loan that is asked for is the senior debt, and a value on completion is what that ratio takes."""
+    is_senior = measure.over == "amount" and basis.lower().startswith("senior")
+    return is_senior or (measure.name == "ltgdv" and says("completed", basis))
 
 
 def _qualifier(statement: Statement, wording: Wording) -> str:

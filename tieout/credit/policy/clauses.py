@@ -1,6 +1,7 @@
 """A policy cut into the pieces that are read one at a time: sentences, list items and table rows."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -38,6 +39,7 @@ class Clause:
     cells: tuple[tuple[str, str], ...] = ()
     """A row's headers and cells."""
     decimal_comma: bool | None = None
+    is_only_row: bool = False
 
     @property
     def section(self) -> str:
@@ -50,6 +52,7 @@ def clauses_of(paper: Paper) -> Iterator[Clause]:
         each for each in split_passages(paper.name, outline.body) if not _CONTENTS.fullmatch(each.section)
     ]
     title, comma = _title(passages, paper.text), writes_decimal_comma(paper.text)
+    rows = Counter(_table(each) for each in passages if each.cells)
     for marked in _with_merged_cells(each for each in passages if not _is_heading(each)):
         unmarked = outline.above(marked.start)
         passage = marked.model_copy(update={"section": unmarked[-1]}) if unmarked else marked
@@ -61,23 +64,29 @@ def clauses_of(paper: Paper) -> Iterator[Clause]:
         place = (_BANK.sub("", title), headings, lead)
         if passage.cells:
             cells = tuple(zip(passage.headers, map(in_digits, passage.cells), strict=True))
-            yield Clause(in_digits(passage.quote), Citation.of(passage), *place, cells, comma)
+            yield Clause(
+                in_digits(passage.quote),
+                Citation.of(passage),
+                *place,
+                cells,
+                comma,
+                rows[_table(marked)] == 1,
+            )
         else:
             for cited in _sentences(paper, passage):
                 yield Clause(in_digits(unnumbered(cited.quote)), cited, *place, (), comma)
+
+
+def _table(row: Passage) -> tuple[object, ...]:
+    return row.headings, row.lead, row.headers[:1]
 
 
 def _with_merged_cells(passages: Iterable[Passage]) -> Iterator[Passage]:
     """A first cell that is merged over several rows is written in the top one alone."""
     last: Passage | None = None
     for passage in passages:
-        goes_on = (
-            last
-            and last.cells
-            and passage.cells
-            and (last.headers[0], last.lead) == (passage.headers[0], passage.lead)
-        )
-        if last and goes_on and passage.headers[0] and not passage.cells[0]:
+        is_merged = any(passage.headers[:1]) and not passage.cells[0]
+        if is_merged and last and _table(last) == _table(passage):
             passage = passage.model_copy(update={"cells": (last.cells[0], *passage.cells[1:])})
         last = passage
         yield passage

@@ -22,6 +22,7 @@ _INCLUDING = re.compile(
     r"|even (?:for|if|where|when)|whatever|regardless|irrespective)\b[^,;.()]*",
     re.IGNORECASE,
 )
+_EXAMPLES = re.compile(r",? \(?such as [^,;.()]+(?=[,)])")
 _FOR = re.compile(r"\b(?:(for|in (?:the case|respect) of|secured (?:by|on))|on|to|in|against) (?=\w)", re.I)
 _ENDS = re.compile(r"[;:.()]|, (?:the|a|an|its?|no|we|which)\b|(?<=\w) the\b| (?:with|of|at|is)\b|\d|[$€£]|$")
 _WORD = re.compile(r"[^\W\d_][\w'’&]{2,}")
@@ -31,8 +32,11 @@ _NO_SUBJECT = ("plain", "binding", "soft", "hard", "verbs", "negation", "bounds"
 def unknown_words(text: str) -> list[str]:
     """Those that are no kind of loan, no measure and none of a policy's small words."""
     known = [*lexicon("kinds").find(text), *named_in(text), *loosely_in(text)]
-    known += [hit for name in _NO_SUBJECT for hit in cues(name).find(text)]
-    return _WORD.findall(blanked(text, known))
+    small = [hit for name in _NO_SUBJECT for hit in cues(name).find(text)]
+    # Each word of "special purpose" is a small one, and the two are not.
+    sectors = cues("sector").find(text)
+    small = [hit for hit in small if not any(each.start <= hit.start < each.end for each in sectors)]
+    return _WORD.findall(blanked(text, [*known, *small]))
 
 
 def confines(words: str) -> bool:
@@ -70,6 +74,7 @@ def headed(heading: str) -> str:
 
 def within(text: str) -> tuple[list[Condition], str]:
     """From a statement, and what is left of it once they are blanked out."""
+    examples = _EXAMPLES.search(text)
     text = _INCLUDING.sub(lambda match: " " * len(match[0]), text)
     found: list[Condition] = []
     for pattern in (_EXCEPTED, _CASE):
@@ -81,7 +86,15 @@ def within(text: str) -> tuple[list[Condition], str]:
         hits = [hit for hit in finder(text) if confines(text[hit.start : hit.end])]
         found += [Condition(words=_trimmed(text[hit.start : hit.end])) for hit in hits]
         text = blanked(text, hits)
-    return [each for each in found if confines(each.words)], text
+    kept = [each for each in found if confines(each.words)]
+    return [_with_examples(each, examples) for each in kept], text
+
+
+def _with_examples(condition: Condition, examples: re.Match[str] | None) -> Condition:
+    """ "Special-purpose properties, such as hotels" holds for a hotel, whatever else it means."""
+    if examples and examples.string[: examples.start()].endswith(condition.words):
+        return condition.model_copy(update={"words": condition.words + examples[0].replace("(", "")})
+    return condition
 
 
 def distinct(conditions: Iterable[Condition]) -> tuple[Condition, ...]:

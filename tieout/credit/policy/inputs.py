@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from tieout.credit.deal.records import Analysis, Term
+from tieout.credit.deal.units import is_money
 from tieout.credit.policy.amounts import Amount
 from tieout.credit.policy.debts import debt, secured_debt, unless_past, yearly_cost
 from tieout.credit.policy.measures import label_of
@@ -65,12 +66,12 @@ def _earned(name: str, analysis: Analysis) -> Amount:
         first = next((each for each in analysis.values(first.name) if each.pro_forma), first)
     # A lender's own view of the income is the one to size on, where it is lower.
     own = (each for each in analysis.values(first.name) if "underwritten" in each.label and each.number)
-    return _current(
-        first if first.entered else min([first, *own], key=lambda each: each.number or 0), analysis
-    )
+    lowest = min([first, *own], key=lambda each: each.number or 0)
+    return _current(first if first.entered else lowest, analysis)
 
 
 def _current(term: Term, analysis: Analysis) -> Amount:
+    """With a doubt, if it is of a time that is long past or yet to come."""
     if "run-rate" in term.label:
         return usable(term).doubted(f"The {label_of(term.name)} is a run rate: enter what was earned.")
     old = f"The {label_of(term.name)} is years older than the other figures: enter the latest."
@@ -106,6 +107,6 @@ def _completed(analysis: Analysis) -> list[Term]:
     return [
         each
         for each in analysis.terms
-        if (each.entered and says("completed", each.label))
+        if (each.entered and says("completed", each.label) and is_money(Amount.of(each).unit))
         or ((each.name, each.kind) == ("value", "projection") and says("completed", each.citation.quote))
     ]

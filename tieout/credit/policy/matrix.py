@@ -1,11 +1,9 @@
 """The compliance matrix: which rules are for this deal, and how it stands against each."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 
 from tieout.credit.deal.records import Analysis
 from tieout.credit.papers import Paper
-from tieout.credit.policy.conditions import kinds_in
 from tieout.credit.policy.measures import PER_FACILITY
 from tieout.credit.policy.opinions import covered
 from tieout.credit.policy.profile import Known, Profile
@@ -22,24 +20,13 @@ from tieout.credit.policy.records import (
     Ratio,
     Rule,
 )
+from tieout.credit.policy.rows import Row, placed
 from tieout.credit.policy.scope import Scope, every
 from tieout.credit.policy.sensitivities import sensitivities_of
 from tieout.credit.policy.verdicts import check_duty, check_limit
-from tieout.credit.policy.vocabulary import says
 from tieout.models.clerk import Clerk, UnreadableReply
 
 _ORDER = ("FAIL", "REVIEW", "PASS", "N/A")
-_OUTCOMES = {"FAIL": "If it does, the deal breaks it.", "PASS": "If it does, the deal meets it."}
-
-
-@dataclass(frozen=True)
-class _Row:
-    rule: Rule
-    check: Check
-    """As if the rule applied."""
-    applies: Known
-    open: tuple[Condition, ...]
-    """The conditions that code could not decide."""
 
 
 def work_out(analysis: Analysis, policy: Policy | None = None) -> tuple[Ratio, ...]:
@@ -53,7 +40,7 @@ def check_deal(
     scope = Scope(Profile(analysis, papers))
     rows = _rows(scope, policy)
     opinions, notes = _opinions(rows, analysis, clerk, tell)
-    checks = {row.rule.id: _placed(row, rows, opinions) for row in rows}
+    checks = {row.rule.id: placed(row, rows, opinions) for row in rows}
     live = [each for each in policy.limits if checks[each.id].status != "N/A"]
     decided = [each for each in live if checks[each.id].status != "REVIEW"]
     definitions = _definitions(scope, policy)
@@ -84,7 +71,7 @@ def _ratios(scope: Scope, policy: Policy) -> tuple[Ratio, ...]:
     return ratios_of(scope.profile.analysis, definitions, scope.profile.line, needed)
 
 
-def _rows(scope: Scope, policy: Policy) -> list[_Row]:
+def _rows(scope: Scope, policy: Policy) -> list[Row]:
     analysis = scope.profile.analysis
     definitions = _definitions(scope, policy)
 
@@ -99,18 +86,19 @@ def _rows(scope: Scope, policy: Policy) -> list[_Row]:
     rules: list[Rule] = [*policy.limits, *policy.duties]
     answers = {each: scope.holds(each) for rule in rules for each in rule.conditions}
     return [
-        _Row(
+        Row(
             rule,
             checked(rule),
             every(answers[each] for each in rule.conditions),
             tuple(each for each in rule.conditions if answers[each] is None),
+            tuple(each for each in rule.conditions if answers[each] is False),
         )
         for rule in rules
     ]
 
 
 def _opinions(
-    rows: Sequence[_Row], analysis: Analysis, clerk: Clerk, tell: Callable[[str], None]
+    rows: Sequence[Row], analysis: Analysis, clerk: Clerk, tell: Callable[[str], None]
 ) -> tuple[dict[str, Known], list[str]]:
     """A model is asked only where its answer could decide a row."""
     decidable = [row for row in rows if row.applies is None and row.check.status != "REVIEW"]
@@ -127,66 +115,7 @@ def _opinions(
         ]
 
 
-def _placed(row: _Row, rows: Sequence[_Row], opinions: Mapping[str, Known]) -> Check:
-    check = row.check
-
-    def becomes(status: str, reason: str) -> Check:
-        room = check.headroom if status == check.status else ""
-        return check.model_copy(update={"status": status, "reason": reason.strip(), "headroom": room})
-
-    if row.applies is False:
-        return becomes("N/A", f"It is for {check.applies_to}.")
-    displacing = [each for each in rows if _displaces(each, row)]
-    if narrower := next((each for each in displacing if each.applies), None):
-        other = f"{narrower.rule.id}, for {narrower.check.applies_to},"
-        if check.status != "FAIL" or narrower.rule.rule == row.rule.rule or _is_for_the_rest(row.rule):
-            return becomes("N/A", f"{other} takes its place.")
-        return becomes("REVIEW", f"The deal breaks it, unless {other} takes its place: confirm that it does.")
-    lenient = [each for each in displacing if each.applies is None and each.check.status != "FAIL"]
-    if lenient and check.status == "FAIL":
-        other = f"{lenient[0].rule.id}, for {lenient[0].check.applies_to},"
-        return becomes(
-            "REVIEW", f"The deal breaks it, unless {other} covers this deal: confirm whether it does."
-        )
-    if row.applies:
-        return check
-    words = " and ".join(f"“{each.words}”" for each in row.open)
-    opinion = every(opinions.get(each.words) for each in row.open)
-    if opinion:
-        return becomes(check.status, f"{check.reason} The model took {words} to cover this deal.")
-    if opinion is False and check.status == "PASS":
-        return becomes("N/A", f"The model took {words} not to cover this deal, which would meet it.")
-    doubt = f"Confirm whether {words} covers this deal{': the model thinks not' if opinion is False else ''}."
-    of_kind = any(kinds_in(each.words) and not each.case for each in row.open)
-    advice = " Entering the product may settle it." if of_kind else ""
-    return becomes("REVIEW", f"{doubt} {_OUTCOMES.get(check.status, check.reason)}{advice}")
-
-
-def _displaces(narrow: _Row, broad: _Row) -> bool:
-    """As "65%, or 75% for apartments", and as any named kind does with "all others"."""
-    one, other = narrow.rule, broad.rule
-    if not (isinstance(one, Limit) and isinstance(other, Limit) and one.measure):
-        return False
-    if any(
-        getattr(one, name) != getattr(other, name) for name in ("measure", "bound", "level", "basis", "unit")
-    ):
-        return False
-    looser = one.number > other.number if one.bound == "max" else one.number < other.number
-    if one.rule.source != other.rule.source:
-        return False
-    if one.rule.section != other.rule.section and not _is_for_the_rest(other):
-        return looser and says("overriding", one.rule.quote)
-    rest = {each for each in other.conditions if not says("remaining", each.words)}
-    if not rest < set(one.conditions) or _is_for_the_rest(one):
-        return False
-    return _is_for_the_rest(other) or (looser and one.rule.start >= other.rule.start)
-
-
-def _is_for_the_rest(rule: Rule) -> bool:
-    return any(says("remaining", each.words) for each in rule.conditions)
-
-
-def _once(rows: Sequence[_Row], checks: Mapping[str, Check]) -> list[Check]:
+def _once(rows: Sequence[Row], checks: Mapping[str, Check]) -> list[Check]:
     """In order, with what may be a breach first among its status. A policy may state one limit in two places."""
     seen: dict[object, Check] = {}
     for row in sorted(rows, key=lambda row: row.check.status != "FAIL"):

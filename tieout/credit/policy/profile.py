@@ -127,6 +127,8 @@ class Profile:
         entry = load("kinds")[kind]
         if entry.get("among") == "form" and self._opening and self.analysis.term("tenor"):
             return None if _signs("revolving").find(self._opening) else kind == "term_loan"
+        if kind == "equipment" and self.line == "corporate" and says("buying", self._words("purpose")):
+            return True if self._shows(kind, "security") else None
         lacks_sponsor = kind == "sponsored" and self._opening and not self.analysis.term("sponsor")
         mentioned = kind in lexicon("kinds").keys(self.description) or _clues(kind).find(self._opening)
         return False if (entry.get("speciality") or lacks_sponsor) and self.line and not mentioned else None

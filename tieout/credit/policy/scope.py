@@ -13,7 +13,7 @@ from tieout.credit.policy.ratios import worked
 from tieout.credit.policy.records import Condition, Limit, Threshold
 from tieout.credit.policy.vocabulary import blanked, cues, says
 
-_EITHER = re.compile(r"[,/&;]|\b(?:and|or)\b", re.IGNORECASE)
+_EITHER = re.compile(r"[,/&;]|\b(?:and|or|such as)\b", re.IGNORECASE)
 _NOT = re.compile(r"\b(?:non[- ]?|not (?:an? )?)$", re.IGNORECASE)
 _STEM = 6
 

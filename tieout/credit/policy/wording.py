@@ -120,7 +120,7 @@ def _row(clause: Clause) -> Iterator[Wording]:
         return _Cell(header, words, tuple(statements_in(words, figures)))
 
     cells = [read(*each) for each in kept]
-    bands = [each for each in cells if each.statements and _is_band(each, cells)]
+    bands = [each for each in cells if each.statements and _is_band(each, cells, clause)]
     limits = [each for each in cells if each.statements and each not in bands]
     labels = [
         each for each in cells if not each.statements and each.text.strip("-–— ").lower() not in ("", "n/a")
@@ -172,12 +172,17 @@ def _is_aside(header: str) -> bool:
     return len(header.split()) < 3 and says("aside_column", header)
 
 
-def _is_band(cell: _Cell, row: Sequence[_Cell]) -> bool:
+def _is_band(cell: _Cell, row: Sequence[_Cell], clause: Clause) -> bool:
     """A cell whose figure says which deals the row is for."""
     if says("scope_column", cell.header):
         return True
-    is_bare = named_in(cell.header) and not any(each.cue or each.quantity.upto for each in cell.statements)
-    is_limit = is_bare or says("binding", cell.text) or cue_in(cell.header) in ("ceiling", "floor")
+    is_bare = not any(each.cue or each.quantity.upto for each in cell.statements)
+    is_ratio = any(measures()[hit.key].over for hit in named_in(cell.header))
+    is_limit = (
+        (is_ratio and (is_bare or clause.is_only_row))
+        or says("binding", cell.text)
+        or cue_in(cell.header) in ("ceiling", "floor")
+    )
     return cell is row[0] and not is_limit and any(each.statements for each in row[1:])
 
 

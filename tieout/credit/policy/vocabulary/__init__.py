@@ -12,6 +12,9 @@ from tieout.evidence import vocabulary
 from tieout.evidence.vocabulary import any_of, words
 
 _FOLDED = str.maketrans("-‐‑–/’", "     '")
+_TO = re.compile(r"(?<=\w{3}) to (?=\w{3})")
+# Other ways to write the "to" of a ratio. A slash has been folded to a space.
+_OVER = (" ", " as a share of ", " as a percentage of ")
 
 
 class Hit(NamedTuple):
@@ -25,10 +28,10 @@ class Lexicon:
 
     def __init__(self, entries: Mapping[str, str], *, ratios: bool = False) -> None:
         phrases = {_key(phrase): key for key, entry in entries.items() for phrase in words(entry)}
-        # "Debt to EBITDA" is also written "debt/EBITDA".
-        phrases = {
-            re.sub(r"(?<=\w{3}) to (?=\w{3})", " ", phrase): key for phrase, key in phrases.items() if ratios
-        } | phrases
+        if ratios:
+            phrases = {
+                _TO.sub(over, phrase): key for phrase, key in phrases.items() for over in _OVER
+            } | phrases
         self._keys = {f"{phrase}s": key for phrase, key in phrases.items() if len(phrase) > 2} | phrases
         self._pattern = re.compile(any_of(self._keys) if phrases else "(?!)", re.IGNORECASE)
 
