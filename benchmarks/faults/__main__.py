@@ -12,10 +12,10 @@ from tieout.settings import forbid_calls_home
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.faults")
-    parser.add_argument("--runs", type=int, default=200)
+    parser.add_argument("--runs", type=int, default=216)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--case", type=int, nargs="+", help="run only these, and show all that they printed")
-    parser.add_argument("--at-once", type=int, default=6)
+    parser.add_argument("--at-once", type=int, default=8)
     arguments = parser.parse_args()
     cases = [draw_case(arguments.seed, number) for number in arguments.case or range(arguments.runs)]
     with tempfile.TemporaryDirectory() as home:

@@ -62,7 +62,8 @@ def _server(*seconds: float) -> Draw:
 
 def _signal(number: signal.Signals, chance: random.Random) -> Fault:
     impatient = number == signal.SIGINT and chance.random() < 0.3
-    return faults.Signal(_moment(chance), number, round(chance.random(), 2) if impatient else FOR_GOOD)
+    moment = _moment(chance, "write") if chance.random() < 0.25 else _moment(chance)
+    return faults.Signal(moment, number, round(chance.random(), 2) if impatient else FOR_GOOD)
 
 
 def _second_run(chance: random.Random) -> Fault:

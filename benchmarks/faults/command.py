@@ -8,14 +8,15 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from typing import Any
 
 import psutil
 
 from benchmarks.faults.forked import Launch, become_command
 
-_STARTING = threading.Lock()
+# Starting a process polls all the others, and of two threads that read one exit code, one gets 255.
+_POLLING = threading.Lock()
 
 
 class Command:
@@ -23,12 +24,13 @@ class Command:
         self.signal: int | None = None
         self.signalled = self.ended = float("inf")
         self.hung = False
+        self.code: int | None = None
         self._streams = bytearray(), bytearray()
         forkserver = multiprocessing.get_context("forkserver")
         forkserver.set_forkserver_preload(["benchmarks.faults.preloaded"])
         ours, theirs = zip(forkserver.Pipe(False), forkserver.Pipe(False), forkserver.Pipe(), strict=True)
         self._process = forkserver.Process(target=become_command, args=[launch, *theirs])
-        with _STARTING:
+        with _POLLING:
             self._process.start()
         for pipe in theirs:
             pipe.close()
@@ -44,10 +46,6 @@ class Command:
             threading.Thread(target=_answer, args=[ours[2], on_write], daemon=True),
         ):
             thread.start()
-
-    @property
-    def code(self) -> int | None:
-        return self._process.exitcode
 
     @property
     def running(self) -> bool:
@@ -84,11 +82,12 @@ class Command:
         return []
 
     def wait(self, seconds: float) -> None:
-        self._process.join(max(0, self.started + seconds - time.monotonic()))
-        if self._process.exitcode is None:
+        if not wait([self._process.sentinel], max(0, self.started + seconds - time.monotonic())):
             self.hung = True
             self._process.kill()
+        with _POLLING:
             self._process.join()
+            self.code = self._process.exitcode
         self.ended = time.monotonic()
         for reader in self._readers:
             reader.join(5)
