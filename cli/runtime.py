@@ -152,7 +152,6 @@ def leave_the_terminal_to_us() -> None:
     if "PREFECT_LOGGING_LEVEL" not in os.environ:
         # Or a server that is away would be told of again for each event and each batch of log lines.
         logging.raiseExceptions = False
-        logging.getLogger("prefect._internal").setLevel(logging.CRITICAL + 1)
-        for handler in logging.getLogger().handlers:
-            if isinstance(handler, PrefectConsoleHandler):
-                handler.setLevel(logging.CRITICAL + 1)
+        console = [each for each in logging.getLogger().handlers if isinstance(each, PrefectConsoleHandler)]
+        for handler in (*console, *logging.getLogger("prefect._internal").handlers):
+            handler.setLevel(logging.CRITICAL + 1)

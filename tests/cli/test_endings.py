@@ -1,3 +1,4 @@
+import io
 import subprocess
 import sys
 from pathlib import Path
@@ -6,6 +7,7 @@ import psutil
 import pytest
 
 from tieout.cli.child import child
+from tieout.cli.runtime import leave_the_terminal_to_us
 
 
 def test_a_server_whose_parent_has_gone_does_not_start(tmp_path):
@@ -52,3 +54,12 @@ def test_a_clearing_up_that_hangs_is_cut_short_and_leaves_no_child():
     done = subprocess.run([sys.executable, "-c", _STUCK], capture_output=True, text=True, timeout=120)
     pid, *said = done.stdout.split()
     assert (done.returncode, said, psutil.pid_exists(int(pid))) == (130, ["undisturbed"], False)
+
+
+def test_prefects_inner_errors_stay_off_the_terminal(monkeypatch):
+    from prefect._internal.concurrency import logger
+
+    leave_the_terminal_to_us()
+    monkeypatch.setattr(logger.parent.handlers[0], "stream", terminal := io.StringIO())
+    logger.error("Service 'EventsWorker' failed to process item")
+    assert terminal.getvalue() == ""
