@@ -68,7 +68,16 @@ def entry_point() -> None:
 
 def _show_readers_warnings() -> None:
     """Such as a sheet that was left out. They have no listener to tell, and Prefect takes over the root logger."""
+    said: set[str] = set()
+
+    def is_new(record: logging.LogRecord) -> bool:
+        # A file is read once to check it, and once more by the run.
+        before = len(said)
+        said.add(record.getMessage())
+        return len(said) > before
+
     handler = logging.StreamHandler()
+    handler.addFilter(is_new)
     handler.setFormatter(logging.Formatter("warning: %(message)s"))
     for name in ("tieout.documents", "tieout.settings", "tieout.watchlist"):
         logging.getLogger(name).addHandler(handler)

@@ -63,7 +63,9 @@ def gather_briefs(
     supplied = read_supplied(request, s3)
     if supplied.f1 and supplied.f2:
         f2_text = with_notes(supplied.f2, supplied.notes)
-        return Briefs(ticker=request.ticker, as_of=request.as_of, f1=supplied.f1, f2=f2_text)
+        return Briefs(
+            ticker=request.ticker, as_of=request.as_of, f1=supplied.f1, f2=f2_text, warnings=supplied.warnings
+        )
 
     sources = feeds.sources() if feeds else Sources.from_settings()
     names = () if supplied.f2 else sources.chosen(request.feeds)
@@ -101,7 +103,7 @@ def gather_briefs(
         currency=f1.currency,
         periods=f1.periods,
         feeds=f2.feeds,
-        warnings=f1.warnings + f2.warnings,
+        warnings=supplied.warnings + f1.warnings + f2.warnings,
     )
 
 

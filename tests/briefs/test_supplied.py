@@ -4,6 +4,7 @@ import boto3
 import pytest
 from moto import mock_aws
 
+from tests.documents.samples import with_a_hidden_row
 from tieout.briefs import BriefRequest, Briefs, read_supplied
 from tieout.briefs.sources import Sources
 from tieout.briefs.supplied import MOST_CHARACTERS
@@ -87,3 +88,9 @@ def test_the_default_feeds_are_those_that_have_what_they_need(monkeypatch):
 def test_briefs_with_a_chart_survive_being_stored():
     briefs = Briefs(ticker="AAPL", as_of=DAY, f1="first", f2="", chart=b"\x89PNG")
     assert Briefs.model_validate_json(briefs.model_dump_json()) == briefs
+
+
+def test_what_was_left_out_of_a_brief_is_a_warning_of_the_run(tmp_path):
+    (tmp_path / "f1.xlsx").write_bytes(with_a_hidden_row())
+    [warning] = supplied(f1=str(tmp_path / "f1.xlsx"), f2="# News\n\nNone.").warnings
+    assert warning == "F1: on sheet 'Sheet', hidden rows and columns are left out (cells: 2)."

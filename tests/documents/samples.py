@@ -82,3 +82,9 @@ def table_rows(text):
 
 def html(source):
     return parse_document(source.encode(), "page.html")
+
+
+def with_a_hidden_row():
+    book = workbook(["Measure", "Limit"], ["LTV", "60%"], ["DSCR", "1.2x"])
+    book.active.row_dimensions[2].hidden = True
+    return saved(book)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tieout.briefs.records import BriefRequest
 from tieout.briefs.sources import known_feeds
-from tieout.documents import parse_document, read_document
+from tieout.documents.reading import Reading, parse_with_cautions, read_bytes
 from tieout.errors import InputError
 from tieout.record import Record
 from tieout.store import is_s3, read_location
@@ -32,6 +32,7 @@ class Supplied(Record):
     f1: str = ""
     f2: str = ""
     notes: tuple[Note, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 def read_supplied(request: BriefRequest, s3: "S3Client | None" = None) -> Supplied:
@@ -39,11 +40,14 @@ def read_supplied(request: BriefRequest, s3: "S3Client | None" = None) -> Suppli
     # A schedule may keep a time zone that is already in this machine's tomorrow.
     refuse_future(request.as_of, today=(datetime.now(UTC) + timedelta(hours=14)).date())
     known_feeds(request.feeds or ())
-    f1, f2 = (_brief(value, name, request, s3) for name, value in (("F1", request.f1), ("F2", request.f2)))
+    f1, f2 = _brief(request.f1, "F1", request, s3), _brief(request.f2, "F2", request, s3)
     places = dict.fromkeys(_filled(note, request) for note in request.notes)
-    notes = tuple(Note(name=Path(place).name, text=_read(place, s3)) for place in places)
-    _refuse_long("F2 with its notes", len(f2) + sum(len(note.text) for note in notes))
-    return Supplied(f1=f1, f2=f2, notes=notes)
+    noted = [(Path(place).name, _read(place, s3)) for place in places]
+    notes = tuple(Note(name=name, text=reading.text) for name, reading in noted)
+    _refuse_long("F2 with its notes", len(f2.text) + sum(len(note.text) for note in notes))
+    readings = [("F1", f1), ("F2", f2), *noted]
+    warnings = tuple(f"{name}: {caution}" for name, reading in readings for caution in reading.cautions)
+    return Supplied(f1=f1.text, f2=f2.text, notes=notes, warnings=warnings)
 
 
 def refuse_future(as_of: date, today: date) -> None:
@@ -51,14 +55,14 @@ def refuse_future(as_of: date, today: date) -> None:
         raise InputError(f"{as_of} is in the future.", "Give --as-of today or an earlier day.")
 
 
-def _brief(value: str, name: str, request: BriefRequest, s3: "S3Client | None") -> str:
+def _brief(value: str, name: str, request: BriefRequest, s3: "S3Client | None") -> Reading:
     if not value.strip():
-        return ""
+        return Reading("")
     place = _filled(value, request)
     if not _is_text(place):
         return _read(place, s3)
     _refuse_long(name, len(value))
-    return value
+    return Reading(value)
 
 
 def _is_text(value: str) -> bool:
@@ -79,15 +83,15 @@ def _filled(place: str, request: BriefRequest) -> str:
     return place.strip().replace("{ticker}", request.ticker).replace("{date}", request.as_of.isoformat())
 
 
-def _read(place: str, s3: "S3Client | None") -> str:
+def _read(place: str, s3: "S3Client | None") -> Reading:
     if is_s3(place):
-        text = parse_document(read_location(place, s3), PurePosixPath(place).name)
+        reading = parse_with_cautions(read_location(place, s3), PurePosixPath(place).name)
     elif re.match(r"\w{2,}://", place):
         raise InputError(f"{place} is neither a file nor an S3 address.", "Download it, and pass the file.")
     else:
-        text = read_document(place)
-    _refuse_long(place, len(text))
-    return text
+        reading = parse_with_cautions(read_bytes(place), place)
+    _refuse_long(place, len(reading.text))
+    return reading
 
 
 def _refuse_long(name: str, characters: int) -> None:

@@ -15,7 +15,7 @@ from tieout.credit.pack_folder import PackFolder
 from tieout.credit.papers import Paper, Role
 from tieout.credit.rules import read_guidelines
 from tieout.credit.uploads import name_of
-from tieout.documents import parse_document, read_document
+from tieout.documents.reading import parse_with_cautions, read_bytes
 from tieout.errors import InputError, TieoutError
 from tieout.options import Options
 from tieout.settings import default_cache
@@ -97,9 +97,12 @@ def _papers(
     if local and role in ("guidelines", "procedure"):
         yield from read_guidelines([Path(place) for place in local], role, warn=warn)
     else:
-        yield from (Paper(name=name_of(place), role=role, text=read_document(place)) for place in local)
-    for place in filter(is_s3, places):
-        yield Paper(name=name_of(place), role=role, text=parse_document(read_location(place, s3), place))
+        yield from (_paper(place, role, read_bytes(place)) for place in local)
+    yield from (_paper(place, role, read_location(place, s3)) for place in filter(is_s3, places))
+
+
+def _paper(place: str, role: Role, data: bytes) -> Paper:
+    return Paper(name=name_of(place), role=role, **parse_with_cautions(data, place)._asdict())
 
 
 def _apart(paper: Paper, context: Context) -> Paper:

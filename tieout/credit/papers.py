@@ -26,6 +26,8 @@ class Paper(Record):
     role: Role
     text: str
     """Markdown. In a source that has pages, each ends with a form feed."""
+    cautions: tuple[str, ...] = ()
+    """What was left out of the file, or may be misread."""
 
 
 class Citation(Record):

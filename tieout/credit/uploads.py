@@ -8,9 +8,8 @@ from pathlib import Path, PurePosixPath
 
 from tieout.credit.deal import require_teaser
 from tieout.credit.papers import ENTRIES, WORKINGS, Paper, Role, having
-from tieout.documents import parse_document
 from tieout.documents.limits import MAX_BYTES
-from tieout.documents.reading import read_bytes
+from tieout.documents.reading import parse_with_cautions, read_bytes
 from tieout.errors import InputError
 from tieout.markdown import printable
 
@@ -70,12 +69,12 @@ def read_upload(upload: Upload, loaded: Sequence[Paper]) -> Paper:
         raise InputError(f"A deal holds at most {MOST_FILES} files.", f"Remove one before you add {name}.")
     if upload.role not in (None, *ROLES):
         raise InputError(f"{name} cannot have the role {upload.role!r}.", f"Use one of: {', '.join(ROLES)}.")
-    text = parse_document(upload.data, name)
+    text, cautions = parse_with_cautions(upload.data, name)
     earlier = next((paper.role for paper in loaded if paper.name == name), None)
     role = upload.role or earlier or _guess(name, text)
-    paper = Paper(
-        name=name, role="deal" if role == "teaser" and having(others, "teaser") else role, text=text
-    )
+    if role == "teaser" and having(others, "teaser"):
+        role = "deal"
+    paper = Paper(name=name, role=role, text=text, cautions=cautions)
     if paper.role == "teaser":
         require_teaser((paper,))
     return paper

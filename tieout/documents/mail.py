@@ -2,13 +2,11 @@
 
 import email
 import email.policy
-import logging
 
 from tieout.documents import web
+from tieout.documents.cautions import caution
 from tieout.documents.encoding import decode
 from tieout.documents.formats import damaged
-
-_log = logging.getLogger(__name__)
 
 
 def read(data: bytes, name: str) -> str:
@@ -20,7 +18,7 @@ def read(data: bytes, name: str) -> str:
     except (ValueError, LookupError, AttributeError, RecursionError) as error:
         raise damaged(name) from error
     if attached:
-        _log.warning("%s: attachments are not read (%s). Save and pass them.", name, ascii(attached)[1:-1])
+        caution(name, f"attachments are not read ({ascii(attached)[1:-1]}). Save and pass them.")
     if body is None or not isinstance(content, bytes):
         return ""
     text = decode(content, name, body.get_content_charset() or "")

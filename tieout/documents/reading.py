@@ -4,7 +4,9 @@ import os
 import re
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
+from tieout.documents.cautions import noting
 from tieout.documents.encoding import decode
 from tieout.documents.formats import PLAIN, SUFFIXES, Format, identify
 from tieout.documents.limits import MAX_BYTES, MAX_TEXT_BYTES, MIB, SPLIT_IT
@@ -22,6 +24,12 @@ _READERS = {
 _NOT_PLAIN = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
 # Pasted from a web page or a chat, it would keep a heading or a list item from being one.
 _MARK_THEN_NO_BREAK = re.compile(r"^( {0,8}(?:#{1,6}|[-*+]|\d{1,3}[.)]))\xa0(?!\d{3})", re.M)
+
+
+class Reading(NamedTuple):
+    text: str
+    cautions: tuple[str, ...] = ()
+    """For a caller whose user does not see the log."""
 
 
 def read_document(path: str | Path) -> str:
@@ -73,6 +81,11 @@ def parse_document(data: bytes, name: str) -> str:
     if not text.strip():
         raise InputError(f"{name} is empty: it holds no text.", "Pass a file with some text in it.")
     return text
+
+
+def parse_with_cautions(data: bytes, name: str) -> Reading:
+    with noting() as cautions:
+        return Reading(parse_document(data, name), tuple(cautions))
 
 
 def shown_name(name: str) -> str:

@@ -4,7 +4,6 @@ The XML is walked here, since python-docx skips insertions, content controls, te
 """
 
 import io
-import logging
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from tieout.documents.blocks import Block, Cell, Grid, Paragraph, Row, Style, shared_style
+from tieout.documents.cautions import caution
 from tieout.documents.formats import damaged
 from tieout.documents.markdown import to_markdown
 from tieout.documents.tabbed import with_cells, with_tables
@@ -31,8 +31,6 @@ from tieout.documents.word_styles import (
     number,
 )
 
-_log = logging.getLogger(__name__)
-
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, etree.XMLSyntaxError)
 # Fallback repeats a text box for older programs.
 _UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "sdtPr", "rt"}
@@ -50,7 +48,7 @@ def read(data: bytes, name: str) -> str:
     except _BROKEN as error:
         raise damaged(name) from error
     if embedded := sum(1 for _ in body.iter("{*}OLEObject", "{*}altChunk")):
-        _log.warning("%s: embedded sheets and documents are not read (%d). Pass them too.", name, embedded)
+        caution(name, f"embedded sheets and documents are not read ({embedded}). Pass them too.")
     return to_markdown(blocks)
 
 

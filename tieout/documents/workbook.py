@@ -1,7 +1,6 @@
 """XLSX: each visible sheet under its name, with its cells as they are displayed."""
 
 import io
-import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import closing
@@ -13,6 +12,7 @@ from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
 from tieout.documents.blocks import Block, Cell, Paragraph, Row
+from tieout.documents.cautions import caution
 from tieout.documents.formats import damaged, unread
 from tieout.documents.limits import refuse_past_cells
 from tieout.documents.markdown import to_markdown
@@ -21,8 +21,6 @@ from tieout.documents.sheets import sheet_blocks
 from tieout.documents.text import lines_in_a_cell, raised, tidy
 from tieout.documents.worksheet import Survey, survey
 from tieout.errors import InputError
-
-_log = logging.getLogger(__name__)
 
 # No digits: the formula's own would be taken for the cell's value.
 _UNCALCULATED = "[formula with no stored value]"
@@ -57,7 +55,7 @@ def _sheets(data: bytes, name: str) -> Iterator[tuple[str, dict[int, Row]]]:
             refuse_past_cells(total := total + layout.values, name)
             missing = _formulas(data, sheet.title, name) if layout.lacks_values else set()
             rows = _merged(_rows(sheet, missing, name), layout.merged)
-            if shown := _without_hidden(rows, layout, f"{name}, sheet {sheet.title!r}"):
+            if shown := _without_hidden(rows, layout, name, sheet.title):
                 yield sheet.title, shown
 
 
@@ -92,7 +90,7 @@ def _rows(sheet: Any, formulas: set[tuple[int, int]], name: str) -> dict[int, Ro
             rows.setdefault(cell.row, []).append(Cell(text, cell.column - 1, cell.column, bool(cell.font.b)))
     if unvalued:
         where = f"{len(unvalued)} on sheet {sheet.title!r}, from {unvalued[0]}"
-        _log.warning("%s: formulas have no stored value (%s). Open it in Excel and save it.", name, where)
+        caution(name, f"formulas have no stored value ({where}). Open it in Excel and save it.")
     return rows
 
 
@@ -124,7 +122,7 @@ def _merged(rows: dict[int, Row], ranges: list[str]) -> dict[int, Row]:
     return rows
 
 
-def _without_hidden(rows: dict[int, Row], layout: Survey, where: str) -> dict[int, Row]:
+def _without_hidden(rows: dict[int, Row], layout: Survey, name: str, title: str) -> dict[int, Row]:
     """A hidden row stays as an empty one, so that it parts no table."""
     shown = {
         number: []
@@ -135,7 +133,7 @@ def _without_hidden(rows: dict[int, Row], layout: Survey, where: str) -> dict[in
         for number, row in rows.items()
     }
     if left_out := sum(map(len, rows.values())) - sum(map(len, shown.values())):
-        _log.warning("%s: hidden rows and columns are left out (cells: %d).", where, left_out)
+        caution(name, f"on sheet {title!r}, hidden rows and columns are left out (cells: {left_out}).")
     return shown if any(shown.values()) else {}
 
 

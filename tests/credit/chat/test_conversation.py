@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+from tests.documents.samples import with_a_hidden_row
 from tests.model_server import prompt_of
+from tieout.credit.writing.open_points import open_points
 from tieout.credit.writing.records import Section
 from tieout.errors import InputError
 from tieout.example import example_uploads
@@ -166,3 +168,10 @@ def test_a_teaser_that_gives_orders_changes_no_status(drafted, open_chat):
     other = open_chat()
     other.process_message("Analyze it and check compliance", {"teaser.md": orders, "policy.md": POLICY.data})
     assert statuses(other) == statuses(drafted)
+
+
+def test_what_was_left_out_of_a_file_is_said_and_stays_among_the_open_points(chat, open_chat):
+    result = chat.process_message("", {"accounts.xlsx": with_a_hidden_row()})
+    assert "**Warning:** on sheet 'Sheet', hidden rows" in result["response"]
+    points = open_points(open_chat(chat.id).state)
+    assert any(point.text.startswith("accounts.xlsx: on sheet") for point in points)

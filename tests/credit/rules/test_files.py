@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from tests.documents.samples import with_a_hidden_row
 from tieout.credit.rules import files, read_guidelines
 from tieout.errors import InputError
 from tieout.settings import home
@@ -71,14 +72,14 @@ def test_a_path_that_was_named_must_give_something(folder, name, problem):
 
 def test_too_many_files_are_refused_before_any_is_read(folder, monkeypatch):
     monkeypatch.setattr(files, "MOST_FILES", 1)
-    monkeypatch.setattr(files, "parse_document", pytest.fail)
+    monkeypatch.setattr(files, "parse_with_cautions", pytest.fail)
     with pytest.raises(InputError, match="more than 1 files"):
         read_guidelines([folder({"a.md": b"one", "b.md": b"two"})])
 
 
 def test_a_file_is_parsed_again_only_when_its_content_changes(folder, monkeypatch):
-    rules, parsed, parse = folder({"a.md": b"LTV 60%"}), [], files.parse_document
-    monkeypatch.setattr(files, "parse_document", lambda data, name: parsed.append(data) or parse(data, name))
+    rules, parsed, parse = folder({"a.md": b"LTV 60%"}), [], files.parse_with_cautions
+    monkeypatch.setattr(files, "parse_with_cautions", lambda data, name: parsed.append(data) or parse(data, name))
     texts([rules])
     shutil.copy2(rules / "a.md", rules / "b.md")
     (rules / "a.md").write_bytes(b"LTV 70%")
@@ -92,3 +93,10 @@ def test_a_home_that_cannot_be_written_costs_only_time(folder):
     warnings = []
     assert len(texts([folder({"a.md": b"one", "b.md": b"two"})], warn=warnings.append)) == 2
     assert ["not saved" in each for each in warnings] == [True]
+
+
+def test_what_was_left_out_of_a_file_is_still_known_when_it_comes_from_the_index(folder):
+    rules = folder({"limits.xlsx": with_a_hidden_row()})
+    [first], [again] = read_guidelines([rules]), read_guidelines([rules])
+    assert first == again
+    assert "hidden rows" in again.cautions[0]

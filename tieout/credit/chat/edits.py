@@ -10,7 +10,7 @@ from tieout.credit.deal import entry_for
 from tieout.credit.deals import DealFolder
 from tieout.credit.desk import policy_shelf
 from tieout.credit.pages import PAGES
-from tieout.credit.papers import having
+from tieout.credit.papers import Paper, having
 from tieout.credit.policy import add_limit, correct_limit
 from tieout.credit.uploads import File, Upload, name_of, read_upload
 from tieout.credit.writing.edits import edit_draft
@@ -38,9 +38,7 @@ def take_files(minutes: Minutes, folder: DealFolder, files: Sequence[File]) -> N
         minutes.think(f"✗ Could not take {name_of(file)}")
         minutes.fail(error)
     loaded = [each for each in minutes.context.papers if each.name in minutes.turn.files]
-    _report(
-        minutes, before, "\n".join(f"- Loaded {inline(each.name)} as {_PARTS[each.role]}." for each in loaded)
-    )
+    _report(minutes, before, "\n".join(map(_loaded, loaded)))
 
 
 def remove_file(minutes: Minutes, name: str) -> None:
@@ -89,6 +87,11 @@ def _take(minutes: Minutes, folder: DealFolder, file: File) -> InputError | None
     minutes.note(files=(*minutes.turn.files, paper.name))
     minutes.keep(revisions.with_paper(minutes.context, paper))
     return None
+
+
+def _loaded(paper: Paper) -> str:
+    cautions = (f"**Warning:** {inline(caution)}" for caution in paper.cautions)
+    return " ".join([f"- Loaded {inline(paper.name)} as {_PARTS[paper.role]}.", *cautions])
 
 
 def _edited(minutes: Minutes, context: Context, step: Step) -> None:

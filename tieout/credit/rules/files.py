@@ -1,5 +1,6 @@
 """Files and folders of guidelines, read into papers."""
 
+import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -7,9 +8,8 @@ from pathlib import Path
 
 from tieout.credit.papers import Paper, Role
 from tieout.credit.rules.index import Index, Notify, by_this_release, log_warning
-from tieout.documents import parse_document
 from tieout.documents.formats import SUFFIXES, is_litter, without_lock_files
-from tieout.documents.reading import expanded, read_bytes, shown_name
+from tieout.documents.reading import Reading, expanded, parse_with_cautions, read_bytes, shown_name
 from tieout.errors import InputError
 from tieout.evidence.sources import MOST_CHARACTERS
 from tieout.markdown import printable
@@ -24,28 +24,29 @@ def read_guidelines(
 ) -> tuple[Paper, ...]:
     """A file that was named must be readable. One that a folder holds is otherwise left out, and `warn` told."""
     index = Index(warn)
-    texts: dict[Path, str] = {}
-    read: dict[str, str] = {}
+    readings: dict[Path, Reading] = {}
+    seen: set[str] = set()
     given = [paths] if isinstance(paths, str | Path) else paths
     for path in without_lock_files([*map(expanded, given)]):
-        found = _in_folder(path, index, warn) if os.path.isdir(path) else [(path, _text(path, index))]  # noqa: PTH112
-        for file, text in found:
-            if os.path.realpath(file) not in read:
-                read[os.path.realpath(file)] = texts[Path(os.path.abspath(file))] = text  # noqa: PTH100
-            if sum(map(len, texts.values())) > MOST_CHARACTERS:
+        found = _in_folder(path, index, warn) if os.path.isdir(path) else [(path, _reading(path, index))]  # noqa: PTH112
+        for file, reading in found:
+            if os.path.realpath(file) not in seen:
+                seen.add(os.path.realpath(file))
+                readings[Path(os.path.abspath(file))] = reading  # noqa: PTH100
+            if sum(len(each.text) for each in readings.values()) > MOST_CHARACTERS:
                 raise InputError(f"The {role} are over {MOST_CHARACTERS:,} characters long.", _NARROW_IT)
-    names = _names(list(texts))
-    return tuple(Paper(name=names[path], role=role, text=text) for path, text in texts.items())
+    names = _names(list(readings))
+    return tuple(Paper(name=names[path], role=role, **each._asdict()) for path, each in readings.items())
 
 
-def _in_folder(folder: Path, index: Index, warn: Notify) -> Iterator[tuple[Path, str]]:
+def _in_folder(folder: Path, index: Index, warn: Notify) -> Iterator[tuple[Path, Reading]]:
     any_read = False
     for path in _listed(folder, warn):
         if path.suffix.lower() not in SUFFIXES or not os.path.isfile(path):  # noqa: PTH113
             warn(_shown(f"Left out: {path} is not a {_FORMATS} file."))
             continue
         try:
-            yield path, _text(path, index)
+            yield path, _reading(path, index)
             any_read = True
         except InputError as error:
             warn(_shown(f"Left out: {error}"))
@@ -74,12 +75,12 @@ def _is_the_users(name: str) -> bool:
     return not is_litter(name)
 
 
-def _text(path: Path, index: Index) -> str:
+def _reading(path: Path, index: Index) -> Reading:
     data = read_bytes(path)
     source = by_this_release(os.fsencode("".join(path.suffixes[-2:]).lower()) + b"\0" + data)
-    return index.kept(
-        "texts", source, lambda: parse_document(data, str(path)).encode(errors="replace")
-    ).decode()
+    kept = index.kept("readings", source, lambda: json.dumps(parse_with_cautions(data, str(path))).encode())
+    text, cautions = json.loads(kept)
+    return Reading(text.encode(errors="replace").decode(), tuple(cautions))
 
 
 def _names(paths: list[Path]) -> dict[Path, str]:

@@ -45,7 +45,7 @@ class OpenPoint(Record):
 
 def open_points(context: Context) -> list[OpenPoint]:
     """With the links of `tieout.credit.links`."""
-    finders = (_limits, _analysis, _drafts, _requirements, _unfinished, _not_assessed)
+    finders = (_limits, _analysis, _drafts, _requirements, _unfinished, _not_assessed, _unread)
     points = (OpenPoint(kind=kind, text=text) for finder in finders for kind, text in finder(context))
     return sorted(points, key=lambda point: get_args(Kind).index(point.kind))
 
@@ -135,3 +135,8 @@ def _not_assessed(context: Context) -> Iterator[tuple[Kind, str]]:
         named = "; ".join(inline(part).rstrip(".") for part in parts)
         which = named if len(named) <= _LONGEST_LIST else "those listed under the matrix"
         yield "not_assessed", f"Parts of the guidelines are not in the matrix: {which}."
+
+
+def _unread(context: Context) -> Iterator[tuple[Kind, str]]:
+    for paper in context.papers:
+        yield from (("reading", inline(f"{paper.name}: {caution}")) for caution in paper.cautions)

@@ -1,12 +1,12 @@
 """Opening a PDF, and reading each page from its text or, failing that, from its picture."""
 
-import logging
 import threading
 from contextlib import closing
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from tieout.documents.cautions import caution
 from tieout.documents.formats import damaged, encrypted
 from tieout.documents.limits import MAX_PAGES, MAX_SCANNED_PAGES, SPLIT_IT
 from tieout.documents.markdown import to_markdown
@@ -16,7 +16,6 @@ from tieout.documents.pdf.geometry import Page
 from tieout.documents.pdf.layout import Sheet, lay_out
 from tieout.errors import InputError
 
-_log = logging.getLogger(__name__)
 # PDFium must never be entered by two threads at once, even for different files.
 pdfium_lock = threading.Lock()
 
@@ -77,7 +76,7 @@ def _recognise(document: pdfium.PdfDocument, scanned: list[int], sheets: list[Sh
     if len(scanned) > MAX_SCANNED_PAGES:
         problem = f"{name} has {len(scanned):,} scanned pages, past the limit of {MAX_SCANNED_PAGES} for OCR."
         raise InputError(problem, SPLIT_IT)
-    _log.warning("%s: reading %s by OCR, which is slow and can misread a digit.", name, _named(scanned))
+    caution(name, f"reading {_named(scanned)} by OCR, which is slow and can misread a digit.")
     for index in scanned:
         with closing(document[index]) as page:
             recognised = ocr.recognise(page)
@@ -92,7 +91,7 @@ def _recognise(document: pdfium.PdfDocument, scanned: list[int], sheets: list[Sh
 def _mark_unread(scanned: list[int], sheets: list[Sheet], name: str) -> None:
     if not any(sheet.lines or sheet.tables for index, sheet in enumerate(sheets) if index not in scanned):
         raise InputError(f"{name} has no text layer (it looks scanned).", _INSTALL)
-    _log.warning("%s: did not read scanned %s. %s", name, _named(scanned), _INSTALL)
+    caution(name, f"did not read scanned {_named(scanned)}. {_INSTALL}")
     for index in scanned:
         sheets[index].notice = _UNREAD
 
