@@ -109,6 +109,14 @@ def test_copies_that_s3_refused_are_owned_up_to_and_the_next_run_makes_them(buck
     assert copies_match(store)
 
 
+def test_a_stored_run_has_an_address_though_the_store_has_failed_since(tmp_path, monkeypatch):
+    store, (run, files) = open_store(tmp_path), a_run("First")
+    day_in(store).add(run, files)
+    assert day_in(store).folder_of(run) == store.url(KEY)
+    fail_after(monkeypatch, type(store), "read", 0, StorageError("S3 is down."))
+    assert day_in(store).folder_of(run) == store.url(f"{KEY}/runs/{run.id}")
+
+
 def test_ctrl_c_waits_for_a_set_that_is_being_written(tmp_path, monkeypatch):
     store, (run, files) = open_store(tmp_path), a_run("First")
     switch = type(store).replace_if

@@ -79,8 +79,11 @@ class Day:
 
     def folder_of(self, run: Run) -> str:
         """The path or address at which a person finds this run's files."""
-        current = self.current()
-        return self._store.url(self.key if current and current.id == run.id else self._home(run))
+        # The run is stored, and must be reported even if the store has failed since.
+        with suppress(StorageError):
+            if (current := self.current()) and current.id == run.id:
+                return self._store.url(self.key)
+        return self._store.url(self._home(run))
 
     def _add(self, run: Run, files: Mapping[str, bytes]) -> bool:
         record = run.model_dump_json(indent=2).encode() + b"\n"
