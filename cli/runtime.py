@@ -126,8 +126,11 @@ def _server(
                 f"Prefect's server did not start: {server.last_words()}", f"Check its database in {home}."
             )
         # Ours gets past a busy database by itself, and if it has died it will not be back.
-        ours = {PREFECT_API_URL: url, PREFECT_API_AUTH_STRING: password}
-        stack.enter_context(temporary_settings(ours, set_defaults={PREFECT_CLIENT_MAX_RETRIES: 3}))
+        ours = temporary_settings(
+            {PREFECT_API_URL: url, PREFECT_API_AUTH_STRING: password},
+            set_defaults={PREFECT_CLIENT_MAX_RETRIES: 3},
+        )
+        stack.enter_context(ours)
         stack.callback(_deliver_logs_and_events)
         yield server
 
