@@ -79,7 +79,9 @@ def test_too_many_files_are_refused_before_any_is_read(folder, monkeypatch):
 
 def test_a_file_is_parsed_again_only_when_its_content_changes(folder, monkeypatch):
     rules, parsed, parse = folder({"a.md": b"LTV 60%"}), [], files.parse_with_cautions
-    monkeypatch.setattr(files, "parse_with_cautions", lambda data, name: parsed.append(data) or parse(data, name))
+    monkeypatch.setattr(
+        files, "parse_with_cautions", lambda data, name: parsed.append(data) or parse(data, name)
+    )
     texts([rules])
     shutil.copy2(rules / "a.md", rules / "b.md")
     (rules / "a.md").write_bytes(b"LTV 70%")
