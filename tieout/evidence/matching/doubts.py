@@ -12,8 +12,8 @@ from tieout.evidence.matching.topics import topic
 from tieout.evidence.matching.unsaid_periods import dated_elsewhere, not_the_latest
 from tieout.evidence.matching.variants import covered, is_total
 from tieout.evidence.mentions.mention import Mention, read
-from tieout.evidence.mentions.movement import clause_before
-from tieout.evidence.mentions.tokens import facets_of, is_eastern, metrics_of, terms_of, until
+from tieout.evidence.mentions.movement import clause_after, clause_before
+from tieout.evidence.mentions.tokens import facets_of, is_eastern, metrics_of, says, terms_of, until
 from tieout.evidence.mentions.values import is_equal, readings
 
 
@@ -31,6 +31,8 @@ def doubts(claim: Mention, fact: Mention, facts: Facts) -> Iterator[Objection]:
         ]
     if doubt := not_the_latest(claim, fact, line, facts) or dated_elsewhere(claim, fact, line, facts):
         yield Objection("period", doubt)
+    if _is_over_years(claim, fact):
+        yield Objection("period", "as a compound yearly rate, not as the change in one period")
     if has_better_fit(claim, fact, facts):
         label = (
             f"'{fact.passage.cells[0][:60]}'" if fact.passage.cells and fact.subject.label else topic(fact)
@@ -40,6 +42,12 @@ def doubts(claim: Mention, fact: Mention, facts: Facts) -> Iterator[Objection]:
         yield Objection("metric", doubt)
     if doubt := _other_trend(claim, fact, line, facts):
         yield Objection("sign", doubt)
+
+
+def _is_over_years(claim: Mention, fact: Mention) -> bool:
+    clause = (*clause_before(fact.tokens, fact.at), *clause_after(fact.tokens, fact.at)[:1])
+    spread = says(claim.tokens, "compound", "yearly", "average")
+    return claim.figure.kind == "percent" and says(clause, "over_years") and not spread
 
 
 def _other_part(claim: Mention, fact: Mention, line: list[Mention], facts: Facts) -> str:

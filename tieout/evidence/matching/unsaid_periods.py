@@ -107,7 +107,9 @@ def _may_be_from(claim: Mention, fact: Mention, dated: list[Mention], facts: Fac
 def _lag(fact: Mention, line: list[Mention], facts: Facts) -> int | None:
     """How many months the fact is behind the latest of its kind, if that can be told."""
     order = facts.calendar.order
-    if not (order(fact.period) or fact.is_stock or fact.stands_alone) and significant(fact.figure) > 2:
+    # A compound rate spans several periods, so one period's rate can equal it only by chance.
+    alone = fact.is_stock or fact.stands_alone or says(fact.tokens, "compound")
+    if not (order(fact.period) or alone) and significant(fact.figure) > 2:
         # One of a run of undated figures is as old as the latest period for which the sources repeat it.
         fact = max(
             (fact, *(each for each in line if is_equal(each, fact))), key=lambda each: order(each.period)
