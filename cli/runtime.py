@@ -149,12 +149,11 @@ def _deliver_logs_and_events() -> None:
 
 def leave_the_terminal_to_us() -> None:
     """Prefect's log, tracebacks and all, still goes to the dashboard. `PREFECT_LOGGING_LEVEL` shows it here."""
-    from prefect.logging.handlers import PrefectConsoleHandler
-
     _load_prefect()
     if "PREFECT_LOGGING_LEVEL" not in os.environ:
         # Or a server that is away would be told of again for each event and each batch of log lines.
         logging.raiseExceptions = False
-        console = [each for each in logging.getLogger().handlers if isinstance(each, PrefectConsoleHandler)]
-        for handler in (*console, *logging.getLogger("prefect._internal").handlers):
-            handler.setLevel(logging.CRITICAL + 1)
+        for handler in (*logging.getLogger().handlers, *logging.getLogger("prefect._internal").handlers):
+            # By their names in Prefect's logging.yml. Anyone else's handlers are left alone.
+            if handler.name in ("console", "debug"):
+                handler.setLevel(logging.CRITICAL + 1)
