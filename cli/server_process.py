@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
+from tieout.listening import listen
+
 if TYPE_CHECKING:
     import uvicorn
 
@@ -46,7 +48,7 @@ def main(host: str = "", port: str = "0") -> None:
 
     from tieout.cli.busy import Patient, lock_on_repeats
 
-    listener = socket.create_server((host or "127.0.0.1", int(port)))
+    listener = listen(host or "127.0.0.1", int(port))
     lock_on_repeats()
     app = Patient(create_app(ephemeral=not host))
     server = uvicorn.Server(uvicorn.Config(app, log_level="error", lifespan="on"))

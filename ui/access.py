@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 from pydantic import SecretStr
 
 from tieout.errors import InputError
+from tieout.listening import listen
 from tieout.record import Record
 from tieout.settings import setting
 
@@ -49,11 +50,10 @@ class Access(Record):
             yield Door(self, listener)
 
     def _listen(self) -> socket.socket:
-        family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
         ports = [DEFAULT_PORT, 0] if self.port is None else [self.port]
         for port in ports:
             try:
-                return socket.create_server((self.host, port), family=family)
+                return listen(self.host, port)
             except OSError as error:
                 cause = str(error.strerror).partition(" (")[0].rstrip(".")
         raise InputError(
