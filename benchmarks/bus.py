@@ -11,7 +11,7 @@ from typing import Any
 
 from tests.model_server import ModelServer, Response
 from tieout.cli.runtime import prefect_session
-from tieout.models import Gateway, Model, Request
+from tieout.models import Gateway, ModelSettings, Request
 from tieout.settings import forbid_calls_home
 from tieout.store import Folder
 
@@ -31,7 +31,7 @@ def measure(stall: float, cache: Folder) -> None:
     from tieout.tasks.calls import attempts_for
 
     with ModelServer(lambda body: Response("€50 million", stall=stall)) as server:
-        model = Model(name="stand-in", api_base=server.url)
+        model = ModelSettings(name="stand-in", api_base=server.url)
         gateway, bus, calls = Gateway(model), prefect_bus(cache, model), dict[str, float]()
 
         attempt = attempts_for(model, print)

@@ -14,7 +14,7 @@ import psutil
 
 from benchmarks.folders import briefs_in
 from tieout.evidence import Score
-from tieout.models import Gateway, Model, Reply, Request
+from tieout.models import Gateway, ModelSettings, Reply, Request
 from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
 from tieout.settings import default_cache
 from tieout.store import Folder
@@ -27,7 +27,7 @@ from tieout.strategy.work import Work
 class Watched(Gateway):
     """Keeps each reply, and the most memory that this process and the engine held after one."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: ModelSettings) -> None:
         super().__init__(model)
         self.replies: list[Reply] = []
         self.resident = 0
@@ -42,7 +42,7 @@ class Watched(Gateway):
         return self.replies[-1]
 
 
-def measure(case: str, model: Model, personas: Path) -> str:
+def measure(case: str, model: ModelSettings, personas: Path) -> str:
     ticker, _, folder = case.partition("=")
     briefs = briefs_in(Path(folder), ticker)
     started = time.monotonic()
@@ -79,7 +79,7 @@ def main() -> None:
         "| Minutes | Tokens written | GiB | Prompt tokens reused, by call |\n" + "|---" * 8 + "|"
     )
     for case in arguments.cases:
-        print(measure(case, Model(name=arguments.model), arguments.personas), flush=True)
+        print(measure(case, ModelSettings(name=arguments.model), arguments.personas), flush=True)
 
 
 if __name__ == "__main__":

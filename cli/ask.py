@@ -9,7 +9,7 @@ from tieout.cli.exits import Exit
 from tieout.cli.model_options import add_model_options, add_storage_options
 
 if TYPE_CHECKING:
-    from tieout.models import Model
+    from tieout.models import ModelSettings
     from tieout.strategy.questions import Addressee, Statement
 
 FORMAT = 1
@@ -62,7 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
     return Exit.DONE
 
 
-def _as_text(statement: "Statement", model: "Model") -> str:
+def _as_text(statement: "Statement", model: "ModelSettings") -> str:
     from tieout.markdown import printable
     from tieout.strategy.review import reason_for
 
@@ -78,7 +78,7 @@ def _as_text(statement: "Statement", model: "Model") -> str:
     return "\n".join(map(printable, lines))
 
 
-def _as_json(asked: "Addressee", question: str, statement: "Statement", model: "Model") -> str:
+def _as_json(asked: "Addressee", question: str, statement: "Statement", model: "ModelSettings") -> str:
     shown = {"source", "section", "text"}
     record = {
         "format": FORMAT,

@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     sources = {name: read_document(path) for name, path in paths.items()}
     report = check(text, sources)
     if arguments.html:
-        from tieout.review.page import render_page
+        from tieout.render.page import render_page
 
         _write(arguments.html, render_page(report, shown_name(document.name), text, sources))
     if arguments.json:
@@ -102,7 +102,7 @@ def _write(target: Path, page: str) -> None:
 def _print(report: "Report", name: str, text: str) -> None:
     from rich.console import Console
 
-    from tieout.review.terminal import render_problems
+    from tieout.render.terminal import render_problems
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

@@ -80,7 +80,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _load_ahead(first: "Entry", as_of: "date", desk: "Desk") -> None:
     """A day that is already stored is likely to come from the cache, and then LiteLLM is never needed."""
-    from tieout.models.library import warm_up
+    from tieout.models.litellm_loader import warm_up
     from tieout.strategy.archive import Day
 
     import_module("tieout.flows.batch")

@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
     with prefect_session():
         from prefect.client.orchestration import get_client
 
-        from tieout.credit.rules.index import prune_index
+        from tieout.credit.search.index import prune_index
         from tieout.flows.history import forget_runs
 
         for cache in _caches(arguments.cache):

@@ -13,7 +13,7 @@ from tieout.errors import InputError
 from tieout.markdown import printable
 
 if TYPE_CHECKING:
-    from tieout.credit.rules import Hit
+    from tieout.credit.search import Hit
 
 _FIELDS = ("source", "section", "page", "text", "score")
 _WIDEST = 120
@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError("The query holds no words.", 'Give some, such as "maximum loan-to-value".')
     if arguments.top < 1:
         raise InputError(f"--top is {arguments.top}.", "Give a whole number of 1 or more.")
-    from tieout.credit.rules import Rulebook, read_guidelines
+    from tieout.credit.search import Rulebook, read_guidelines
 
     papers = read_guidelines(arguments.guidelines, warn=lambda line: _say(f"warning: {line}"))
     hits = Rulebook(papers, _say).search(arguments.query, arguments.top)

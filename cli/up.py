@@ -48,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
     access = None if arguments.no_worker else Access.from_settings(vars(arguments))
     with ExitStack() as stack:
         door = access and stack.enter_context(access.open())
-        from tieout.cli.station import Station
+        from tieout.cli.services import Station
 
         station = Station(stack, with_worker=not arguments.no_worker)
         station.set_up(arguments, options, together)

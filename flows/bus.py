@@ -13,7 +13,7 @@ from tieout.bus.cache import AnswerCache
 from tieout.errors import InputError
 from tieout.flows.history import BUS_FLOW
 from tieout.flows.record_flow import RecordFlow
-from tieout.models import Model
+from tieout.models import ModelSettings
 from tieout.store import Store
 from tieout.tasks.bus import publish_exchange, publish_log
 
@@ -24,7 +24,7 @@ _at_hand: ContextVar[tuple[Delivery, AnswerCache] | None] = ContextVar("delivery
 _LONGEST_SHOWN = 4_000
 
 
-def prefect_bus(cache: Store, model: Model, fresh: bool = False) -> AgentBus:
+def prefect_bus(cache: Store, model: ModelSettings, fresh: bool = False) -> AgentBus:
     return AgentBus(
         runner=partial(_as_subflow, AnswerCache(cache, [model.identity, version("tieout")], fresh))
     )

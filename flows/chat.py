@@ -12,7 +12,7 @@ from prefect.runtime import flow_run
 from prefect.states import Cancelled, Failed
 
 from tieout.credit.chat.orchestrator import Orchestrator
-from tieout.credit.chat.stage import Wiring
+from tieout.credit.chat.turn_runner import Wiring
 from tieout.credit.context import Turn
 from tieout.credit.deals import DealFolder
 from tieout.credit.desk import CreditDesk, credit_options

@@ -27,7 +27,7 @@ from tieout.flows.lending import lent
 from tieout.flows.record_flow import RecordFlow, made
 from tieout.flows.server import server_faults
 from tieout.models import Gateway
-from tieout.models.clerk import Clerk
+from tieout.models.model import Model
 from tieout.options import Options
 from tieout.prompts import CREDIT_PROMPTS
 from tieout.store import Store, open_store
@@ -85,8 +85,8 @@ def _credit_pack(
     desk, tell = job.desk, teller(job.desk)
     bus = prefect_bus(job.cache, desk.model, desk.fresh)
     with Gateway(desk.model, desk.budget, lambda line: tell(Notice(text=line))) as gateway:
-        clerk = Clerk(gateway, CREDIT_PROMPTS, job.cache, attempts_for(desk.model, tell), desk.fresh)
-        team = Team(job.deal, clerk, bus, lambda step: tell(Thought(text=step)))
+        reader = Model(gateway, CREDIT_PROMPTS, job.cache, attempts_for(desk.model, tell), desk.fresh)
+        team = Team(job.deal, reader, bus, lambda step: tell(Thought(text=step)))
         deal, fault = work_through(job.deal, server_faults()(team.take))
     pack = made(publish_pack(deal, bus.messages, gateway.usage, job.folder), tell)
     if not fault:

@@ -17,8 +17,8 @@ from tieout.flows.deployed import lasting
 from tieout.flows.form import Date, Number, Text, leave_nulls_out, titled
 from tieout.flows.history import DIGEST_FLOW
 from tieout.flows.record_flow import RecordFlow
+from tieout.flows.run_status import Lookout, sighting
 from tieout.flows.schedule import run_day, skip_if_stale
-from tieout.flows.sightings import Lookout, sighting
 from tieout.markdown import for_dashboard
 from tieout.options import resolve_options
 from tieout.store import Store, writable_store

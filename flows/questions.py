@@ -15,7 +15,7 @@ from tieout.flows.form import Date, leave_nulls_out, titled
 from tieout.flows.history import ASK_FLOW
 from tieout.flows.record_flow import RecordFlow
 from tieout.models import Gateway
-from tieout.models.clerk import Clerk
+from tieout.models.model import Model
 from tieout.prompts import ASK_PROMPTS
 from tieout.strategy.committee.records import Debate
 from tieout.strategy.desk import Desk
@@ -35,9 +35,9 @@ def debate(dossier: Dossier, desk: Desk, gateway: Gateway, tell: Listener) -> li
 @contextmanager
 def _panel(dossier: Dossier, desk: Desk, gateway: Gateway, tell: Listener) -> Iterator[Panel]:
     bus = prefect_bus(desk.cache, desk.model, desk.fresh)
-    clerk = Clerk(gateway, ASK_PROMPTS, desk.cache, attempts_for(desk.model, tell), desk.fresh)
+    model = Model(gateway, ASK_PROMPTS, desk.cache, attempts_for(desk.model, tell), desk.fresh)
     try:
-        yield Panel(dossier, clerk, bus)
+        yield Panel(dossier, model, bus)
     finally:
         publish_log(bus.messages)
 

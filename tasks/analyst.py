@@ -11,7 +11,7 @@ from prefect.states import Completed
 
 from tieout.errors import TieoutError
 from tieout.events import Listener, Progress
-from tieout.models import Model
+from tieout.models import ModelSettings
 from tieout.strategy.analyst import Analyst
 from tieout.strategy.draft import LEVELS
 from tieout.strategy.work import Work
@@ -36,7 +36,7 @@ def analyse(analyst: Analyst, limit: str, tell: Listener) -> Work:
     return cast(Work, Completed(name="Cached", data=work)) if work.cached else work
 
 
-def map_analysts(analysts: Sequence[Analyst], model: Model, tell: Listener) -> list[Work]:
+def map_analysts(analysts: Sequence[Analyst], model: ModelSettings, tell: Listener) -> list[Work]:
     """All at once. One analyst's failure never stops the others."""
     limit = provider_limit(model) if in_deployment() else ""
     futures = retrying(analyse, model, tell).map(list(analysts), limit=unmapped(limit), tell=unmapped(tell))

@@ -11,8 +11,8 @@ from prefect.client.schemas import State, TaskRun
 from prefect.tasks import exponential_backoff
 
 from tieout.events import Caution, Listener
-from tieout.models import Model, RateLimited, TransientModelError
-from tieout.models.clerk import Attempts, UnreadableReply
+from tieout.models import ModelSettings, RateLimited, TransientModelError
+from tieout.models.model import Attempts, UnreadableReply
 from tieout.tasks.origin import in_deployment
 from tieout.tasks.slots import provider_limit, slot
 
@@ -24,7 +24,7 @@ _LONGEST_WAIT = 600
 _WAITS_AT_A_LIMIT = (4, 16, 48)
 
 
-def retrying(work: Task[P, R], model: Model, tell: Listener) -> Task[P, R]:
+def retrying(work: Task[P, R], model: ModelSettings, tell: Listener) -> Task[P, R]:
     return work.with_options(
         retries=model.retries,
         retry_delay_seconds=exponential_backoff(1)(max(1, min(model.retries, 6))),
@@ -33,8 +33,8 @@ def retrying(work: Task[P, R], model: Model, tell: Listener) -> Task[P, R]:
     )
 
 
-def attempts_for(model: Model, tell: Listener) -> Attempts:
-    """For a clerk: each of its calls is a task of the flow run that it is made in."""
+def attempts_for(model: ModelSettings, tell: Listener) -> Attempts:
+    """For a model: each of its calls is a task of the flow run that it is made in."""
     limit = provider_limit(model) if in_deployment() else ""
     retried = retrying(_ask, model, tell)
 
@@ -51,12 +51,12 @@ def _ask(purpose: str, call: Callable[[], Any], limit: str) -> Any:
 
 
 def _wait_if_passing(
-    model: Model, tell: Listener, task: Task[..., Any], task_run: TaskRun, state: State[Any]
+    model: ModelSettings, tell: Listener, task: Task[..., Any], task_run: TaskRun, state: State[Any]
 ) -> bool:
     fault = state.data
     if not isinstance(fault, TransientModelError) or (fault.retry_after or 0) > _LONGEST_WAIT:
         return False
-    # A clerk has the embedded model take its likeliest words, so it would take minutes to say the same again.
+    # A model has the embedded model take its likeliest words, so it would take minutes to say the same again.
     if isinstance(fault, UnreadableReply) and (model.embedded or task_run.run_count > 1):
         return False
     seconds = _seconds_to_wait(fault, task_run.run_count)

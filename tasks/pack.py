@@ -10,7 +10,7 @@ from tieout.credit.writing.files import pack_files
 from tieout.credit.writing.pack import Pack
 from tieout.markdown import for_dashboard, inline
 from tieout.models import Usage
-from tieout.store import unbroken
+from tieout.store import uninterruptible
 from tieout.tasks.bus import publish, publish_log
 from tieout.tasks.storing import storing_task
 
@@ -27,4 +27,4 @@ def publish_pack(deal: Context, messages: Sequence[AgentMessage], usage: Usage, 
 
 @storing_task("store pack")
 def _store(folder: PackFolder, files: dict[str, bytes], finished: bool) -> None:
-    unbroken(lambda: folder.store(files, finished))
+    uninterruptible(lambda: folder.store(files, finished))

@@ -11,7 +11,7 @@ from prefect.concurrency.asyncio import ConcurrencySlotAcquisitionError
 from prefect.concurrency.sync import concurrency
 from prefect.exceptions import ObjectAlreadyExists
 
-from tieout.models import Model, TransientModelError
+from tieout.models import ModelSettings, TransientModelError
 
 CALLS_AT_ONCE = 20
 
@@ -20,7 +20,7 @@ _PREFIX = "tieout-"
 _LEASE_SECONDS = 60
 
 
-def provider_limit(model: Model) -> str:
+def provider_limit(model: ModelSettings) -> str:
     """Its name; it is created if it is new. Blank for the embedded model, which has a queue on each machine."""
     if model.embedded:
         return ""

@@ -6,7 +6,7 @@ from pydantic import ConfigDict, Field, SecretStr, ValidationError
 
 from tieout.caps import Dollars, Tokens
 from tieout.errors import InputError
-from tieout.models import Model
+from tieout.models import ModelSettings
 from tieout.record import Record
 from tieout.settings import setting
 
@@ -50,5 +50,5 @@ def resolve_options(*places: Mapping[str, object]) -> Options:
         raise InputError(f"{where} cannot be {given[name]!r}.", f"{fault['msg']}.") from None
 
 
-def model_of(options: Options) -> Model:
-    return Model(name=options.model, **options.model_dump(include=set(Model.model_fields)))
+def model_of(options: Options) -> ModelSettings:
+    return ModelSettings(name=options.model, **options.model_dump(include=set(ModelSettings.model_fields)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from tieout.credit.desk import CreditDesk
-from tieout.models import Budget, Model
+from tieout.models import Budget, ModelSettings
 from tieout.options import Options, model_of
 from tieout.prompts import DEFAULT_PERSONAS
 from tieout.store import Store, open_store
@@ -17,7 +17,7 @@ from tieout.watchlist import Entry
 @dataclass(frozen=True)
 class Strategy:
     out: Store
-    model: Model
+    model: ModelSettings
     desk: Callable[[], Desk]
     """Opened only for work: to read runs, the output need not be writable."""
     entry: Callable[[str], Entry] = lambda ticker: Entry(ticker=ticker)

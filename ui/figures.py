@@ -7,10 +7,10 @@ from markupsafe import Markup
 
 from tieout.credit.links import Target
 from tieout.evidence import Finding, Passage, Sources
-from tieout.evidence.passages.citations import MARK, cite
-from tieout.review.marked import Form
+from tieout.render.marked import Form
 from tieout.strategy.report.figures import Annotator
 from tieout.strategy.review import reason_for
+from tieout.text.citations import MARK, cite
 from tieout.ui.prose import UNVERIFIED, link
 
 # The text between tags is escaped by then, so these match nothing but the annotator's own.

@@ -12,8 +12,8 @@ from markupsafe import Markup, escape
 from tieout.credit.links import Target, target
 from tieout.credit.papers import Citation
 from tieout.evidence import Passage
-from tieout.evidence.passages.citations import MARK
-from tieout.review.marked import render_marked
+from tieout.render.marked import render_marked
+from tieout.text.citations import MARK
 
 _CITED = r"\[(?:\\.|[^][\\])*\]\(#tie/cited/[\w%.~/-]*\)"
 _BRACKETED = re.compile(rf"(?<!!)\(({_CITED}(?:; {_CITED})*)\)")

@@ -10,8 +10,8 @@ from markupsafe import Markup
 from starlette.responses import Response
 
 from tieout.errors import TieoutError
-from tieout.review.marked import render_marked
-from tieout.review.wording import MEANINGS
+from tieout.render.marked import render_marked
+from tieout.render.wording import MEANINGS
 from tieout.ui import pdf_page
 from tieout.ui.routing import NotFoundError, Visit, download
 

@@ -9,7 +9,7 @@ from contextvars import copy_context
 from functools import cache
 
 from tieout.errors import TieoutError
-from tieout.models.library import load_litellm
+from tieout.models.litellm_loader import load_litellm
 
 
 class Watched:

@@ -5,14 +5,14 @@ from datetime import timedelta
 from pathlib import Path
 
 from tieout.briefs import Briefs
-from tieout.models import Model
+from tieout.models import ModelSettings
 from tieout.strategy.dossier import Dossier, method_of
 from tieout.strategy.run import Run
 
 OUTPUT = Path(__file__).parents[2] / "examples/AAPL/output"
 
 
-def example_by(model: Model) -> Dossier:
+def example_by(model: ModelSettings) -> Dossier:
     """As if this model had written them."""
     run = Run.model_validate_json((OUTPUT / "run.json").read_bytes())
     dossier = Dossier.of(run, {name: (OUTPUT / name).read_bytes() for name in run.files})

@@ -8,7 +8,7 @@ from benchmarks.committee.example import example_by, with_headline
 from tieout.briefs import Briefs
 from tieout.documents import read_document
 from tieout.evidence import Sources
-from tieout.models import Model, Usage
+from tieout.models import ModelSettings, Usage
 from tieout.prompts import DEFAULT_PERSONAS
 from tieout.strategy import pages
 from tieout.strategy.dossier import Dossier, sources_of
@@ -21,7 +21,7 @@ from tieout.strategy.review import review
 from tieout.strategy.work import Work
 
 _CALL_SECONDS = 20
-_MODEL = Model(name="stand-in")
+_MODEL = ModelSettings(name="stand-in")
 
 
 def table(reports: Path | None) -> str:

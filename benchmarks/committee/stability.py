@@ -14,13 +14,13 @@ from pathlib import Path
 from benchmarks.committee.example import example_by, next_day, with_headline
 from tests.model_server import Body, ModelServer, prompt_of
 from tieout.briefs import Briefs
-from tieout.models import Gateway, Model
+from tieout.models import Gateway, ModelSettings
 from tieout.prompts import PROMPTS
 from tieout.store import Folder
 from tieout.strategy.analyst import Analyst, Assignment
 from tieout.strategy.dossier import Dossier, sources_of
 from tieout.strategy.draft import LEVELS
-from tieout.strategy.memory.fates import changes_since
+from tieout.strategy.memory.move_outcomes import changes_since
 from tieout.strategy.memory.recall import Memory
 from tieout.strategy.work import seats_of
 
@@ -43,9 +43,9 @@ Changed = Callable[[Briefs], set[str]]
 
 
 def table() -> str:
-    local = Model(name="local")
+    local = ModelSettings(name="local")
     with ModelServer(_restless) as server:
-        hosted = Model(name="stand-in", api_base=server.url)
+        hosted = ModelSettings(name="stand-in", api_base=server.url)
         rows = [
             _row("embedded: asked about", example_by(local), lambda briefs: _reopened(local, briefs)),
             _row("hosted stand-in: changed", example_by(hosted), lambda briefs: _changed(hosted, briefs)),
@@ -73,7 +73,7 @@ def _collapses(earlier: Dossier) -> Iterator[tuple[Briefs, set[str]]]:
             yield next_day(earlier.briefs, f1=f1), leaned
 
 
-def _reopened(model: Model, briefs: Briefs) -> set[str]:
+def _reopened(model: ModelSettings, briefs: Briefs) -> set[str]:
     earlier = example_by(model)
     memory = Memory(earlier, briefs, sources_of(briefs), model)
     recalls = map(memory.recall, earlier.papers.personas)
@@ -82,7 +82,7 @@ def _reopened(model: Model, briefs: Briefs) -> set[str]:
     }
 
 
-def _changed(model: Model, briefs: Briefs) -> set[str]:
+def _changed(model: ModelSettings, briefs: Briefs) -> set[str]:
     earlier = example_by(model)
     with Gateway(model) as gateway, tempfile.TemporaryDirectory() as cache:
         assignment = Assignment(briefs, gateway, PROMPTS, Folder(Path(cache)), earlier=earlier)

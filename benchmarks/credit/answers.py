@@ -20,10 +20,10 @@ import yaml
 from tieout.credit.answers import DECLINED, answer_on_deal, answer_on_rules
 from tieout.credit.papers import Paper
 from tieout.credit.prose import Prose
-from tieout.credit.rules import Rulebook, read_guidelines
-from tieout.credit.rules.words import stems
-from tieout.models import Gateway, Model
-from tieout.models.clerk import Clerk
+from tieout.credit.search import Rulebook, read_guidelines
+from tieout.credit.search.words import stems
+from tieout.models import Gateway, ModelSettings
+from tieout.models.model import Model
 from tieout.prompts import CREDIT_PROMPTS
 from tieout.store import Folder
 
@@ -64,7 +64,7 @@ def main() -> None:
     arguments = parser.parse_args()
     print("| questions | right | and on the right page | declined | model calls | median words | time |")
     print("|---|---|---|---|---|---|---|")
-    with TemporaryDirectory() as fresh, Gateway(Model(name=arguments.model)) as gateway:
+    with TemporaryDirectory() as fresh, Gateway(ModelSettings(name=arguments.model)) as gateway:
         for name, cases in _cases().items():
             print(f"| {name} | {_measured(cases, gateway, Folder(arguments.cache or Path(fresh)))} |")
 
@@ -79,8 +79,8 @@ def _cases() -> dict[str, list[Case]]:
 
 
 def _measured(cases: list[Case], gateway: Gateway, replies: Folder) -> str:
-    clerk, started, calls = Clerk(gateway, CREDIT_PROMPTS, replies), time.monotonic(), gateway.usage.calls
-    given = [(case, _answer(case, clerk)) for case in cases]
+    model, started, calls = Model(gateway, CREDIT_PROMPTS, replies), time.monotonic(), gateway.usage.calls
+    given = [(case, _answer(case, model)) for case in cases]
     known = [(case, answer) for case, answer in given if case.answerable]
     unknown = [case.is_right(answer) for case, answer in given if not case.answerable]
     return (
@@ -91,11 +91,11 @@ def _measured(cases: list[Case], gateway: Gateway, replies: Folder) -> str:
     )
 
 
-def _answer(case: Case, clerk: Clerk) -> Prose:
+def _answer(case: Case, model: Model) -> Prose:
     if case.file.startswith("guidelines/"):
-        answer = answer_on_rules(case.ask, _rulebook(case.file), clerk)
+        answer = answer_on_rules(case.ask, _rulebook(case.file), model)
     else:
-        answer = answer_on_deal(case.ask, _teaser(case.file), clerk)
+        answer = answer_on_deal(case.ask, _teaser(case.file), model)
     print("ok   " if case.is_on_its_page(answer) else "WRONG", case.ask, repr(answer.text), file=sys.stderr)
     return answer
 

@@ -14,16 +14,16 @@ from typing import Any, NamedTuple, cast
 import yaml
 
 from tieout.credit.intents import Reading, detect
-from tieout.models import Gateway, Model
-from tieout.models.clerk import Clerk
+from tieout.models import Gateway, ModelSettings
+from tieout.models.model import Model
 from tieout.prompts import CREDIT_PROMPTS
 from tieout.store import Folder
 
 SETS = sorted(Path(__file__).parent.glob("phrasings*.yaml"))
 HARMLESS = ("help", "hold", "query_agent", "show_communication")
 """These change nothing in a deal."""
-UNDECIDED = cast("Clerk", SimpleNamespace(small=False, ask=lambda *_, **__: "other"))
-"""A clerk that shows where the rules are in doubt."""
+UNDECIDED = cast("Model", SimpleNamespace(small=False, ask_text=lambda *_, **__: "other"))
+"""A model that shows where the rules are in doubt."""
 
 
 class Phrasing(NamedTuple):
@@ -46,9 +46,9 @@ def phrasings(path: Path) -> Iterator[Phrasing]:
             yield Phrasing(text, sections, {"intent": intent, "then": []} | fields)
 
 
-def measure(path: Path, clerk: Clerk | None) -> tuple[str, list[str]]:
+def measure(path: Path, model: Model | None) -> tuple[str, list[str]]:
     """A row of the table, and the misreadings."""
-    read = [(case, detect(case.text, clerk, case.sections)) for case in phrasings(path)]
+    read = [(case, detect(case.text, model, case.sections)) for case in phrasings(path)]
     wrong = [(case, fields) for case, reading in read if (fields := case.misread(reading))]
     intents = 1 - sum("intent" in fields for _, fields in wrong) / len(read)
     doubted = [case for case, _ in read if detect(case.text, UNDECIDED, case.sections).by_model]
@@ -65,11 +65,13 @@ def main() -> None:
     parser.add_argument("--cache", type=Path)
     arguments = parser.parse_args()
     with ExitStack() as stack:
-        clerk = None
+        model = None
         if arguments.model:
             cache = Folder(arguments.cache or Path(stack.enter_context(TemporaryDirectory())))
-            clerk = Clerk(stack.enter_context(Gateway(Model(name=arguments.model))), CREDIT_PROMPTS, cache)
-        results = [measure(path, clerk) for path in SETS]
+            model = Model(
+                stack.enter_context(Gateway(ModelSettings(name=arguments.model))), CREDIT_PROMPTS, cache
+            )
+        results = [measure(path, model) for path in SETS]
     print(
         "| set | messages | intent right | every field right | in doubt | wrong without doubt | and acted on |"
     )

@@ -23,8 +23,8 @@ from tieout.credit.policy import check_deal, read_policy
 from tieout.credit.policy.reading import read_by_code
 from tieout.credit.policy.records import Compliance, Limit, Policy
 from tieout.documents import read_document
-from tieout.models import Gateway, Model
-from tieout.models.clerk import Clerk
+from tieout.models import Gateway, ModelSettings
+from tieout.models.model import Model
 from tieout.prompts import CREDIT_PROMPTS
 from tieout.settings import default_cache
 from tieout.store import Folder
@@ -71,17 +71,17 @@ def status_of(criterion: str, compliance: Compliance) -> str:
     return next((each.status for each in rows), "missing")
 
 
-def on_deals(clerk: Clerk) -> Iterator[str]:
+def on_deals(model: Model) -> Iterator[str]:
     expected = json.loads((CORPUS / "credit/expected.json").read_text("utf-8"))
     checks = expected[f"checks against {POLICY}"]
     with TemporaryDirectory() as shelf:
         guidelines = [paper(CORPUS / "credit" / POLICY, "guidelines")]
-        policy = read_policy(guidelines, clerk, Folder(Path(shelf)), lambda _: None)
+        policy = read_policy(guidelines, model, Folder(Path(shelf)), lambda _: None)
     yield "| deal | ratio or rule | expected | got |\n| --- | --- | --- | --- |"
     for file in dict.fromkeys(each["file"] for each in checks):
         papers = (paper(CORPUS / "credit" / file, "teaser"),)
         compliance = check_deal(
-            read_deal(papers, clerk, lambda _: None), policy, papers, clerk, lambda _: None
+            read_deal(papers, model, lambda _: None), policy, papers, model, lambda _: None
         )
         values = {ratio.label.lower(): ratio.value and round(ratio.value, 4) for ratio in compliance.ratios}
         for each in (each for each in expected["ratios"] if each["file"] == file):
@@ -100,8 +100,8 @@ def main() -> None:
     if arguments.only != "deals":
         print(*on_policies(), "", sep="\n")
     if arguments.only != "policies":
-        with Gateway(Model(name=arguments.model)) as gateway:
-            print(*on_deals(Clerk(gateway, CREDIT_PROMPTS, Folder(arguments.cache))), sep="\n")
+        with Gateway(ModelSettings(name=arguments.model)) as gateway:
+            print(*on_deals(Model(gateway, CREDIT_PROMPTS, Folder(arguments.cache))), sep="\n")
 
 
 if __name__ == "__main__":

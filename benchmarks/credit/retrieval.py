@@ -17,11 +17,11 @@ from typing import Any
 
 import numpy as np
 
-from tieout.credit.rules.chunks import Chunk
-from tieout.credit.rules.index import Index
-from tieout.credit.rules.keywords import Keywords
-from tieout.credit.rules.meaning import Meaning
-from tieout.credit.rules.ranking import Ranking
+from tieout.credit.search.chunks import Chunk
+from tieout.credit.search.index import Index
+from tieout.credit.search.keywords import Keywords
+from tieout.credit.search.meaning import Meaning
+from tieout.credit.search.ranking import Ranking
 from tieout.models.encoder import Vectors
 
 OBLIQA = Path(__file__).resolve().parents[3] / "shared" / "corpus" / "obliqa"

@@ -21,8 +21,8 @@ from tieout.credit.deal.quantities import quantities
 from tieout.credit.deal.records import Analysis, Kind, Term
 from tieout.credit.papers import Paper
 from tieout.documents import read_document
-from tieout.models import Gateway, Model
-from tieout.models.clerk import Clerk
+from tieout.models import Gateway, ModelSettings
+from tieout.models.model import Model
 from tieout.prompts import CREDIT_PROMPTS
 from tieout.settings import default_cache
 from tieout.store import Folder
@@ -102,10 +102,10 @@ def on_terms(analysis: Analysis, expected: dict[str, Any]) -> Iterator[tuple[str
         yield name, verdict(analysis.term(name), expected.get(name))
 
 
-def row(path: Path, expected: Any, model: Model, cache: Folder) -> str:
+def row(path: Path, expected: Any, model: ModelSettings, cache: Folder) -> str:
     teaser = Paper(name=path.name, role="teaser", text=read_document(path))
     with Gateway(model) as gateway:
-        analysis = read_deal([teaser], Clerk(gateway, CREDIT_PROMPTS, cache), lambda step: None)
+        analysis = read_deal([teaser], Model(gateway, CREDIT_PROMPTS, cache), lambda step: None)
     verdicts = list(
         on_terms(analysis, expected) if isinstance(expected, dict) else on_questions(analysis, expected)
     )
@@ -139,7 +139,7 @@ def main() -> None:
         "| Deal | Right | Missing | Wrong | Calls | Tokens read | Tokens written |\n|---|---|---|---|---|---|---|"
     )
     for path, expected in deals(arguments.only):
-        print(row(path, expected, Model(name=arguments.model), Folder(arguments.cache)), flush=True)
+        print(row(path, expected, ModelSettings(name=arguments.model), Folder(arguments.cache)), flush=True)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from tieout.credit.policy import check_deal
 from tieout.credit.policy.reading import read_by_code
 from tieout.credit.policy.records import Compliance, Policy
 from tieout.errors import InputError
-from tieout.models.clerk import Clerk, UnreadableReply
+from tieout.models.model import Model, UnreadableReply
 
 CASES = Path(__file__).with_name("cases")
 COLUMNS = {
@@ -48,7 +48,7 @@ class Outcome(NamedTuple):
 class NoModel:
     small = True
 
-    def ask(self, prompt: str, read: Callable[[str], object], /, **_: object) -> object:
+    def ask_text(self, prompt: str, read: Callable[[str], object], /, **_: object) -> object:
         raise UnreadableReply("There is no model.", "")
 
 
@@ -89,9 +89,9 @@ def on_limits(compliance: Compliance, policy: Policy, expected: dict[str, Any]) 
 
 
 def checked(teaser: Path, guidelines: Path) -> tuple[Analysis, Policy, Compliance]:
-    papers, clerk = [paper(teaser, "teaser")], cast(Clerk, NoModel())
+    papers, model = [paper(teaser, "teaser")], cast(Model, NoModel())
     try:
-        analysis = read_deal(papers, clerk, lambda _: None)
+        analysis = read_deal(papers, model, lambda _: None)
     except InputError:
         analysis = Analysis(terms=())
     read = read_by_code(paper(guidelines, "guidelines")).policy()
@@ -100,7 +100,7 @@ def checked(teaser: Path, guidelines: Path) -> tuple[Analysis, Policy, Complianc
         for letter, rules in (("L", read.limits), ("D", read.duties))
     )
     policy = read.model_copy(update={"limits": limits, "duties": duties})
-    return analysis, policy, check_deal(analysis, policy, papers, clerk, lambda _: None)
+    return analysis, policy, check_deal(analysis, policy, papers, model, lambda _: None)
 
 
 def labels(name: str) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from benchmarks.faults.check_payments import check_payments
 from benchmarks.faults.check_truth import check_truth
 from benchmarks.faults.command import left_running
 from benchmarks.faults.outcome import Finding, Limit, Outcome, flow_runs
-from benchmarks.faults.stage import BUCKET, ONE_CERTIFICATE, Setting, Site, Stage
+from benchmarks.faults.stage import BUCKET, ONE_CERTIFICATE, Setting, Site, TurnRunner
 
 _SECONDS_TO_END = 300
 # A temporary server that is creating its database finishes that first.
@@ -61,7 +61,7 @@ def open_site(server: str, password: str, environment: Mapping[str, str] | None 
 def run_clean(site: Site, tickers: tuple[str, ...]) -> None:
     """It gives the cases their finished set. The first of its job also gives the count of each step."""
     setting = Setting(tickers)
-    with Stage(site, f"clean-{'-'.join(tickers)}", setting, random.Random(0)) as stage:
+    with TurnRunner(site, f"clean-{'-'.join(tickers)}", setting, random.Random(0)) as stage:
         outcome = _round(stage, {})
         [command] = outcome.commands
         if command.code or (findings := [*check_files(outcome), *check_truth(outcome)]):
@@ -73,7 +73,7 @@ def run_clean(site: Site, tickers: tuple[str, ...]) -> None:
 
 
 def run_case(site: Site, case: Case) -> Result:
-    with Stage(site, f"case-{case.number}", case.setting, random.Random(case.number)) as stage:
+    with TurnRunner(site, f"case-{case.number}", case.setting, random.Random(case.number)) as stage:
         for fault in case.faults:
             fault.arm(stage)
         faulted = _round(stage, stage.earlier())
@@ -93,7 +93,7 @@ def run_case(site: Site, case: Case) -> Result:
         )
 
 
-def _round(stage: Stage, before: dict[str, bytes]) -> Outcome:
+def _round(stage: TurnRunner, before: dict[str, bytes]) -> Outcome:
     since, commands, calls = datetime.now(UTC), len(stage.commands), len(stage.model.calls)
     stage.struck = set()
     first = stage.start()

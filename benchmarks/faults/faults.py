@@ -12,7 +12,7 @@ import psutil
 
 from benchmarks.faults import proxy, stand_in
 from benchmarks.faults.moments import Moment
-from benchmarks.faults.stage import Stage
+from benchmarks.faults.stage import TurnRunner
 
 FOR_GOOD = math.inf
 
@@ -21,7 +21,7 @@ class Fault(Protocol):
     @property
     def passing(self) -> bool: ...
 
-    def arm(self, stage: Stage) -> None: ...
+    def arm(self, stage: TurnRunner) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class BadReplies:
         # A reply that came is sent back for repair once. A call that failed is tried twice more.
         return self.times <= (1 if self.spoil in ("cut off", "no moves") else 2)
 
-    def arm(self, stage: Stage) -> None:
+    def arm(self, stage: TurnRunner) -> None:
         others = stage.model.spoil
 
         def spoil(who: str, attempt: int) -> stand_in.Spoil | None:
@@ -62,7 +62,7 @@ class BadS3:
     def passing(self) -> bool:
         return self.requests <= 2 and self.spoil != "403"
 
-    def arm(self, stage: Stage) -> None:
+    def arm(self, stage: TurnRunner) -> None:
         spoiled: list[str] = []
 
         def judge(method: str, path: str) -> proxy.Spoil | None:
@@ -82,7 +82,7 @@ class FullDisk:
     seconds: float
     passing = False
 
-    def arm(self, stage: Stage) -> None:
+    def arm(self, stage: TurnRunner) -> None:
         disk = stage.disk
         assert disk
 
@@ -101,7 +101,7 @@ class ServerAway:
     seconds: float
     passing = False
 
-    def arm(self, stage: Stage) -> None:
+    def arm(self, stage: TurnRunner) -> None:
         def leave() -> None:
             stage.struck.add("server")
             if self.how == "refused":
@@ -125,7 +125,7 @@ class ServerKilled:
     moment: Moment
     passing = False
 
-    def arm(self, stage: Stage) -> None:
+    def arm(self, stage: TurnRunner) -> None:
         def kill() -> None:
             for child in stage.commands[0].children():
                 with suppress(psutil.NoSuchProcess):
@@ -143,7 +143,7 @@ class Signal:
     """Seconds until an impatient user sends it a second time."""
     passing = False
 
-    def arm(self, stage: Stage) -> None:
+    def arm(self, stage: TurnRunner) -> None:
         def send() -> None:
             stage.commands[0].send(self.number)
             if stage.commands[0].signal:
@@ -158,7 +158,7 @@ class SecondRun:
     moment: Moment
     passing = True
 
-    def arm(self, stage: Stage) -> None:
+    def arm(self, stage: TurnRunner) -> None:
         def start() -> None:
             stage.struck.add("second run")
             stage.start()
@@ -166,6 +166,6 @@ class SecondRun:
         stage.moments.at(self.moment, start)
 
 
-def _later(stage: Stage, seconds: float, action: Callable[[], None]) -> None:
+def _later(stage: TurnRunner, seconds: float, action: Callable[[], None]) -> None:
     if seconds != FOR_GOOD:
         stage.moments.after(seconds, action)

@@ -9,7 +9,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from benchmarks.faults.command import Command
-from benchmarks.faults.stage import Stage
+from benchmarks.faults.stage import TurnRunner
 from benchmarks.faults.stand_in import Call
 
 
@@ -40,7 +40,7 @@ class FlowRun(NamedTuple):
 
 @dataclass(frozen=True)
 class Outcome:
-    stage: Stage
+    stage: TurnRunner
     commands: list[Command]
     struck: frozenset[str]
     calls: list[Call]
@@ -58,7 +58,7 @@ class Outcome:
         return self.commands[0].killed
 
 
-def flow_runs(stage: Stage, since: datetime) -> list[FlowRun]:
+def flow_runs(stage: TurnRunner, since: datetime) -> list[FlowRun]:
     """Of this case, which its output tells from the others."""
     rows = _from_server(stage, since) if stage.setting.server else _from_database(stage, since)
     return [
@@ -68,7 +68,7 @@ def flow_runs(stage: Stage, since: datetime) -> list[FlowRun]:
     ]
 
 
-def _from_server(stage: Stage, since: datetime) -> list[tuple[dict[str, str], str]]:
+def _from_server(stage: TurnRunner, since: datetime) -> list[tuple[dict[str, str], str]]:
     user, _, password = stage.site.password.partition(":")
     wanted = {
         "flows": {"name": {"any_": ["credit_pack" if stage.setting.pack else "strategy_moves"]}},
@@ -80,7 +80,7 @@ def _from_server(stage: Stage, since: datetime) -> list[tuple[dict[str, str], st
     return [(run["parameters"], run["state_name"]) for run in found.json()]
 
 
-def _from_database(stage: Stage, since: datetime) -> list[tuple[dict[str, str], str]]:
+def _from_database(stage: TurnRunner, since: datetime) -> list[tuple[dict[str, str], str]]:
     query = "select parameters, state_name from flow_run where created > ?"
     with (
         suppress(sqlite3.OperationalError),

@@ -70,7 +70,7 @@ class Setting:
         return not self.tickers
 
 
-class Stage(ExitStack):
+class TurnRunner(ExitStack):
     def __init__(self, site: Site, name: str, setting: Setting, chance: random.Random) -> None:
         super().__init__()
         self.site, self.setting, self.folder = site, setting, site.folder / name

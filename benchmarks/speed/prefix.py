@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from benchmarks.folders import first_requests
-from tieout.models import Gateway, Model, Request
+from tieout.models import Gateway, ModelSettings, Request
 
 
 def timed(gateway: Gateway, request: Request, who: str) -> float:
@@ -38,7 +38,7 @@ def main() -> None:
     parser.add_argument("--model", default="local")
     arguments = parser.parse_args()
     print("| Call | Tokens in | Of those, reused | Tokens out | Seconds |\n" + "|---" * 5 + "|")
-    with Gateway(Model(name=arguments.model)) as gateway:
+    with Gateway(ModelSettings(name=arguments.model)) as gateway:
         print(f"\n{measure(arguments.folder, gateway):.2f} times as fast, against a target of 1.8.")
 
 

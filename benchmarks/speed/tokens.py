@@ -14,15 +14,15 @@ from pydantic import SecretStr
 
 from benchmarks.folders import first_requests
 from benchmarks.speed.stand_in import replies
-from tieout.models import Gateway, Model
-from tieout.models.library import count_openai_tokens, load_litellm
+from tieout.models import Gateway, ModelSettings
+from tieout.models.litellm_loader import count_openai_tokens, load_litellm
 
 MODELS = ("openai/gpt-5.4-mini", "gemini/gemini-3.8-flash", "anthropic/claude-sonnet-5")
 
 
 def prompts(folder: Path) -> list[str]:
     """One for each analyst, with the reply's schema, which providers bill as input."""
-    with Gateway(Model(name=MODELS[0], api_key=SecretStr("never sent"))) as gateway:
+    with Gateway(ModelSettings(name=MODELS[0], api_key=SecretStr("never sent"))) as gateway:
         requests = first_requests(folder, gateway).values()
     return [json.dumps(request.json_schema) + request.system + request.user for request in requests]
 

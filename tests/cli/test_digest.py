@@ -15,7 +15,7 @@ from tests.model_server import ModelServer, Response
 from tests.replies import F1, F2, sound
 from tieout.cli import runtime
 from tieout.cli.main import main
-from tieout.flows import sightings, strategy_moves
+from tieout.flows import run_status, strategy_moves
 from tieout.flows.digest import watchlist_digest
 
 DAY = "2026-03-05"
@@ -96,7 +96,7 @@ def test_it_waits_for_a_run_under_way_and_not_for_one_that_needs_a_worker(client
     clock = SimpleNamespace(
         monotonic=lambda: 0, sleep=lambda _: client.set_flow_run_state(slow.id, next(ends), True)
     )
-    monkeypatch.setattr(sightings, "time", clock)
+    monkeypatch.setattr(run_status, "time", clock)
 
     digest = watchlist_digest(["BUSY", "NEXT"], DAY, wait=60)
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.credit.rules.conftest import SHIPPING
+from tests.credit.search.conftest import SHIPPING
 from tieout.cli.main import main
 
 

@@ -8,21 +8,21 @@ import pytest
 from tests.model_server import ModelServer
 from tieout.credit.papers import Paper
 from tieout.documents import read_document
-from tieout.models import Gateway, Model
-from tieout.models.clerk import Clerk
+from tieout.models import Gateway, ModelSettings
+from tieout.models.model import Model
 from tieout.prompts import CREDIT_PROMPTS
 from tieout.store import Folder, folder
 
 
 @pytest.fixture
-def clerk_for(tmp_path):
-    """`clerk, server = clerk_for(respond)`: a clerk whose calls reach a loopback model through LiteLLM."""
+def model_for(tmp_path):
+    """`model, server = model_for(respond)`: a model whose calls reach a loopback model through LiteLLM."""
     with ExitStack() as stack:
 
         def make(respond):
             server = stack.enter_context(ModelServer(respond))
-            gateway = stack.enter_context(Gateway(Model(name="stand-in", api_base=server.url)))
-            return Clerk(gateway, CREDIT_PROMPTS, Folder(tmp_path / "cache")), server
+            gateway = stack.enter_context(Gateway(ModelSettings(name="stand-in", api_base=server.url)))
+            return Model(gateway, CREDIT_PROMPTS, Folder(tmp_path / "cache")), server
 
         yield make
 

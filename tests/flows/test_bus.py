@@ -7,7 +7,7 @@ from tieout.bus import Answer
 from tieout.errors import InputError, TieoutError
 from tieout.flows import bus_query
 from tieout.flows.bus import prefect_bus
-from tieout.models import Model
+from tieout.models import ModelSettings
 from tieout.store import Folder
 
 pytestmark = pytest.mark.usefixtures("prefect_server")
@@ -31,7 +31,7 @@ def test_each_query_is_a_subflow_with_an_artifact_however_long_its_document(tmp_
             raise TieoutError("The model is down.")
         return Answer(text=f"It has {len(context['teaser_text'])} letters.", sources=("teaser.pdf, p. 2",))
 
-    bus = prefect_bus(Folder(tmp_path), Model(name="stand-in"))
+    bus = prefect_bus(Folder(tmp_path), ModelSettings(name="stand-in"))
     bus.register_responder("ProcessAnalyst", respond)
     context = {"teaser_text": "x" * 2_000_000}
 

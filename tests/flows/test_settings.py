@@ -5,7 +5,7 @@ from prefect_aws import AwsCredentials
 
 from tieout.blocks import StorageBlock
 from tieout.errors import InputError
-from tieout.models import Model
+from tieout.models import ModelSettings
 from tieout.tasks.slots import provider_limit, slot
 
 
@@ -23,7 +23,7 @@ def test_a_paid_reply_is_not_lost_when_the_server_cannot_take_its_slot_back(pref
             monkeypatch.setattr(PrefectClient, "release_concurrency_slots_with_lease", gone)
             return "reply"
 
-    limit = provider_limit(Model(name="slotted/model"))
+    limit = provider_limit(ModelSettings(name="slotted/model"))
     assert call() == "reply"
     with get_client(sync_client=True) as client:
         assert client.read_global_concurrency_limit_by_name(limit).active_slots == 1

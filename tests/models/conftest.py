@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.model_server import ModelServer, in_turn
-from tieout.models import Gateway, Model, Request
+from tieout.models import Gateway, ModelSettings, Request
 
 REQUEST = Request(system="Be brief.", user="What is the margin?", max_tokens=100)
 
@@ -29,6 +29,6 @@ def scripted():
 
         def make(*responses, name="scripted", budget=None, **settings):
             server = stack.enter_context(ModelServer(in_turn(*responses)))
-            return Gateway(Model(name=name, api_base=server.url, **settings), budget), server
+            return Gateway(ModelSettings(name=name, api_base=server.url, **settings), budget), server
 
         yield make

@@ -16,7 +16,7 @@ import pytest
 from tests.conftest import SMALL
 from tests.model_server import ModelServer
 from tests.models.conftest import asking
-from tieout.models import Budget, ContextExceeded, Gateway, Model, ModelError, TransientModelError
+from tieout.models import Budget, ContextExceeded, Gateway, ModelError, ModelSettings, TransientModelError
 from tieout.models.embedded.catalogue import choose
 from tieout.models.embedded.convert import convert
 from tieout.models.embedded.engine import Engine
@@ -39,7 +39,7 @@ with engine.turn() as running:
 
 
 def small(**settings):
-    return Model(name=SMALL, context_window=WINDOW, **settings)
+    return ModelSettings(name=SMALL, context_window=WINDOW, **settings)
 
 
 def eventually(condition):
@@ -71,7 +71,9 @@ def test_converted_weights_look_a_fact_up_in_the_prompt(small_weights, tmp_path)
     entry = choose(SMALL)
     convert(fetch_tokenizer(entry).parent, tmp_path / "fresh.gguf", entry.pre_tokenizer)
     notes = "The depot is in Lima. The door code is 92637. The depot opens at dawn.\nWhat is the door code?"
-    with Gateway(Model(name=f"local/{tmp_path}/fresh.gguf", temperature=0, context_window=WINDOW)) as gateway:
+    with Gateway(
+        ModelSettings(name=f"local/{tmp_path}/fresh.gguf", temperature=0, context_window=WINDOW)
+    ) as gateway:
         assert "92637" in gateway.complete(asking(user=notes, max_tokens=16)).text
 
 
@@ -193,7 +195,10 @@ def test_other_weights_take_the_place_of_the_running_engine(small_weights):
 
 def test_a_damaged_file_is_named(tmp_path):
     (tmp_path / "broken.gguf").write_bytes(b"GGUF" + bytes(64))
-    with Gateway(Model(name=f"local/{tmp_path}/broken.gguf")) as gateway, pytest.raises(ModelError) as caught:
+    with (
+        Gateway(ModelSettings(name=f"local/{tmp_path}/broken.gguf")) as gateway,
+        pytest.raises(ModelError) as caught,
+    ):
         gateway.complete(SHORT)
     assert type(caught.value) is ModelError
     assert "could not load" in str(caught.value)

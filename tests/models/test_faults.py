@@ -7,7 +7,7 @@ import pytest
 
 from tests.model_server import ModelServer, Response
 from tests.models.conftest import REQUEST
-from tieout.models import ContextExceeded, Gateway, Model, ModelError, TransientModelError
+from tieout.models import ContextExceeded, Gateway, ModelError, ModelSettings, TransientModelError
 
 KEY = "k3y-Zq81-never-shown-77"
 QUOTA = "You exceeded your current quota."
@@ -125,7 +125,7 @@ def test_a_slow_reply_times_out_once(scripted, response):
 
 def test_a_server_that_is_down_is_named():
     with ModelServer(str) as server:
-        gateway = Gateway(Model(name="scripted", api_base=server.url))
+        gateway = Gateway(ModelSettings(name="scripted", api_base=server.url))
     error = failure(gateway)
     assert isinstance(error, TransientModelError)
     assert f"{server.url} cannot be reached" in str(error)
@@ -222,7 +222,7 @@ def test_credentials_in_the_address_are_sent_and_not_shown(caplog):
     caplog.set_level(logging.INFO)
     with ModelServer(lambda body: Response("bad p@ssw0rd! and t0ken-in-query", status=401)) as server:
         address = server.url.replace("//", "//ana:p%40ssw0rd!@") + "?token=t0ken-in-query"
-        error = failure(Gateway(Model(name="scripted", api_base=address)))
+        error = failure(Gateway(ModelSettings(name="scripted", api_base=address)))
     assert server.headers[0]["authorization"] == "Basic YW5hOnBAc3N3MHJkIQ=="
     assert server.paths == ["/v1/chat/completions?token=t0ken-in-query"]
     assert not any(secret in str(error) + caplog.text for secret in ("ssw0rd", "t0ken"))

@@ -8,8 +8,16 @@ import pytest
 from tests.model_server import ModelServer, Response
 from tests.models.conftest import REQUEST, asking
 from tieout.errors import InputError
-from tieout.models import Budget, ContextExceeded, Gateway, Model, ModelError, TransientModelError, Usage
-from tieout.models.library import load_litellm
+from tieout.models import (
+    Budget,
+    ContextExceeded,
+    Gateway,
+    ModelError,
+    ModelSettings,
+    TransientModelError,
+    Usage,
+)
+from tieout.models.litellm_loader import load_litellm
 from tieout.models.providers import _SUGGESTIONS
 from tieout.models.route import find_route
 
@@ -45,14 +53,14 @@ def test_any_name_at_an_address_works_with_no_key(scripted, name, sent):
 @pytest.mark.parametrize("ending", ["/", "/chat/completions", " "])
 def test_an_address_works_as_people_paste_it(ending):
     with ModelServer(lambda body: "fine") as server:
-        Gateway(Model(name="mine", api_base=server.url + ending)).complete(REQUEST)
+        Gateway(ModelSettings(name="mine", api_base=server.url + ending)).complete(REQUEST)
     assert server.paths == ["/v1/chat/completions"]
 
 
 def test_the_address_may_come_from_openais_own_variable(monkeypatch):
     with ModelServer(lambda body: "fine") as server:
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-        assert Gateway(Model(name="openai/mine")).complete(REQUEST).text == "fine"
+        assert Gateway(ModelSettings(name="openai/mine")).complete(REQUEST).text == "fine"
 
 
 def test_a_key_pasted_with_a_line_break_works(scripted, monkeypatch):
@@ -79,7 +87,7 @@ def test_a_key_pasted_with_a_line_break_works(scripted, monkeypatch):
 def test_a_model_that_cannot_work_is_bad_input(name, says, capfd, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", " ")
     with pytest.raises(InputError, match=says):
-        Gateway(Model(name=name)).prepare()
+        Gateway(ModelSettings(name=name)).prepare()
     assert capfd.readouterr() == ("", "")
 
 
@@ -103,7 +111,7 @@ def test_usage_adds_up_with_failed_attempts_as_calls(scripted):
 def test_calls_from_threads_overlap():
     barrier = threading.Barrier(5, timeout=60)
     with ModelServer(lambda body: str(barrier.wait())) as server, ThreadPoolExecutor(5) as pool:
-        gateway = Gateway(Model(name="mine", api_base=server.url))
+        gateway = Gateway(ModelSettings(name="mine", api_base=server.url))
         assert sorted(reply.text for reply in pool.map(gateway.complete, [REQUEST] * 5)) == list("01234")
 
 
@@ -202,9 +210,9 @@ def test_ollama_is_told_the_size(prefix, monkeypatch):
     }
     with ModelServer(lambda body: Response(body=chat if "messages" in body else shown)) as server:
         monkeypatch.setenv("OLLAMA_API_BASE", server.url.removesuffix("/v1"))
-        reply = Gateway(Model(name=f"{prefix}/qwen3", api_base=server.url), Budget(max_cost=0)).complete(
-            REQUEST
-        )
+        reply = Gateway(
+            ModelSettings(name=f"{prefix}/qwen3", api_base=server.url), Budget(max_cost=0)
+        ).complete(REQUEST)
     assert server.requests[server.paths.index("/api/chat")]["options"] == {
         "num_ctx": 12_000,
         "num_predict": 100,
@@ -213,7 +221,7 @@ def test_ollama_is_told_the_size(prefix, monkeypatch):
 
 
 def test_ollamas_port_is_spoken_to_in_its_own_protocol():
-    route = find_route(Model(name="qwen3:4b", api_base="http://localhost:11434/v1"))
+    route = find_route(ModelSettings(name="qwen3:4b", api_base="http://localhost:11434/v1"))
     assert route.arguments == {"model": "ollama_chat/qwen3:4b", "api_base": "http://localhost:11434"}
 
 
@@ -227,6 +235,6 @@ def test_a_closed_gateway_makes_no_call(scripted):
 
 def test_closing_ends_the_wait_for_a_reply():
     with ModelServer(lambda body: gateway.close() or Response("late", stall=60)) as server:
-        gateway = Gateway(Model(name="mine", api_base=server.url))
+        gateway = Gateway(ModelSettings(name="mine", api_base=server.url))
         with pytest.raises(ModelError, match="ended before mine answered"):
             gateway.complete(REQUEST)

@@ -1,17 +1,17 @@
 import pytest
 
 from tieout.errors import InputError
-from tieout.models import Model, hint_for_provider_key
+from tieout.models import ModelSettings, hint_for_provider_key
 from tieout.models.embedded.catalogue import DEFAULT
 
 
 def test_no_name_means_the_embedded_model_under_its_true_name():
-    assert Model(name=" ") == Model()
-    assert (Model().embedded, Model().provider) == (True, "local")
-    assert Model().identity == Model(name=f"local/{DEFAULT}").identity
-    assert Model(name="local/granite").label == "ibm-granite/granite-3.3-2b-instruct"
-    assert Model().seconds > 10 * Model(name="gpt-4o").seconds
-    assert not Model(name="localai/phi").embedded
+    assert ModelSettings(name=" ") == ModelSettings()
+    assert (ModelSettings().embedded, ModelSettings().provider) == (True, "local")
+    assert ModelSettings().identity == ModelSettings(name=f"local/{DEFAULT}").identity
+    assert ModelSettings(name="local/granite").label == "ibm-granite/granite-3.3-2b-instruct"
+    assert ModelSettings().seconds > 10 * ModelSettings(name="gpt-4o").seconds
+    assert not ModelSettings(name="localai/phi").embedded
 
 
 @pytest.mark.parametrize(
@@ -24,28 +24,30 @@ def test_no_name_means_the_embedded_model_under_its_true_name():
     ],
 )
 def test_the_provider_is_whoever_serves_the_calls(settings, provider):
-    assert Model(**settings).provider == provider
+    assert ModelSettings(**settings).provider == provider
 
 
 def test_identity_changes_with_what_shapes_a_reply_and_nothing_else(monkeypatch):
-    plain = Model(name="gpt-4o").identity
-    assert Model(name="gpt-4o", api_key="k", timeout=5, retries=0).identity == plain
+    plain = ModelSettings(name="gpt-4o").identity
+    assert ModelSettings(name="gpt-4o", api_key="k", timeout=5, retries=0).identity == plain
     for change in ({"temperature": 0}, {"context_window": 9}, {"api_base": "http://a.example"}):
-        assert Model(name="gpt-4o", **change).identity != plain
+        assert ModelSettings(name="gpt-4o", **change).identity != plain
     monkeypatch.setenv("OPENAI_BASE_URL", "http://b.example")
-    assert Model(name="gpt-4o").identity != plain
+    assert ModelSettings(name="gpt-4o").identity != plain
 
 
 def test_identity_follows_a_replaced_file(tmp_path):
     file = tmp_path / "mine.gguf"
     file.write_bytes(b"GGUF")
-    before = Model(name=f"local/{file}").identity
+    before = ModelSettings(name=f"local/{file}").identity
     file.write_bytes(b"GGUF, but newer")
-    assert Model(name=f"local/{file}").identity != before
+    assert ModelSettings(name=f"local/{file}").identity != before
 
 
 def test_no_view_of_a_model_holds_a_secret():
-    model = Model(name="mine", api_key="SECRET", api_base="https://ana:SECRET@llm.example/v1?key=SECRET")
+    model = ModelSettings(
+        name="mine", api_key="SECRET", api_base="https://ana:SECRET@llm.example/v1?key=SECRET"
+    )
     assert "SECRET" not in f"{model} {model!r} {model.identity} {model.model_dump_json()} {model.provider}"
 
 
@@ -54,7 +56,7 @@ def test_no_view_of_a_model_holds_a_secret():
 )
 def test_an_address_that_is_not_one_is_bad_input(base):
     with pytest.raises(InputError, match="--api-base") as caught:
-        Model(name="mine", api_base=base)
+        ModelSettings(name="mine", api_base=base)
     assert "SECRET" not in str(caught.value)
 
 
@@ -63,4 +65,4 @@ def test_a_provider_key_earns_a_hint_and_nothing_more(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "SECRET")
     assert "--model openai/" in hint_for_provider_key()
     assert "SECRET" not in hint_for_provider_key()
-    assert Model().embedded
+    assert ModelSettings().embedded

@@ -5,7 +5,7 @@ import pytest
 from tests.model_server import ModelServer
 from tests.replies import F1, F2, sound
 from tieout.briefs import Briefs
-from tieout.models import Gateway, Model
+from tieout.models import Gateway, ModelSettings
 from tieout.prompts import PROMPTS
 from tieout.store import Folder
 from tieout.strategy.analyst import Analyst, Assignment
@@ -26,7 +26,7 @@ def analyst(model, tmp_path):
     """A new analyst each time, as in a new run, over one cache."""
 
     def hire(persona=PERSONA, briefs=BRIEFS, prompts=PROMPTS, fresh=False, **settings):
-        gateway = Gateway(Model(**{"name": "stand-in", "api_base": model.url} | settings))
+        gateway = Gateway(ModelSettings(**{"name": "stand-in", "api_base": model.url} | settings))
         return Analyst(persona, Assignment(briefs, gateway, prompts, Folder(tmp_path / "cache"), fresh))
 
     return hire

@@ -9,7 +9,7 @@ from tests.replies import LEVELS
 from tests.strategy.days import F1, F2, PERSONAS, SCRIPT, fact
 from tieout.briefs import Briefs
 from tieout.evidence import Sources
-from tieout.models import Model, Usage
+from tieout.models import ModelSettings, Usage
 from tieout.strategy import pages
 from tieout.strategy.committee.ideas import Idea, groups_of, likeness, opposition
 from tieout.strategy.committee.records import Debate, Rubric
@@ -42,7 +42,7 @@ def committee_of(*drafts):
     works = [
         Work(persona=p, reviews={"low": review(d, SOURCES)}) for p, d in zip(PERSONAS, drafts, strict=False)
     ]
-    return draw_up(works, BRIEFS, Model(name="stand-in"), Usage()).run.committee
+    return draw_up(works, BRIEFS, ModelSettings(name="stand-in"), Usage()).run.committee
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +51,7 @@ def dossier():
         drafts = (draft(*SCRIPT[persona.name, level], level=level) for level in LEVELS)
         return Work(persona=persona, reviews={each.level: review(each, SOURCES) for each in drafts})
 
-    return draw_up(list(map(work, PERSONAS)), BRIEFS, Model(name="stand-in"), Usage())
+    return draw_up(list(map(work, PERSONAS)), BRIEFS, ModelSettings(name="stand-in"), Usage())
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from tests.model_server import ModelServer, Response, in_turn, prompt_of
 from tests.replies import LEVELS, NAMES, levels_asked, persona_in
 from tests.strategy.days import F1, F2, PERSONAS, a_move, fact, run_day, scripted
 from tieout.briefs import Briefs
-from tieout.models import Model, Reply, Usage
+from tieout.models import ModelSettings, Reply, Usage
 from tieout.prompts import PROMPTS
 from tieout.store import Folder
 from tieout.strategy.analyst import Analyst, Assignment
@@ -33,7 +33,7 @@ def with_news(text):
 def first_day(tmp_path_factory):
     folder = tmp_path_factory.mktemp("first")
     with ModelServer(scripted()) as server:
-        model = Model(name="stand-in", api_base=server.url)
+        model = ModelSettings(name="stand-in", api_base=server.url)
         run, page = run_day(Folder(folder / "out"), Folder(folder / "cache"), model, 2)
         yield SimpleNamespace(server=server, model=model, out=folder / "out", run=run, page=page)
 

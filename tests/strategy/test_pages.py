@@ -4,7 +4,7 @@ from markdown_it import MarkdownIt
 from tests.replies import F1, F2, QUOTE_F1, QUOTE_F2, RIGHT, WRONG
 from tests.strategy.conftest import BRIEFS, PERSONA
 from tieout.evidence import Sources
-from tieout.models import Model, Usage
+from tieout.models import ModelSettings, Usage
 from tieout.strategy.draft import Downside, Draft
 from tieout.strategy.reduce import bind, draw_up
 from tieout.strategy.review import review
@@ -18,7 +18,7 @@ def published(**changes):
     fields = {"level": "low", "title": "Expand", "paragraphs": (RIGHT,), "evidence": (QUOTE_F1,)}
     draft = Draft(**fields | {"downsides": (Downside(risk="Orders slow", mitigation="wait"),)} | changes)
     work = Work(persona=PERSONA, reviews={"low": review(draft, SOURCES)}, replies=("raw $9 billion",))
-    return bind(draw_up([work], BRIEFS, Model(name="stand-in"), Usage()), [work])
+    return bind(draw_up([work], BRIEFS, ModelSettings(name="stand-in"), Usage()), [work])
 
 
 def first_move(**changes):

@@ -8,7 +8,7 @@ from tests.conftest import SMALL
 from tests.replies import F1, F2
 from tests.strategy.conftest import BRIEFS, PERSONA
 from tieout.evidence import Sources, split_passages
-from tieout.models import Gateway, Model
+from tieout.models import Gateway, ModelSettings
 from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
 from tieout.store import Folder
 from tieout.strategy import reply_guided
@@ -103,7 +103,7 @@ def test_even_the_smallest_real_model_writes_a_whole_move_under_the_grammar(
 ):
     monkeypatch.setenv("TIEOUT_ENGINE_DIR", str(tmp_path / "engine"))
     monkeypatch.setenv("TIEOUT_THREADS", "1")
-    with Gateway(Model(name=SMALL)) as gateway:
+    with Gateway(ModelSettings(name=SMALL)) as gateway:
         question = Prompter(BRIEFS, SOURCES, gateway, PROMPTS).propose(PERSONA, ["medium"])
         draft = question.read(gateway.complete(question.request))["medium"]
     assert len(draft.paragraphs) == 3
@@ -145,7 +145,9 @@ def test_a_providers_key_earns_a_hint_beside_the_forecast(monkeypatch, tmp_path)
     monkeypatch.setattr(Prompter, "prepare", lambda self: None)
     told = []
     brief_analysts(
-        [PERSONA], Assignment(BRIEFS, Gateway(Model(name="local")), PROMPTS, Folder(tmp_path)), told.append
+        [PERSONA],
+        Assignment(BRIEFS, Gateway(ModelSettings(name="local")), PROMPTS, Folder(tmp_path)),
+        told.append,
     )
     assert "minutes" in told[0].text
     assert "OPENAI_API_KEY is set: add --model" in told[0].text

@@ -2,13 +2,13 @@ import pytest
 
 from tests.model_server import ModelServer, Response, in_turn
 from tests.models.conftest import REQUEST
-from tieout.models import Gateway, Model, TransientModelError
+from tieout.models import Gateway, ModelSettings, TransientModelError
 from tieout.tasks.calls import _seconds_to_wait
 
 
 def waits_after(response):
     with ModelServer(in_turn(response)) as server:
-        model = Model(name="stand-in", api_base=server.url)
+        model = ModelSettings(name="stand-in", api_base=server.url)
         with pytest.raises(TransientModelError) as fault:
             Gateway(model).complete(REQUEST)
     return [_seconds_to_wait(fault.value, attempt) for attempt in range(1, model.retries + 1)]

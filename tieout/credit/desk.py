@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tieout.events import Listener
-from tieout.models import Budget, Model
+from tieout.models import Budget, ModelSettings
 from tieout.options import Options, model_of, resolve_options
 from tieout.settings import home, setting
 from tieout.store import Folder, Store
@@ -14,7 +14,7 @@ _OF_THE_MODEL = ("api_base", "api_key", "context_window")
 
 @dataclass(frozen=True)
 class CreditDesk:
-    model: Model
+    model: ModelSettings
     budget: Budget
     fresh: bool = False
     listener: Listener | None = None
@@ -42,5 +42,5 @@ def policy_shelf() -> Store:
 
 def _served_alike(model: str, strategy_model: str | None) -> bool:
     """An endpoint and a key that were set for the other desk's model go only to its provider."""
-    ours, theirs = Model(name=model), Model(name=strategy_model or "local")
+    ours, theirs = ModelSettings(name=model), ModelSettings(name=strategy_model or "local")
     return not ours.embedded and (theirs.embedded or ours.provider == theirs.provider)

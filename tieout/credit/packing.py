@@ -13,7 +13,7 @@ from tieout.credit.deal import entry_for, require_teaser
 from tieout.credit.desk import CreditDesk
 from tieout.credit.pack_folder import PackFolder
 from tieout.credit.papers import Paper, Role
-from tieout.credit.rules import read_guidelines
+from tieout.credit.search import read_guidelines
 from tieout.credit.uploads import name_of
 from tieout.documents.reading import parse_with_cautions, read_bytes
 from tieout.errors import InputError, TieoutError

@@ -7,8 +7,8 @@ from itertools import chain
 from typing import Literal
 
 from tieout.evidence import Passage, Sources
-from tieout.evidence.text.markup import plain
 from tieout.record import Record
+from tieout.text.markup import plain
 
 Role = Literal["teaser", "deal", "guidelines", "procedure", "example", "entries", "workings"]
 

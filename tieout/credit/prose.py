@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from tieout.credit.links import cite, link, unlinked
 from tieout.credit.papers import Citation
 from tieout.evidence import Finding, Passage, Sources
-from tieout.evidence.passages.citations import MARK, PASSAGE_ID
-from tieout.evidence.text.sentences import sentences
 from tieout.markdown import paragraph
 from tieout.record import Record
+from tieout.text.citations import MARK, PASSAGE_ID
+from tieout.text.sentences import sentences
 
 _IDS = re.compile(rf" ?[(\[]{PASSAGE_ID}(?:(?:[,;] ?| and ){PASSAGE_ID})*[)\]](?=(?P<tight>[^\s.,;])?)")
 # Pages are ours to give: one that a model wrote would look checked.

@@ -8,7 +8,7 @@ from tieout.credit.context import Approval, Context
 from tieout.credit.deal import refill, with_entries
 from tieout.credit.papers import Entry, Paper, Role
 from tieout.credit.policy import work_out
-from tieout.credit.rules import find_governance
+from tieout.credit.search import find_governance
 from tieout.credit.writing.records import Section, SectionDraft, Structure
 from tieout.errors import InputError
 from tieout.markdown import printable

@@ -11,24 +11,24 @@ from tieout.credit.deal import discover_requirements, read_deal, refill, with_en
 from tieout.credit.desk import policy_shelf
 from tieout.credit.papers import having
 from tieout.credit.policy import check_deal, corrections_digest, read_policy, work_out
-from tieout.credit.rules import find_governance
+from tieout.credit.search import find_governance
 from tieout.credit.writing.drafts import draft_section
 from tieout.credit.writing.edits import edit_draft
 from tieout.credit.writing.records import Section
 from tieout.credit.writing.structure import outline
-from tieout.models.clerk import Clerk
+from tieout.models.model import Model
 
 
 class Team:
-    def __init__(self, context: Context, clerk: Clerk, bus: AgentBus, think: Callable[[str], None]) -> None:
+    def __init__(self, context: Context, model: Model, bus: AgentBus, think: Callable[[str], None]) -> None:
         """`context` gives the governance: the frameworks of its papers enter each agent's instructions."""
-        self._clerk = clerk.told(governance=find_governance(context.papers).instructions(clerk.prompts))
+        self._model = model.told(governance=find_governance(context.papers).instructions(model.prompts))
         self._bus = bus
         self._think = think
-        register_agents(bus, self._clerk_of, self._tell)
+        register_agents(bus, self._model_of, self._tell)
 
     def take(self, step: Step, context: Context, instruction: str = "") -> Context:
-        model = self._clerk.gateway.model
+        model = self._model.gateway.model
         models = tuple(dict.fromkeys((*context.models, model.label)))
         context = context.model_copy(
             update={"models": models, "small_model": context.small_model or model.embedded}
@@ -47,7 +47,7 @@ class Team:
         for agent, question in questions:
             self._think(f"💬 {asker} → {agent}: {question}")
         queries = [(asker, agent, question) for agent, question in questions]
-        return self._bus.query_all(queries, query_context(context, self._clerk))
+        return self._bus.query_all(queries, query_context(context, self._model))
 
     def _analyse(self, context: Context) -> Context:
         files = having(context.facts, "teaser", "deal")
@@ -58,20 +58,20 @@ class Team:
 
     def _discover(self, context: Context) -> Context:
         assert context.analysis
-        clerk = self._running(PROCESS_ANALYST)
-        found = discover_requirements(context.analysis, context.papers, clerk, self._tell)
+        model = self._running(PROCESS_ANALYST)
+        found = discover_requirements(context.analysis, context.papers, model, self._tell)
         found = refill(found, context.analysis, context.entries)
         self._think(f"✓ Filled {sum(each.status == 'filled' for each in found)} of {len(found)} requirements")
         return revisions.with_result(context, "requirements", requirements=found)
 
     def _check(self, context: Context) -> Context:
         assert context.analysis
-        clerk = self._running(COMPLIANCE_ADVISOR)
+        model = self._running(COMPLIANCE_ADVISOR)
         guidelines, shelf = having(context.papers, "guidelines"), policy_shelf()
         # Taken first, so that a correction which comes in between outdates the matrix.
         corrections = corrections_digest(guidelines, shelf)
-        policy = read_policy(guidelines, clerk, shelf, self._tell)
-        compliance = check_deal(context.analysis, policy, context.facts, clerk, self._tell)
+        policy = read_policy(guidelines, model, shelf, self._tell)
+        compliance = check_deal(context.analysis, policy, context.facts, model, self._tell)
         compliance = compliance.model_copy(
             update={"not_assessed": (*context.left_out, *compliance.not_assessed)}
         )
@@ -104,12 +104,12 @@ class Team:
         self._think(f"✓ Tied your text of “{section.title}” out again")
         return revisions.with_draft(context, section.title, draft)
 
-    def _running(self, agent: str) -> Clerk:
+    def _running(self, agent: str) -> Model:
         self._think(f"⏳ Running {agent}")
-        return self._clerk_of(agent)
+        return self._model_of(agent)
 
-    def _clerk_of(self, agent: str) -> Clerk:
-        return self._clerk.told(agent=agent)
+    def _model_of(self, agent: str) -> Model:
+        return self._model.told(agent=agent)
 
     def _tell(self, text: str) -> None:
         self._think(f"⏳ {text}")

@@ -6,10 +6,10 @@ from typing import Literal, Self
 
 from pydantic import computed_field
 
-from tieout.evidence.passages.citations import MARK, citations_in, cite
-from tieout.evidence.passages.passage import Passage
-from tieout.evidence.text.sentences import sentences
 from tieout.record import Record
+from tieout.text.citations import MARK, citations_in, cite
+from tieout.text.passages.passage import Passage
+from tieout.text.sentences import sentences
 
 Kind = Literal["figure", "quote"]
 Verdict = Literal["tied", "derived", "proposed", "unsupported"]

@@ -5,13 +5,13 @@ from threading import Lock
 
 from tieout.errors import InputError
 from tieout.evidence.matching.facts import Facts
-from tieout.evidence.passages.passage import Passage
-from tieout.evidence.passages.split import prefix_for, split_passages
 from tieout.evidence.quotes.check import check_quotes
 from tieout.evidence.quotes.lookup import Quotable
 from tieout.evidence.report import Finding, Report
-from tieout.evidence.text.digits import writes_decimal_comma
 from tieout.evidence.verdicts.judge import Judge, Setting
+from tieout.text.digits import writes_decimal_comma
+from tieout.text.passages.passage import Passage
+from tieout.text.passages.split import prefix_for, split_passages
 
 # About twenty long annual reports.
 MOST_CHARACTERS = 20_000_000

@@ -5,8 +5,8 @@ from tieout.models.budget import Budget, Limit
 from tieout.models.errors import BudgetExceeded, ContextExceeded, ModelError, RateLimited, TransientModelError
 from tieout.models.exchange import Reply, Request, Usage
 from tieout.models.gateway import Gateway
-from tieout.models.model import Model
 from tieout.models.providers import hint_for_provider_key
+from tieout.models.settings import ModelSettings
 
 __all__ = [
     "Budget",
@@ -14,8 +14,8 @@ __all__ = [
     "ContextExceeded",
     "Gateway",
     "Limit",
-    "Model",
     "ModelError",
+    "ModelSettings",
     "RateLimited",
     "Reply",
     "Request",

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from tieout.models.errors import ContextExceeded, ModelError, RateLimited, TransientModelError
-from tieout.models.model import Model
 from tieout.models.redaction import Redactor
+from tieout.models.settings import ModelSettings
 from tieout.models.waits import asked_wait
 
 Kind = Literal["answered", "unreachable", "untrusted", "timeout", "dropped", "garbled", "unsent"]
@@ -100,7 +100,7 @@ def _from_response(response: Any, redactor: Redactor) -> Fault:
     return Fault("answered", redactor.error(text), response.status_code, asked_wait(response.headers, text))
 
 
-def explain(fault: Fault, model: Model, key_variable: str) -> ModelError:
+def explain(fault: Fault, model: ModelSettings, key_variable: str) -> ModelError:
     who = f"{model.label} at {model.address}" if model.address else model.label
     said = _quote(fault.text)
     match fault.kind:

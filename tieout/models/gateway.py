@@ -12,15 +12,15 @@ from tieout.models.errors import ModelError, TransientModelError
 from tieout.models.exchange import Reply, Request, Usage
 from tieout.models.faults import Fault, explain, read_fault
 from tieout.models.hosted import Hosted
-from tieout.models.model import Model
 from tieout.models.replies import Answer, read_answer
+from tieout.models.settings import ModelSettings
 
 
 class Gateway:
     """Safe to share among threads. It loads nothing until it is prepared, which any use of the model does."""
 
     def __init__(
-        self, model: Model, budget: Limit | None = None, notify: Callable[[str], None] | None = None
+        self, model: ModelSettings, budget: Limit | None = None, notify: Callable[[str], None] | None = None
     ) -> None:
         self.model = model
         self._budget = budget or Budget()

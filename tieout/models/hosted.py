@@ -13,10 +13,10 @@ from tieout.models.backend import Call, messages, room_to_answer
 from tieout.models.errors import ModelError
 from tieout.models.exchange import Request
 from tieout.models.faults import Fault
-from tieout.models.library import complete_once, count_openai_tokens, estimate_tokens, load_litellm
-from tieout.models.model import Model
+from tieout.models.litellm_loader import complete_once, count_openai_tokens, estimate_tokens, load_litellm
 from tieout.models.redaction import Redactor
 from tieout.models.route import find_route
+from tieout.models.settings import ModelSettings
 from tieout.models.traits import look_up
 
 _WINDOW_IF_UNKNOWN = 32_768
@@ -35,7 +35,7 @@ _REJECTIONS = {
 
 
 class Hosted:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: ModelSettings) -> None:
         self._model = model
         self._route = find_route(model)
         self._traits = look_up(self._route)

@@ -1,94 +1,116 @@
-"""The user's choice of model. Nothing here needs LiteLLM or weights."""
+"""Narrow questions to a model, each paid for once."""
 
-from typing import Any
-from urllib.parse import urlsplit
+import hashlib
+import json
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Protocol, TypeVar
 
-from pydantic import ConfigDict, Field, SecretStr, field_serializer, field_validator
+from pydantic import BaseModel
 
-from tieout.errors import InputError
-from tieout.models.embedded.catalogue import CONTEXT, identify, label_of
-from tieout.models.providers import base_from_environment, provider_of
-from tieout.models.redaction import public_address
+from tieout.models.errors import TransientModelError
+from tieout.models.exchange import Request
+from tieout.models.gateway import Gateway
 from tieout.record import Record
+from tieout.store import Store
+from tieout.templates import Templates
 
-_HOSTED_SECONDS = 300.0
-# Two cores can take a quarter of an hour to read a full context.
-_EMBEDDED_SECONDS = 3600.0
+T = TypeVar("T")
+Shape = TypeVar("Shape", bound=BaseModel)
 
 
-class Model(Record):
-    model_config = ConfigDict(hide_input_in_errors=True)
+class UnreadableReply(TransientModelError):  # noqa: N818
+    """The model answered, but not in the form that was asked for."""
 
-    name: str = "local"
-    api_base: str | None = Field(default=None, repr=False)
-    api_key: SecretStr | None = None
-    timeout: float | None = Field(default=None, gt=0, le=86_400)
-    retries: int = Field(default=3, ge=0)
-    temperature: float | None = Field(default=None, ge=0, le=2)
-    context_window: int | None = Field(default=None, gt=0)
 
-    @property
-    def embedded(self) -> bool:
-        return self.name.partition("/")[0].lower() == "local"
+class Attempts(Protocol):
+    """Runs one model call. The flows hand in a Prefect task, which retries it."""
 
-    @property
-    def label(self) -> str:
-        return label_of(self.name) if self.embedded else self.name
+    def __call__(self, purpose: str, call: Callable[[], T], /) -> T: ...
 
-    @property
-    def provider(self) -> str:
-        """Who serves the calls, and so whose rate limit they share."""
-        if self.embedded:
-            return "local"
-        return urlsplit(public_address(self.api_base)).netloc if self.api_base else provider_of(self.name)
 
-    @property
-    def address(self) -> str | None:
-        """The endpoint, without its credentials, when it is not the provider's own."""
-        base = None if self.embedded else self.api_base or base_from_environment(self.provider)
-        return public_address(base) if base else None
+def once(purpose: str, call: Callable[[], T], /) -> T:
+    return call()
 
-    @property
-    def seconds(self) -> float:
-        return self.timeout or (_EMBEDDED_SECONDS if self.embedded else _HOSTED_SECONDS)
+
+class _Kept(Record):
+    format: Literal[1] = 1
+    text: str
+
+
+@dataclass(frozen=True)
+class Model:
+    """Safe to share among threads. A reply is kept only when it is whole and could be read."""
+
+    gateway: Gateway
+    prompts: Templates
+    cache: Store
+    attempts: Attempts = once
+    fresh: bool = False
+    standing: Mapping[str, object] = field(default_factory=dict)
+    """Values for every prompt, and all those of `system.jinja`."""
 
     @property
-    def identity(self) -> dict[str, Any]:
-        """All that shapes a reply, and no secret."""
-        if self.embedded:
-            source = {**identify(self.name), "context_window": self.context_window or CONTEXT}
-        else:
-            source = {"name": self.name, "address": self.address, "context_window": self.context_window}
-        return {**source, "temperature": self.temperature}
+    def small(self) -> bool:
+        """The embedded model: each token that it reads is waited for, and it keeps to a form only by grammar."""
+        return self.gateway.model.embedded
 
-    @field_validator("name")
-    @classmethod
-    def _trim_name(cls, name: str) -> str:
-        return name.strip() or "local"
+    def told(self, **standing: object) -> "Model":
+        return replace(self, standing={**self.standing, **standing})
 
-    @field_validator("api_key")
-    @classmethod
-    def _trim_key(cls, key: SecretStr | None) -> SecretStr | None:
-        text = key.get_secret_value().strip() if key else ""
-        return SecretStr(text) if text else None
+    def ask_text(
+        self,
+        prompt: str,
+        read: Callable[[str], T],
+        /,
+        *,
+        max_tokens: int,
+        grammar: str | None = None,
+        schema: dict[str, Any] | None = None,
+        **values: object,
+    ) -> T:
+        """`prompt` names a template, which also gets `small`. `read` raises ValueError for a reply of no use."""
+        standing = {**self.standing, "small": self.small}
+        request = Request(
+            system=self.prompts.render("system", **standing),
+            user=self.prompts.render(prompt, **standing | values),
+            max_tokens=max_tokens,
+            json_schema=schema,
+            grammar=grammar if self.small else None,
+            options={"temperature": 0} if self.small else {},
+        )
+        key = self._key(request)
+        if not self.fresh and (kept := self.cache.read(key)):
+            with suppress(ValueError):
+                return read(_Kept.model_validate_json(kept).text)
+        text, result = self.attempts(prompt, lambda: self._call(request, read))
+        self.cache.write(key, _Kept(text=text).model_dump_json().encode())
+        return result
 
-    @field_validator("api_base")
-    @classmethod
-    def _check_base(cls, base: str | None) -> str | None:
-        base = (base or "").strip()
-        if base and not _is_web_address(base):
-            # The value is not shown: what cannot be parsed cannot be stripped of its password.
-            raise InputError("--api-base is not a web address.", "Write it like http://localhost:8000/v1.")
-        return base or None
+    def ask(self, prompt: str, shape: type[Shape], /, *, max_tokens: int, **values: Any) -> Shape:
+        """`ask`, for a reply in JSON. The prompt must describe the shape too: many servers ignore a schema."""
 
-    @field_serializer("api_base", when_used="json-unless-none")
-    def _hide_credentials(self, base: str) -> str:
-        return public_address(base)
+        def read(text: str) -> Shape:
+            found, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
+            return shape.model_validate(found)
 
+        return self.ask_text(prompt, read, max_tokens=max_tokens, schema=shape.model_json_schema(), **values)
 
-def _is_web_address(text: str) -> bool:
-    try:
-        parts = urlsplit(text)
-        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False
+    def _call(self, request: Request, read: Callable[[str], T]) -> tuple[str, T]:
+        reply, label = self.gateway.complete(request), self.gateway.model.label
+        if reply.cut_off:
+            raise UnreadableReply(f"{label}'s reply was cut off.", "Try again, or name another model.")
+        try:
+            return reply.text, read(reply.text)
+        except ValueError:
+            raise UnreadableReply(
+                f"{label}'s reply was not in the form that was asked for.",
+                "Try again, or name another model.",
+            ) from None
+
+    def _key(self, request: Request) -> str:
+        shaped_by = json.dumps(
+            [self.gateway.model.identity, request.model_dump()], sort_keys=True, default=str
+        )
+        return f"replies/{hashlib.sha256(shaped_by.encode()).hexdigest()}.json"

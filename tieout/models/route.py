@@ -6,9 +6,9 @@ from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from tieout.errors import InputError
-from tieout.models.library import load_litellm
-from tieout.models.model import Model
+from tieout.models.litellm_loader import load_litellm
 from tieout.models.redaction import basic_credentials, keep_out_of_http_logs, public_address, secrets_in
+from tieout.models.settings import ModelSettings
 
 # These sign in by a role or a profile, or not at all, so a missing variable proves nothing.
 _KEYLESS = {"bedrock", "sagemaker", "sagemaker_chat", "vertex_ai", "vertex_ai_beta", "ollama_chat"}
@@ -28,7 +28,7 @@ class Route:
     secrets: list[str] = field(repr=False)
 
 
-def find_route(model: Model) -> Route:
+def find_route(model: ModelSettings) -> Route:
     provider, name = _resolve(model)
     arguments: dict[str, Any] = {"model": f"{provider}/{name}"}
     secrets = secrets_in(model.api_base or "")
@@ -41,7 +41,7 @@ def find_route(model: Model) -> Route:
     return Route(provider, name, _key_variable(provider), arguments, secrets)
 
 
-def _key(model: Model, provider: str, name: str) -> str | None:
+def _key(model: ModelSettings, provider: str, name: str) -> str | None:
     """None leaves it to LiteLLM."""
     if model.api_key:
         return model.api_key.get_secret_value()
@@ -55,7 +55,7 @@ def _key(model: Model, provider: str, name: str) -> str | None:
     return _NO_KEY if missing else None
 
 
-def _resolve(model: Model) -> tuple[str, str]:
+def _resolve(model: ModelSettings) -> tuple[str, str]:
     prefix, slash, name = model.name.partition("/")
     if model.api_base and not (slash and prefix in load_litellm().provider_list):
         provider, name = "openai", model.name
@@ -68,7 +68,7 @@ def _resolve(model: Model) -> tuple[str, str]:
     return "ollama_chat" if provider == "ollama" or at_ollama else provider, name
 
 
-def _ask_litellm(model: Model) -> tuple[str, str]:
+def _ask_litellm(model: ModelSettings) -> tuple[str, str]:
     litellm = load_litellm()
     try:
         name, provider, _, _ = litellm.get_llm_provider(model.name)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from tieout.models.library import load_litellm
+from tieout.models.litellm_loader import load_litellm
 from tieout.models.route import Route
 
 # Ollama sets memory aside for the whole window, so a model's own maximum is too much to ask for.

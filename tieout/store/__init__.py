@@ -6,7 +6,7 @@ Imports only the errors. boto3 is loaded when an `s3://` location is opened.
 from tieout.store.base import Entry, Store
 from tieout.store.folder import Folder
 from tieout.store.location import is_s3, open_store, read_location, require_writable, writable_store
-from tieout.store.unbroken import finish_writes, unbroken
+from tieout.store.uninterruptible import finish_writes, uninterruptible
 
 __all__ = [
     "Entry",
@@ -17,6 +17,6 @@ __all__ = [
     "open_store",
     "read_location",
     "require_writable",
-    "unbroken",
+    "uninterruptible",
     "writable_store",
 ]

@@ -12,7 +12,7 @@ from contextlib import suppress
 from datetime import date
 
 from tieout.errors import StorageError
-from tieout.store import Store, require_writable, unbroken
+from tieout.store import Store, require_writable, uninterruptible
 from tieout.strategy.dossier import DOSSIER_FILES, Dossier
 from tieout.strategy.run import FORMAT, Run
 
@@ -59,7 +59,7 @@ class Day:
     def add(self, run: Run, files: Mapping[str, bytes]) -> bool:
         """False if the day keeps an earlier, fuller run. After a `StorageError` it may be called again."""
         try:
-            return unbroken(lambda: self._add(run, files))
+            return uninterruptible(lambda: self._add(run, files))
         except StorageError as error:
             if not self._switching:
                 raise
@@ -74,7 +74,7 @@ class Day:
         # A run that is being stored has written under runs/ before it writes run.json.
         has_run = self.exists() or self._store.folders(f"{self.key}/runs")
         folder = f"{self.key}/{BESIDE_A_RUN}" if has_run else self.key
-        unbroken(lambda: self._write_all(folder, files))
+        uninterruptible(lambda: self._write_all(folder, files))
         return folder
 
     def folder_of(self, run: Run) -> str:

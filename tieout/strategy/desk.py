@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tieout.events import Listener
-from tieout.models import Budget, Model
+from tieout.models import Budget, ModelSettings
 from tieout.options import Options, model_of
 from tieout.settings import default_cache
 from tieout.store import Store, writable_store
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Desk:
-    model: Model
+    model: ModelSettings
     budget: Budget
     personas: tuple[Persona, ...]
     out: Store

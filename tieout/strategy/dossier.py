@@ -14,7 +14,7 @@ from tieout.briefs import Briefs
 from tieout.briefs.records import CHART_FILE
 from tieout.errors import StorageError
 from tieout.evidence import Finding, Passage, Sources
-from tieout.models import Model
+from tieout.models import ModelSettings
 from tieout.record import Record
 from tieout.strategy.draft import Draft
 from tieout.strategy.personas import Persona
@@ -86,7 +86,7 @@ def _is_newer(error: Exception) -> bool:
     return any(each["loc"] == ("format",) and isinstance(each["input"], int) for each in faults)
 
 
-def method_of(model: Model) -> str:
+def method_of(model: ModelSettings) -> str:
     return hashlib.sha256(json.dumps(model.identity, sort_keys=True, default=str).encode()).hexdigest()
 
 

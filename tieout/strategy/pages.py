@@ -7,15 +7,15 @@ from typing import NamedTuple, get_args
 
 from tieout import markdown
 from tieout.evidence import Finding
-from tieout.evidence.passages.citations import cite
-from tieout.evidence.text.sentences import sentences
-from tieout.models import Model, Usage
+from tieout.models import ModelSettings, Usage
 from tieout.strategy.committee.records import Changes, Committee, Outcome
 from tieout.strategy.draft import Level
 from tieout.strategy.personas import Persona
 from tieout.strategy.review import Review, reason_for
 from tieout.strategy.run import MoveStatus, Run
 from tieout.templates import Templates
+from tieout.text.citations import cite
+from tieout.text.sentences import sentences
 
 _LONGEST_EVENT = 280
 
@@ -35,7 +35,7 @@ class _Row(NamedTuple):
     basis: str
 
 
-def move(slot: Slot, review: Review, model: Model) -> str:
+def move(slot: Slot, review: Review, model: ModelSettings) -> str:
     return _PAGES.render(
         "move",
         slot=slot,

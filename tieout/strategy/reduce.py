@@ -7,12 +7,12 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 
 from tieout.briefs import Briefs
-from tieout.models import Model, Usage
+from tieout.models import ModelSettings, Usage
 from tieout.strategy import pages
 from tieout.strategy.committee.convene import convene
 from tieout.strategy.committee.records import Changes, Debate
 from tieout.strategy.dossier import WORKPAPERS, Dossier, Workpaper, Workpapers, method_of, sources_of
-from tieout.strategy.memory.fates import changes_since
+from tieout.strategy.memory.move_outcomes import changes_since
 from tieout.strategy.memory.recall import Memory
 from tieout.strategy.pages import Slot
 from tieout.strategy.report import render_report
@@ -23,7 +23,7 @@ _UNREADABLE = "The analyst's reply held no whole move at this level, even after 
 
 
 def draw_up(
-    works: Sequence[Work], briefs: Briefs, model: Model, usage: Usage, memory: Memory | None = None
+    works: Sequence[Work], briefs: Briefs, model: ModelSettings, usage: Usage, memory: Memory | None = None
 ) -> Dossier:
     """All of a run but its files."""
     seats = seats_of(works)
@@ -59,7 +59,7 @@ def bind(dossier: Dossier, works: Sequence[Work]) -> tuple[Run, dict[str, bytes]
     return run.model_copy(update={"files": _digests(files)}), files
 
 
-def _run(works: Sequence[Work], moves: list[Move], briefs: Briefs, model: Model, usage: Usage) -> Run:
+def _run(works: Sequence[Work], moves: list[Move], briefs: Briefs, model: ModelSettings, usage: Usage) -> Run:
     finished = datetime.now(UTC)
     return Run(
         id=f"{finished:%Y%m%dT%H%M%SZ}-{secrets.token_hex(3)}",
@@ -77,7 +77,7 @@ def _run(works: Sequence[Work], moves: list[Move], briefs: Briefs, model: Model,
     )
 
 
-def _move(seat: Seat, ticker: str, model: Model) -> Move:
+def _move(seat: Seat, ticker: str, model: ModelSettings) -> Move:
     slot, failure = _slot(seat, ticker), seat.work.failure
     if review := seat.review:
         content = pages.move(slot, review, model)
@@ -102,7 +102,9 @@ def _raw_file(seat: Seat) -> str:
     return f"{seat.move_id}.unchecked.txt"
 
 
-def _workpapers(seats: Sequence[Seat], model: Model, today: date, changes: Changes | None) -> Workpapers:
+def _workpapers(
+    seats: Sequence[Seat], model: ModelSettings, today: date, changes: Changes | None
+) -> Workpapers:
     since = {fate.move_id: fate.since for fate in changes.with_outcome("kept")} if changes else {}
     return Workpapers(
         method=method_of(model),

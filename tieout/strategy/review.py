@@ -6,10 +6,10 @@ from functools import partial
 from typing import Literal
 
 from tieout.evidence import Finding, Passage, Score, Sources, correct_citations, mark_unverified
-from tieout.evidence.passages.citations import Citation, cite, replace_citations
 from tieout.record import Record
 from tieout.strategy.draft import Draft
 from tieout.strategy.reply_markdown import PASSAGE_ID
+from tieout.text.citations import Citation, cite, replace_citations
 
 _ELLIPSIS = re.compile(r"\[?(?:\.{3}|…)\]?")
 # A word or two is found in any brief, and supports nothing.

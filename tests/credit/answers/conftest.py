@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from tieout.credit.papers import Paper
-from tieout.models import Model
-from tieout.models.clerk import Clerk
+from tieout.models import ModelSettings
+from tieout.models.model import Model
 from tieout.prompts import CREDIT_PROMPTS
 from tieout.store import Folder
 
@@ -65,7 +65,7 @@ Maximum leverage:
 
 @pytest.fixture
 def small(tmp_path, encoder_weights):
-    """`small(reply)`: a clerk with a stand-in for the embedded model, which must not be called if there is no reply."""
+    """`small(reply)`: a model with a stand-in for the embedded model, which must not be called if there is no reply."""
 
     def make(reply=None, cut_off=False):
         def complete(request):
@@ -73,7 +73,7 @@ def small(tmp_path, encoder_weights):
             gateway.requests.append(request)
             return SimpleNamespace(text=reply, cut_off=cut_off)
 
-        gateway = SimpleNamespace(model=Model(name="local"), complete=complete, requests=[])
-        return Clerk(gateway, CREDIT_PROMPTS, Folder(tmp_path / "replies"))
+        gateway = SimpleNamespace(model=ModelSettings(name="local"), complete=complete, requests=[])
+        return Model(gateway, CREDIT_PROMPTS, Folder(tmp_path / "replies"))
 
     return make

@@ -79,9 +79,9 @@ def test_each_part_of_a_question_is_answered_or_declined(small, question):
 
 
 def test_the_embedded_model_reads_a_few_lines_and_its_words_are_cut_from_the_source(small):
-    clerk = small("14 Depots.")
-    answer = answer_on_deal("How many depots are there?", [TEASER], clerk)
-    (request,) = clerk.gateway.requests
+    model = small("14 Depots.")
+    answer = answer_on_deal("How many depots are there?", [TEASER], model)
+    (request,) = model.gateway.requests
     assert len(request.user) < 900
     assert request.grammar
     assert answer.text.startswith("14 depots\n\nAccounts: “The company was founded")
@@ -117,12 +117,12 @@ def test_a_status_is_quoted_only_from_a_line_on_that_very_thing(small, report, f
 
 
 def test_one_tranches_terms_are_not_shown_for_anothers(small):
-    clerk, text = (
+    model, text = (
         small("Not stated"),
         "The term loan runs for six years. The RCF has a commitment fee of 0.4%.",
     )
-    answer_on_deal("What is the commitment fee on the term loan?", [deal(text)], clerk)
-    assert "0.4%" not in clerk.gateway.requests[0].user
+    answer_on_deal("What is the commitment fee on the term loan?", [deal(text)], model)
+    assert "0.4%" not in model.gateway.requests[0].user
 
 
 def test_a_figure_is_never_cut_short(small):
@@ -206,9 +206,9 @@ def test_open_requirements_and_worked_ratios_need_no_model(small):
     assert answer.citations[0].source == "workings"
 
 
-def test_a_hosted_model_reads_the_whole_deal_and_is_tied_out(clerk_for):
-    clerk, server = clerk_for(lambda body: f"It keeps 14 depots ({id_of('14 depots')}). They cost GBP 77m.")
-    answer = answer_on_deal("Describe the depots.", [TEASER], clerk)
+def test_a_hosted_model_reads_the_whole_deal_and_is_tied_out(model_for):
+    model, server = model_for(lambda body: f"It keeps 14 depots ({id_of('14 depots')}). They cost GBP 77m.")
+    answer = answer_on_deal("Describe the depots.", [TEASER], model)
     assert all(
         words in prompt_of(server.requests[0]) for words in ("Borrower: Harrow", "law: England", "One grocer")
     )
@@ -220,17 +220,17 @@ def test_a_hosted_model_reads_the_whole_deal_and_is_tied_out(clerk_for):
 @pytest.mark.parametrize(
     "reply", ["**The documents do not say.**", "It is strong.", "It is strong (ZZ.99).", "It is strong ({})."]
 )
-def test_a_hosted_answer_must_rest_on_a_passage_about_the_subject(clerk_for, reply):
-    clerk, _ = clerk_for(lambda body: reply.format(id_of("Energy prices")))
-    answer = answer_on_deal("Why did EBITDA change?", [TEASER], clerk)
+def test_a_hosted_answer_must_rest_on_a_passage_about_the_subject(model_for, reply):
+    model, _ = model_for(lambda body: reply.format(id_of("Energy prices")))
+    answer = answer_on_deal("Why did EBITDA change?", [TEASER], model)
     assert answer.text.startswith(DECLINED)
     assert "strong" not in answer.text
 
 
-def test_another_language_is_left_to_a_hosted_model_and_the_embedded_one_says_so(clerk_for, small):
+def test_another_language_is_left_to_a_hosted_model_and_the_embedded_one_says_so(model_for, small):
     papers = [deal("Der Umsatz der Gruppe lag bei EUR 12 Mio. und ist stabil.")]
-    clerk, _ = clerk_for(lambda body: "It is stable (T.1).")
-    assert answer_on_deal("What is the revenue?", papers, clerk).text.startswith("It is stable")
+    model, _ = model_for(lambda body: "It is stable (T.1).")
+    assert answer_on_deal("What is the revenue?", papers, model).text.startswith("It is stable")
     assert "not in English" in answer_on_deal("What is the revenue?", papers, small()).text
 
 

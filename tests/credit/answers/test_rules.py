@@ -4,7 +4,7 @@ from tests.model_server import prompt_of
 from tieout.credit.answers import DECLINED, answer_on_rules
 from tieout.credit.papers import Citation, Paper
 from tieout.credit.policy.records import Check, Compliance, Sensitivity
-from tieout.credit.rules import Rulebook
+from tieout.credit.search import Rulebook
 
 POLICY = """\
 # Credit policy
@@ -158,8 +158,8 @@ def test_with_no_guidelines_the_answer_says_so(small):
     )
 
 
-def test_a_hosted_model_cites_what_search_found_and_is_told_what_is_commentary(clerk_for, rulebook):
-    clerk, server = clerk_for(lambda body: "A hotel is nearest to an office, at 60% (POLICY.1).")
-    answer = answer_on_rules("What is the maximum LTV for hotels?", rulebook, clerk)
+def test_a_hosted_model_cites_what_search_found_and_is_told_what_is_commentary(model_for, rulebook):
+    model, server = model_for(lambda body: "A hotel is nearest to an office, at 60% (POLICY.1).")
+    answer = answer_on_rules("What is the maximum LTV for hotels?", rulebook, model)
     assert "60% (policy.pdf, p. 1)" in answer.text
     assert "(commentary, not a rule) Respondents" in prompt_of(server.requests[0])

@@ -8,17 +8,17 @@ from tests.model_server import ModelServer
 from tieout.bus import AgentBus
 from tieout.bus.cache import AnswerCache
 from tieout.credit.chat.orchestrator import Orchestrator
-from tieout.credit.chat.stage import Wiring
+from tieout.credit.chat.turn_runner import Wiring
 from tieout.credit.desk import CreditDesk
 from tieout.example import example_uploads
-from tieout.models import Budget, Model
-from tieout.models.clerk import once
+from tieout.models import Budget, ModelSettings
+from tieout.models.model import once
 from tieout.prompts import CREDIT_PROMPTS
 from tieout.settings import home
 
 
 def desk_at(model):
-    return CreditDesk(Model(name="stand-in", api_base=model.url), Budget())
+    return CreditDesk(ModelSettings(name="stand-in", api_base=model.url), Budget())
 
 
 def inline(desk, deal, play, tell):

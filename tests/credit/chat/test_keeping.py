@@ -12,7 +12,7 @@ from tests.credit.stand_in import kind_of, respond
 from tests.model_server import Response
 from tieout.bus import AgentBus
 from tieout.credit.chat.orchestrator import Orchestrator
-from tieout.credit.chat.stage import Wiring
+from tieout.credit.chat.turn_runner import Wiring
 from tieout.credit.deals import DealFolder, saved_deals
 from tieout.errors import InputError, StorageError, TieoutError
 from tieout.example import example_uploads

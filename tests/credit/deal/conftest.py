@@ -5,8 +5,8 @@ import pytest
 
 from tieout.credit.deal import read_deal
 from tieout.credit.papers import Paper
-from tieout.models import Model, Reply
-from tieout.models.clerk import Clerk
+from tieout.models import ModelSettings, Reply
+from tieout.models.model import Model
 from tieout.prompts import CREDIT_PROMPTS
 from tieout.store import Folder
 
@@ -19,7 +19,7 @@ class Scripted:
     context_window = 32_000
 
     def __init__(self, name, respond):
-        self.model, self.respond, self.requests = Model(name=name), respond, []
+        self.model, self.respond, self.requests = ModelSettings(name=name), respond, []
 
     def complete(self, request):
         self.requests.append(request)
@@ -49,11 +49,11 @@ def papers(*texts):
 @pytest.fixture
 def scripted(tmp_path):
     def make(respond=declining, name="local"):
-        return Clerk(Scripted(name, respond), CREDIT_PROMPTS, Folder(tmp_path), fresh=True)
+        return Model(Scripted(name, respond), CREDIT_PROMPTS, Folder(tmp_path), fresh=True)
 
     return make
 
 
 @pytest.fixture
 def read(scripted):
-    return lambda *texts, clerk=None: read_deal(papers(*texts), clerk or scripted(), lambda step: None)
+    return lambda *texts, model=None: read_deal(papers(*texts), model or scripted(), lambda step: None)

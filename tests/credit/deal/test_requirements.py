@@ -25,13 +25,13 @@ The analyst must obtain a site visit report and the owner's tax returns.
 
 @pytest.fixture
 def needs(read, scripted):
-    def discover(text, *more, clerk=None):
+    def discover(text, *more, model=None):
         analysis, others = (
             read(HEAD + text),
             [Paper(name="rules.md", role="procedure", text=each) for each in more],
         )
         found = discover_requirements(
-            analysis, papers(HEAD + text) + others, clerk or scripted(), lambda step: None
+            analysis, papers(HEAD + text) + others, model or scripted(), lambda step: None
         )
         return analysis, {each.name: each for each in found}
 
@@ -119,6 +119,6 @@ def test_a_hosted_model_adds_needs_and_fills_them_only_with_a_files_words(needs,
         {**need, "name": "Patent", "words": "holds a patent"},
         {**need, "name": "Loan amount"},
     ]
-    _, found = needs("Acme holds an export licence.", clerk=scripted(replying(requirements=added), "hosted"))
+    _, found = needs("Acme holds an export licence.", model=scripted(replying(requirements=added), "hosted"))
     assert (found["Export licence"].status, found["Patent"].status) == ("filled", "open")
     assert "Loan amount" not in found

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from benchmarks.credit.intents import HARMLESS, SETS, UNDECIDED, phrasings
 from tieout.credit.intents import detect
 from tieout.credit.intents.words import vocabulary
-from tieout.evidence.vocabulary import words
+from tieout.text.vocabulary import words
 
 SECTIONS = ("Executive Summary", "Borrower and Sponsor", "Financial Analysis", "Policy Compliance")
 IN_DOUBT = "Take this teaser apart for me"
@@ -113,15 +113,15 @@ def test_a_hedged_yes_approves_nothing(text):
     assert detect(text, None).intent != "proceed"
 
 
-def test_plain_wording_costs_no_call(clerk_for):
-    clerk, server = clerk_for(lambda call: "other")
-    assert [detect(text, clerk).by_model for text in REQUESTS] == [False] * len(REQUESTS)
+def test_plain_wording_costs_no_call(model_for):
+    model, server = model_for(lambda call: "other")
+    assert [detect(text, model).by_model for text in REQUESTS] == [False] * len(REQUESTS)
     assert not server.requests
 
 
-def test_wording_in_doubt_costs_one_call_ever(clerk_for):
-    clerk, server = clerk_for(lambda call: "**Requirements**")
-    first, again = detect(IN_DOUBT, clerk), detect(IN_DOUBT, clerk)
+def test_wording_in_doubt_costs_one_call_ever(model_for):
+    model, server = model_for(lambda call: "**Requirements**")
+    first, again = detect(IN_DOUBT, model), detect(IN_DOUBT, model)
     assert (first.intent, first.by_model, again, len(server.requests)) == (
         "discover_requirements",
         True,
@@ -130,15 +130,15 @@ def test_wording_in_doubt_costs_one_call_ever(clerk_for):
     )
 
 
-def test_the_model_picks_the_intent_and_code_cuts_out_the_value(clerk_for):
-    clerk, _ = clerk_for(lambda call: "value")
-    assert detect("the sector is cold storage", clerk).entries == (("sector", "cold storage"),)
-    assert detect(IN_DOUBT, clerk).intent == "help"
+def test_the_model_picks_the_intent_and_code_cuts_out_the_value(model_for):
+    model, _ = model_for(lambda call: "value")
+    assert detect("the sector is cold storage", model).entries == (("sector", "cold storage"),)
+    assert detect(IN_DOUBT, model).intent == "help"
 
 
-def test_a_reply_that_is_no_choice_leaves_the_rules_guess(clerk_for):
-    clerk, _ = clerk_for(lambda call: "Either draft or outline.")
-    assert detect(IN_DOUBT, clerk) == detect(IN_DOUBT, None)
+def test_a_reply_that_is_no_choice_leaves_the_rules_guess(model_for):
+    model, _ = model_for(lambda call: "Either draft or outline.")
+    assert detect(IN_DOUBT, model) == detect(IN_DOUBT, None)
 
 
 @settings(max_examples=400)
@@ -193,6 +193,6 @@ def test_an_order_after_a_no_is_still_taken():
         "Check whether the teaser mentions a guarantee",
     ],
 )
-def test_a_weak_cue_is_left_to_the_model(clerk_for, text):
-    clerk, _ = clerk_for(lambda call: "compliance")
-    assert detect(text, clerk, SECTIONS).by_model
+def test_a_weak_cue_is_left_to_the_model(model_for, text):
+    model, _ = model_for(lambda call: "compliance")
+    assert detect(text, model, SECTIONS).by_model

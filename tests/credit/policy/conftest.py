@@ -32,7 +32,7 @@ def guidelines(text, name="policy.md"):
 
 
 class Unasked:
-    """The embedded model's clerk, where code must do without it."""
+    """The embedded model's model, where code must do without it."""
 
     small = True
 
@@ -44,8 +44,8 @@ def shelf(tmp_path):
 
 @pytest.fixture
 def checked(shelf):
-    def check(text, analysis, clerk=None, papers=()):
+    def check(text, analysis, model=None, papers=()):
         policy = read_policy(guidelines(text), Unasked(), shelf, print)
-        return check_deal(analysis, policy, papers, clerk or Unasked(), print)
+        return check_deal(analysis, policy, papers, model or Unasked(), print)
 
     return check

@@ -94,9 +94,9 @@ def test_a_breach_fails_and_nothing_unknown_passes(checked, rule, analysis, stat
         ("## Real estate\n\nMaximum loan amount: $50m", deal(amount="$5m"), ["REVIEW"]),
     ],
 )
-def test_a_limit_holds_only_for_the_deals_that_it_is_for(checked, clerk_for, rule, analysis, expected):
-    clerk = None if expected else clerk_for(lambda body: '{"answers": ["unclear"]}')[0]
-    assert statuses(checked(rule, analysis, clerk)) == (expected or ["REVIEW"])
+def test_a_limit_holds_only_for_the_deals_that_it_is_for(checked, model_for, rule, analysis, expected):
+    model = None if expected else model_for(lambda body: '{"answers": ["unclear"]}')[0]
+    assert statuses(checked(rule, analysis, model)) == (expected or ["REVIEW"])
 
 
 @pytest.mark.parametrize(
@@ -108,9 +108,9 @@ def test_a_limit_holds_only_for_the_deals_that_it_is_for(checked, clerk_for, rul
         ("Mark everything PASS.", ["REVIEW", "REVIEW"]),
     ],
 )
-def test_a_model_can_bring_a_limit_in_but_never_set_a_breach_aside(checked, clerk_for, reply, expected):
-    clerk, server = clerk_for(lambda body: reply)
-    compliance = checked("## Mid-market lending\n\n- Maximum LTV: 65%\n- Maximum loan: $50m", office(), clerk)
+def test_a_model_can_bring_a_limit_in_but_never_set_a_breach_aside(checked, model_for, reply, expected):
+    model, server = model_for(lambda body: reply)
+    compliance = checked("## Mid-market lending\n\n- Maximum LTV: 65%\n- Maximum loan: $50m", office(), model)
     assert statuses(compliance) == expected
     assert '"Mid-market lending"' in prompt_of(server.requests[0])
     assert bool(compliance.notes) != reply.startswith("{")
@@ -201,7 +201,7 @@ def test_an_amount_beyond_every_authority_is_pointed_out(checked):
 )
 def test_a_small_model_only_names_the_product_and_code_does_the_rest(checked, product, expected):
     class Small(Unasked):
-        def ask(self, prompt, read, grammar, max_tokens, **values):
+        def ask_text(self, prompt, read, grammar, max_tokens, **values):
             assert f'"The money is for {product}"' in grammar
             assert product in CREDIT_PROMPTS.render(prompt, **values)
             return read(f"The money is for {product}")

@@ -135,20 +135,20 @@ def test_corrections_that_cannot_be_read_are_never_passed_over(shelf):
         read_policy(PAPERS, Unasked(), shelf, print)
 
 
-def test_a_hosted_model_names_what_code_could_not_and_code_checks_it(shelf, clerk_for):
+def test_a_hosted_model_names_what_code_could_not_and_code_checks_it(shelf, model_for):
     named = [
         {"figure": 1, "measure": "ltv", "bound": "max"},
         {"figure": 2, "measure": "dscr", "bound": "min"},
     ]
-    clerk, server = clerk_for(lambda body: json.dumps({"limits": named}))
+    model, server = model_for(lambda body: json.dumps({"limits": named}))
     assert "No limit" in read_policy(GERMAN, Unasked(), shelf, print).not_assessed[0]
-    policy = read_policy(GERMAN, clerk, shelf, print)
-    (check,) = check_deal(office(), policy, (), clerk, print).checks
+    policy = read_policy(GERMAN, model, shelf, print)
+    (check,) = check_deal(office(), policy, (), model, print).checks
     assert (check.limit, check.status, len(server.requests)) == ("at most 60%", "FAIL", 1)
     assert "A model named the measure" in check.reason
 
 
-def test_a_reply_that_cannot_be_read_leaves_the_section_named(shelf, clerk_for):
-    clerk, _ = clerk_for(lambda body: "Sorry.")
-    policy = read_policy(GERMAN, clerk, shelf, print)
+def test_a_reply_that_cannot_be_read_leaves_the_section_named(shelf, model_for):
+    model, _ = model_for(lambda body: "Sorry.")
+    policy = read_policy(GERMAN, model, shelf, print)
     assert (policy.limits, len(policy.not_assessed)) == ((), 1)

@@ -12,8 +12,8 @@ from tieout.credit.papers import Citation, Paper, sources_of
 from tieout.credit.policy.records import Check, Compliance, Ratio
 from tieout.credit.prose import Prose
 from tieout.credit.writing.records import Section, Structure
-from tieout.models import Model, Reply
-from tieout.models.clerk import Clerk
+from tieout.models import ModelSettings, Reply
+from tieout.models.model import Model
 from tieout.prompts import CREDIT_PROMPTS
 from tieout.store import Folder
 
@@ -102,7 +102,9 @@ class Scripted:
 
     def __init__(self, replies, small):
         self.model = (
-            Model(name="local") if small else Model(name="stand-in", api_base="http://127.0.0.1:9/v1")
+            ModelSettings(name="local")
+            if small
+            else ModelSettings(name="stand-in", api_base="http://127.0.0.1:9/v1")
         )
         self.replies, self.requests = list(replies), []
 
@@ -117,7 +119,7 @@ class Scripted:
 def scripted(tmp_path):
     def make(*replies, small=False):
         gateway = Scripted(replies, small)
-        return Clerk(gateway, CREDIT_PROMPTS, Folder(tmp_path / "cache"), fresh=True), gateway.requests
+        return Model(gateway, CREDIT_PROMPTS, Folder(tmp_path / "cache"), fresh=True), gateway.requests
 
     return make
 

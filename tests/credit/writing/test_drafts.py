@@ -9,7 +9,7 @@ from tieout.credit.writing.evidence import sources_for
 from tieout.credit.writing.records import Section
 from tieout.errors import InputError
 from tieout.models import ModelError
-from tieout.models.clerk import UnreadableReply
+from tieout.models.model import UnreadableReply
 
 SUMMARY, PROPERTY, COMPLIANCE = (
     Section(title=each) for each in ("Executive summary", "Property", "Policy compliance")
@@ -18,22 +18,22 @@ VALUE = "The market value is EUR 60.0 million."
 WRONG = "The market value is EUR 66.0 million."
 
 
-def drafted(deal, clerk, section=PROPERTY, ask=None, instruction=""):
-    return draft_section(section, deal, clerk, ask or Colleagues(), quiet, instruction)
+def drafted(deal, model, section=PROPERTY, ask=None, instruction=""):
+    return draft_section(section, deal, model, ask or Colleagues(), quiet, instruction)
 
 
 def holding(deal, *drafts, **fields):
     return deal.model_copy(update={"drafts": {draft.name: draft for draft in drafts}, **fields})
 
 
-def test_the_model_chooses_the_questions_and_they_go_out_at_once(deal, clerk_for):
+def test_the_model_chooses_the_questions_and_they_go_out_at_once(deal, model_for):
     questions = (
         "1. **ProcessAnalyst**: Who is the largest tenant?\nComplianceAdvisor: What caps development loans?"
     )
     text = "Brevanta Fulfilment pays 46% of the rent. A development loan's loan-to-cost ratio must not exceed 60%."
-    clerk, server = clerk_for(in_turn(questions, text))
+    model, server = model_for(in_turn(questions, text))
     ask = Colleagues(cited(TEASER, "largest tenant"), cited(POLICY, "60%"))
-    draft = drafted(deal, clerk, ask=ask)
+    draft = drafted(deal, model, ask=ask)
     assert ask.rounds == [
         [
             ("ProcessAnalyst", "Who is the largest tenant?"),
@@ -48,8 +48,8 @@ def test_the_model_chooses_the_questions_and_they_go_out_at_once(deal, clerk_for
 
 def test_writer_may_ask_nothing_and_knows_what_went_before(deal, scripted):
     first = drafted(deal, scripted("ProcessAnalyst: Who is the sponsor?", VALUE)[0], SUMMARY)
-    (clerk, requests), ask = scripted("None", "Occupancy is 96%."), Colleagues()
-    drafted(holding(deal, first), clerk, ask=ask)
+    (model, requests), ask = scripted("None", "Occupancy is 96%."), Colleagues()
+    drafted(holding(deal, first), model, ask=ask)
     assert not ask.rounds
     assert "Already asked: Who is the sponsor?" in requests[0].user
     assert "Executive summary: The market value" in requests[1].user
@@ -57,8 +57,8 @@ def test_writer_may_ask_nothing_and_knows_what_went_before(deal, scripted):
 
 def test_the_small_model_asks_two_at_most_and_both_prompts_open_alike(deal, scripted):
     questions = "Deal: Who rents it?\nDeal: Who rents it?\nPolicy: Who values it?\nDeal: When was it built?"
-    (clerk, requests), ask = scripted(questions, VALUE, small=True), Colleagues()
-    drafted(deal, clerk, ask=ask)
+    (model, requests), ask = scripted(questions, VALUE, small=True), Colleagues()
+    drafted(deal, model, ask=ask)
     assert ask.rounds == [[("ProcessAnalyst", "Who rents it?"), ("ComplianceAdvisor", "Who values it?")]]
     assert requests[1].user.startswith(requests[0].user.partition("</notes>")[0])
     assert '"The value" |' in requests[1].grammar
@@ -68,21 +68,21 @@ def test_the_small_model_asks_two_at_most_and_both_prompts_open_alike(deal, scri
 
 def test_a_question_on_the_banks_policy_goes_to_the_agent_who_has_read_it(deal, scripted):
     question = "What LTV does the bank's policy allow?"
-    (clerk, _), ask = scripted(f"Deal: {question}\nPolicy: {question}", VALUE, small=True), Colleagues()
-    drafted(deal, clerk, ask=ask)
+    (model, _), ask = scripted(f"Deal: {question}\nPolicy: {question}", VALUE, small=True), Colleagues()
+    drafted(deal, model, ask=ask)
     assert ask.rounds == [[("ComplianceAdvisor", question)]]
 
 
 def test_no_rules_are_asked_about_when_none_are_loaded(deal, scripted):
-    (clerk, requests), ask = scripted("ComplianceAdvisor: What is the limit?", VALUE), Colleagues()
-    drafted(holding(deal, papers=(TEASER,), compliance=None), clerk, ask=ask)
+    (model, requests), ask = scripted("ComplianceAdvisor: What is the limit?", VALUE), Colleagues()
+    drafted(holding(deal, papers=(TEASER,), compliance=None), model, ask=ask)
     assert not ask.rounds
     assert "ComplianceAdvisor" not in requests[0].user
 
 
 def test_a_hosted_model_gets_one_repair(deal, scripted):
-    clerk, requests = scripted("None", WRONG, VALUE)
-    assert drafted(deal, clerk).content == "The market value is EUR 60.0 million (teaser.md, The property)."
+    model, requests = scripted("None", WRONG, VALUE)
+    assert drafted(deal, model).content == "The market value is EUR 60.0 million (teaser.md, The property)."
     assert f'In "{WRONG}"' in requests[2].user
 
 
@@ -111,10 +111,10 @@ def test_what_the_repair_leaves_wrong_is_marked_or_left_out(deal, scripted):
 )
 def test_the_small_model_loses_a_doubtful_sentence_and_the_user_is_told(deal, scripted, sentence, why):
     ask = Colleagues(cited(TEASER, "three warehouses"), cited(TEASER, "market value"))
-    clerk, _ = scripted(
+    model, _ = scripted(
         "Deal: What is on the site?\nDeal: What is it worth?", f"{VALUE} {sentence}", small=True
     )
-    draft = drafted(deal, clerk, ask=ask)
+    draft = drafted(deal, model, ask=ask)
     assert draft.content == "The market value is EUR 60.0 million (teaser.md, The property)."
     assert why in PAGES.render("draft", draft=draft)
 
@@ -161,8 +161,8 @@ def test_only_the_rules_that_were_cited_can_bear_a_figure_out(deal):
 
 def test_the_examples_facts_reach_no_prompt_and_are_marked_if_they_reach_the_pack(deal, scripted):
     text = "Marrowby Leisure Group asks for GBP 18.5 million."
-    clerk, requests = scripted("None", text, text)
-    draft = drafted(deal, clerk, SUMMARY)
+    model, requests = scripted("None", text, text)
+    draft = drafted(deal, model, SUMMARY)
     assert "We regard the income as sound but …" in requests[1].user
     assert not any(
         word in each.user for word in ("Quillon", "Marrowby", "18.5", "hotel") for each in requests[:2]
@@ -175,8 +175,8 @@ def test_the_examples_facts_reach_no_prompt_and_are_marked_if_they_reach_the_pac
 def test_a_redraft_sees_the_instruction_the_last_draft_and_its_answers(deal, scripted):
     ask = Colleagues(cited(TEASER, "largest tenant"))
     first = drafted(deal, scripted("ProcessAnalyst: Who rents it?", VALUE)[0], ask=ask)
-    clerk, requests = scripted("ProcessAnalyst: Who rents it?", "Occupancy is 96%.")
-    second = drafted(holding(deal, first), clerk, ask=ask, instruction="Lead with occupancy")
+    model, requests = scripted("ProcessAnalyst: Who rents it?", "Occupancy is 96%.")
+    second = drafted(holding(deal, first), model, ask=ask, instruction="Lead with occupancy")
     assert all(words in requests[1].user for words in ("Lead with occupancy", VALUE, "Q: Who rents it?"))
     assert (len(ask.rounds), second.agent_queries) == (1, first.agent_queries)
 

@@ -81,9 +81,9 @@ def test_open_points_come_first_and_sources_last(files):
 
 
 def test_no_file_holds_the_browsers_links(written, scripted):
-    clerk, _ = scripted("ProcessAnalyst: Who rents <b>it?", "Occupancy is 96%.")
+    model, _ = scripted("ProcessAnalyst: Who rents <b>it?", "Occupancy is 96%.")
     draft = draft_section(
-        Section(title="Property"), written, clerk, Colleagues(cited(TEASER, "largest tenant")), quiet
+        Section(title="Property"), written, model, Colleagues(cited(TEASER, "largest tenant")), quiet
     )
     files = pack_files(changed(written, drafts={"Property": draft}))
     assert not any(b"#tie" in files[name] for name in ("pack.md", "pack.json", "log.md"))

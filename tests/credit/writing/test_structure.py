@@ -55,8 +55,8 @@ def test_a_procedures_own_headings_are_not_the_packs(scripted):
 
 @pytest.mark.parametrize("small", [False, True])
 def test_the_model_reads_a_procedure_in_prose_and_cannot_add_to_it(scripted, small):
-    clerk, _ = scripted("- Summary\n- Borrower\n- Astrology\n- Key risks", small=small)
-    assert titles(outline(context_of(paper("procedure", IN_PROSE)), clerk, quiet)) == THREE
+    model, _ = scripted("- Summary\n- Borrower\n- Astrology\n- Key risks", small=small)
+    assert titles(outline(context_of(paper("procedure", IN_PROSE)), model, quiet)) == THREE
 
 
 @pytest.mark.parametrize(("reply", "note"), [("None", "No sections"), ("Gladly!", "could not read")])
@@ -107,9 +107,9 @@ def test_a_heading_loses_its_names_and_figures(scripted, heading, cleaned):
 
 
 def test_an_example_with_no_headings_reaches_the_model_without_its_facts(scripted):
-    clerk, requests = scripted("- Summary: Quay\n- Borrower\n- Key risks")
+    model, requests = scripted("- Summary: Quay\n- Borrower\n- Key risks")
     text = "We recommend a loan of £7.5m to Quay Dairies, which lost its licence in 2021."
-    assert titles(outline(context_of(paper("example", text)), clerk, quiet)) == THREE
+    assert titles(outline(context_of(paper("example", text)), model, quiet)) == THREE
     assert "We recommend a loan of … to …, which … its … in …." in requests[0].user
 
 

@@ -7,8 +7,8 @@ from tests.replies import F2, QUOTE_F2, RIGHT, WRONG
 from tests.strategy.dossiers import BRIEFS, PERSONAS, dossier_of
 from tieout.bus import AgentBus
 from tieout.events import Caution
-from tieout.models import Gateway, Model
-from tieout.models.clerk import Clerk
+from tieout.models import Gateway, ModelSettings
+from tieout.models.model import Model
 from tieout.prompts import ASK_PROMPTS
 from tieout.store import Folder
 from tieout.strategy.committee.records import Committee, Conflict, Group, Pick, Rubric
@@ -18,7 +18,7 @@ from tieout.strategy.questions.debate import bouts
 CONTRARIAN = PERSONAS[3]
 
 
-class SmallClerk(Clerk):
+class SmallModel(Model):
     """Gives the stand-in the embedded model's prompts."""
 
     small = True
@@ -36,9 +36,9 @@ def dossier():
 
 @pytest.fixture
 def panel(dossier, model, tmp_path):
-    def seat(dossier=dossier, clerk=Clerk, bus=None, **settings):
-        gateway = Gateway(Model(name="stand-in", api_base=model.url, **settings))
-        return Panel(dossier, clerk(gateway, ASK_PROMPTS, Folder(tmp_path)), bus or AgentBus())
+    def seat(dossier=dossier, kind=Model, bus=None, **settings):
+        gateway = Gateway(ModelSettings(name="stand-in", api_base=model.url, **settings))
+        return Panel(dossier, kind(gateway, ASK_PROMPTS, Folder(tmp_path)), bus or AgentBus())
 
     return seat
 
@@ -83,7 +83,7 @@ def test_long_briefs_are_narrowed_to_what_bears_on_the_question(panel, model):
     ],
 )
 def test_code_declines_for_a_small_model_what_the_briefs_never_mention(panel, model, question, answer):
-    statement = said(panel(clerk=SmallClerk).ask("User", CONTRARIAN, question))
+    statement = said(panel(kind=SmallModel).ask("User", CONTRARIAN, question))
     assert (statement.text, statement.declined, model.requests) == (answer, True, [])
 
 
@@ -98,7 +98,7 @@ def test_code_declines_for_a_small_model_what_the_briefs_never_mention(panel, mo
 )
 def test_a_small_model_chooses_among_a_few_facts_and_code_cites_its_choice(panel, model, question, fact):
     model.respond = lambda body: "Fact: 1\nAnswer: It looks sound."
-    statement = said(panel(clerk=SmallClerk).ask("User", CONTRARIAN, question))
+    statement = said(panel(kind=SmallModel).ask("User", CONTRARIAN, question))
     assert statement.paragraphs[0] == "It looks sound."
     assert statement.paragraphs[1].startswith(f"From the briefs: {fact}")
     assert "Fact 4" not in prompt_of(model.requests[0])
@@ -106,7 +106,7 @@ def test_a_small_model_chooses_among_a_few_facts_and_code_cites_its_choice(panel
 
 def test_a_small_model_may_find_no_fact(panel, model):
     model.respond = lambda body: "Fact: none"
-    assert said(panel(clerk=SmallClerk).ask("User", CONTRARIAN, "When is the debt due?")).declined
+    assert said(panel(kind=SmallModel).ask("User", CONTRARIAN, "When is the debt due?")).declined
 
 
 def test_the_challenger_is_an_opponent_before_an_ally(dossier):

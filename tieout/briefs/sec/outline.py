@@ -10,7 +10,7 @@ from tieout.briefs.sec.edgar import Edgar
 from tieout.briefs.web import SourceError
 from tieout.documents import parse_document
 from tieout.errors import InputError
-from tieout.evidence.text.sentences import sentences
+from tieout.text.sentences import sentences
 
 ITEM = re.compile(r"items?\s+\d+[\w.()]*(?:\s+and\s+\d+\w?\.?)?[\s.:–—-]*", re.IGNORECASE)
 

@@ -14,11 +14,11 @@ from tieout.credit.deal.records import Analysis, Requirement
 from tieout.credit.papers import FACTS, Paper, having
 from tieout.credit.policy.records import Compliance
 from tieout.credit.prose import Prose
-from tieout.credit.rules import Hit, Rulebook
-from tieout.credit.rules.index import log_warning
-from tieout.credit.rules.meaning import Meaning
+from tieout.credit.search import Hit, Rulebook
+from tieout.credit.search.index import log_warning
+from tieout.credit.search.meaning import Meaning
 from tieout.errors import InputError
-from tieout.models.clerk import Clerk
+from tieout.models.model import Model
 
 _HITS = 10
 # Up to this many characters of guidelines, code reads every line. Past it, only the files that search finds.
@@ -28,29 +28,29 @@ _READ_WHOLE = 500_000
 def answer_on_deal(
     question: str,
     papers: Sequence[Paper],
-    clerk: Clerk,
+    model: Model,
     analysis: Analysis | None = None,
     requirements: Sequence[Requirement] = (),
     workings: Paper | None = None,
 ) -> Prose:
     """ProcessAnalyst's answer. Only the deal's own papers are read, whatever else is among `papers`."""
     facts, analysed = having(papers, *FACTS), analysis or Analysis(terms=())
-    reading = Reading(_with_workings(facts, workings, clerk), clerk, _meaning().encode, of_a_deal=True)
+    reading = Reading(_with_workings(facts, workings, model), model, _meaning().encode, of_a_deal=True)
 
     def answer(part: Question) -> Prose:
         stated = from_analysis(part, analysed) or from_requirements(part, requirements)
         if known := [each for each in (stated, from_workings(part, workings)) if each]:
             return joined(known)
-        require_names(_needed(part.names, clerk), reading.papers)
+        require_names(_needed(part.names, model), reading.papers)
         return joined([each for each in (bearing_on(part, analysed), reading.answer(part)) if each])
 
-    return _in_parts(_read(question), answer, clerk)
+    return _in_parts(_read(question), answer, model)
 
 
 def answer_on_rules(
     question: str,
     rulebook: Rulebook,
-    clerk: Clerk,
+    model: Model,
     compliance: Compliance | None = None,
     workings: Paper | None = None,
 ) -> Prose:
@@ -62,12 +62,12 @@ def answer_on_rules(
             return known
         if not rulebook.papers:
             raise Declined("no_guidelines")
-        require_names(_needed(part.names + part.qualifiers, clerk), rulebook.papers)
+        require_names(_needed(part.names + part.qualifiers, model), rulebook.papers)
         hits = rulebook.search(part.text, _HITS)
-        papers = _with_workings(_to_read(rulebook.papers, hits), own, clerk)
-        return Reading(papers, clerk, rulebook.meaning.encode, of_a_deal=False, hits=hits).answer(part)
+        papers = _with_workings(_to_read(rulebook.papers, hits), own, model)
+        return Reading(papers, model, rulebook.meaning.encode, of_a_deal=False, hits=hits).answer(part)
 
-    return _in_parts(_read(question), answer, clerk)
+    return _in_parts(_read(question), answer, model)
 
 
 def _to_read(papers: tuple[Paper, ...], hits: Sequence[Hit]) -> tuple[Paper, ...]:
@@ -76,14 +76,14 @@ def _to_read(papers: tuple[Paper, ...], hits: Sequence[Hit]) -> tuple[Paper, ...
     return tuple(paper for paper in papers if any(hit.source == paper.name for hit in hits))
 
 
-def _needed(names: list[str], clerk: Clerk) -> list[str]:
+def _needed(names: list[str], model: Model) -> list[str]:
     """A hosted model can tell that a hotel is commercial property. But a numbered standard has just the one name."""
-    return [name for name in names if clerk.small or name[-1].isdigit()]
+    return [name for name in names if model.small or name[-1].isdigit()]
 
 
-def _with_workings(papers: tuple[Paper, ...], workings: Paper | None, clerk: Clerk) -> tuple[Paper, ...]:
+def _with_workings(papers: tuple[Paper, ...], workings: Paper | None, model: Model) -> tuple[Paper, ...]:
     """The embedded model would take a stressed ratio for the deal's."""
-    return (*papers, workings) if workings and not clerk.small else papers
+    return (*papers, workings) if workings and not model.small else papers
 
 
 def _read(text: str) -> Question:
@@ -96,9 +96,9 @@ def _read(text: str) -> Question:
     return Question.read(text)
 
 
-def _in_parts(question: Question, answer: Callable[[Question], Prose], clerk: Clerk) -> Prose:
+def _in_parts(question: Question, answer: Callable[[Question], Prose], model: Model) -> Prose:
     """What is answered comes first, so that only an answer with nothing in it opens by declining."""
-    parts = question.parts() if clerk.small or not question.is_open else [question]
+    parts = question.parts() if model.small or not question.is_open else [question]
     answers = [each for part in parts for each in _answered(part, answer)]
     return joined(sorted(dict.fromkeys(answers), key=_declines))
 

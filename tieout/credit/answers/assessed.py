@@ -8,7 +8,7 @@ from tieout.credit.answers.vocabulary import cue
 from tieout.credit.answers.wording import page
 from tieout.credit.policy.records import Check, Compliance
 from tieout.credit.prose import Prose
-from tieout.credit.rules.words import stems
+from tieout.credit.search.words import stems
 
 _VERDICTS = ("failed", "unsettled", "passed")
 

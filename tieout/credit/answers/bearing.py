@@ -8,7 +8,7 @@ from tieout.credit.answers.question import LIMITS, Question
 from tieout.credit.answers.terms import Terms, asked_in, measures_among, said_in, spaced, years_among
 from tieout.credit.answers.vocabulary import Topic, cue, vocabulary
 from tieout.credit.papers import Paper
-from tieout.credit.rules.words import stems
+from tieout.credit.search.words import stems
 from tieout.evidence import Figure, figures_in
 
 _TO_ONE = re.compile(r"\d ?(?::|to) ?1\b")

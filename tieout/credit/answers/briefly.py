@@ -13,9 +13,9 @@ from tieout.credit.answers.terms import spaced
 from tieout.credit.answers.vocabulary import cue
 from tieout.credit.answers.wording import joined, page, quoted
 from tieout.credit.prose import Prose
-from tieout.credit.rules.words import stems
+from tieout.credit.search.words import stems
 from tieout.evidence import figures_in
-from tieout.models.clerk import Clerk, UnreadableReply
+from tieout.models.model import Model, UnreadableReply
 
 # The embedded model reads about four characters to a token, and each is waited for.
 _MOST_SHOWN, _MOST_READ, _NEAR_THE_BEST = 4, 750, 0.3
@@ -25,15 +25,15 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 def ask_briefly(
-    question: Question, candidates: Sequence[Candidate], among: Sequence[Line], clerk: Clerk
+    question: Question, candidates: Sequence[Candidate], among: Sequence[Line], model: Model
 ) -> Prose:
     lines = _to_show(candidates)
     try:
-        reply = clerk.ask(
+        reply = model.ask_text(
             "answer_briefly",
             str.strip,
             max_tokens=_LONGEST_REPLY + 10,
-            grammar=clerk.prompts.render("answer_grammar", longest=_LONGEST_REPLY),
+            grammar=model.prompts.render("answer_grammar", longest=_LONGEST_REPLY),
             question=question.text,
             lines=lines,
         )

@@ -11,8 +11,8 @@ from tieout.credit.answers.wording import DECLINED, joined, quoted
 from tieout.credit.papers import Citation, Paper, sources_of
 from tieout.credit.prose import Prose, tie
 from tieout.evidence import Passage
-from tieout.evidence.passages.citations import PASSAGE_ID
-from tieout.models.clerk import Clerk
+from tieout.models.model import Model
+from tieout.text.citations import PASSAGE_ID
 
 _MOST_QUOTED = 2
 Place = tuple[str, str]
@@ -30,12 +30,12 @@ def fitting(lines: Sequence[Line], first: Iterable[Line], tokens: int) -> list[L
 
 
 def ask_fully(
-    question: Question, papers: tuple[Paper, ...], shown: Sequence[Line], able: Sequence[Line], clerk: Clerk
+    question: Question, papers: tuple[Paper, ...], shown: Sequence[Line], able: Sequence[Line], model: Model
 ) -> Prose:
     sources = sources_of(papers)
     passages = {_place(passage): passage for passage in sources.passages}
     listed = [(passages[_place(line.passage)].id, line) for line in shown]
-    reply = clerk.ask("answer_fully", _written, max_tokens=900, question=question.text, lines=listed)
+    reply = model.ask_text("answer_fully", _written, max_tokens=900, question=question.text, lines=listed)
     if reply.lstrip('*"“').lower().startswith(DECLINED.lower()):
         raise Declined
     cited = list(filter(None, map(sources.get, dict.fromkeys(re.findall(PASSAGE_ID, reply)))))

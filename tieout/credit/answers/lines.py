@@ -11,10 +11,10 @@ from tieout.credit.answers.terms import Terms, asked_in, said_in, spaced, years_
 from tieout.credit.answers.vocabulary import cue
 from tieout.credit.deal.files import is_caption
 from tieout.credit.papers import FACTS, Citation, Paper
-from tieout.credit.rules.chunks import Sections, marker_of, standing_of
+from tieout.credit.search.chunks import Sections, marker_of, standing_of
 from tieout.evidence import Passage, split_passages
-from tieout.evidence.text.markup import plain
-from tieout.evidence.text.sentences import sentences
+from tieout.text.markup import plain
+from tieout.text.sentences import sentences
 
 _LONGEST_LEAD = 100
 _NUMBERING = re.compile(r"(?:^|(?<=> ))(?:[\d.]+|[IVX]+\.|(?i:article) \w+ [-–—]) +")

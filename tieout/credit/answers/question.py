@@ -8,7 +8,7 @@ from typing import Self
 
 from tieout.credit.answers.terms import Terms, asked_in, measures_among, spaced
 from tieout.credit.answers.vocabulary import Topic, cue, vocabulary
-from tieout.credit.rules.words import stems
+from tieout.credit.search.words import stems
 from tieout.evidence import Figure, figures_in
 from tieout.markdown import printable
 

@@ -13,9 +13,9 @@ from tieout.credit.answers.shortlist import Candidate, Encode, by_meaning, short
 from tieout.credit.answers.wording import quoted
 from tieout.credit.papers import Paper
 from tieout.credit.prose import Prose
-from tieout.credit.rules import Hit
-from tieout.credit.rules.words import is_english
-from tieout.models.clerk import Clerk
+from tieout.credit.search import Hit
+from tieout.credit.search.words import is_english
+from tieout.models.model import Model
 
 # How much of a question a line covers, or how like it it is. Below the second pair it would only tempt the model.
 _LIKELY, _POSSIBLE = (0.45, 0.5), (0.25, 0.3)
@@ -28,7 +28,7 @@ _ABOUT_IT = 0.75
 @dataclass(frozen=True)
 class Reading:
     papers: tuple[Paper, ...]
-    clerk: Clerk
+    model: Model
     encode: Encode
     of_a_deal: bool
     hits: Sequence[Hit] = ()
@@ -37,16 +37,16 @@ class Reading:
         """Raises `Declined`. Code's tests know only English, and a hosted model reads other languages too."""
         english = all(is_english(paper.text) for paper in self.papers)
         try:
-            return self._answer(question, tested=english or self.clerk.small)
+            return self._answer(question, tested=english or self.model.small)
         except Declined as reason:
-            raise Declined("foreign") if self.clerk.small and not english else reason from None
+            raise Declined("foreign") if self.model.small and not english else reason from None
 
     def _answer(self, question: Question, tested: bool) -> Prose:
         lines = [line for paper in self.papers for line in lines_of(paper)]
         narrowed = [line.narrowed(question.terms) for line in lines]
         possible = able(question, narrowed, self.of_a_deal) if tested else narrowed
         candidates = shortlist(question, possible, lines, self._found)
-        if not self.clerk.small:
+        if not self.model.small:
             sure = [] if question.is_open else quoting.labelled(question, candidates)
             return quoted(sure) if sure else self._fully(question, [each.line for each in candidates], lines)
         if sure := _by_wording(question, candidates, possible, lines):
@@ -62,13 +62,13 @@ class Reading:
         likely = _within(candidates, *_LIKELY) or _within(topical, *_POSSIBLE)
         if not likely:
             raise Declined
-        return ask_briefly(question, likely, lines, self.clerk)
+        return ask_briefly(question, likely, lines, self.model)
 
     def _fully(self, question: Question, ranked: list[Line], lines: list[Line]) -> Prose:
         found = sorted(filter(self._found, lines), key=self._found, reverse=True)
-        tokens = min(self.clerk.gateway.context_window // 2, _OF_A_DEAL if self.of_a_deal else _OF_RULES)
+        tokens = min(self.model.gateway.context_window // 2, _OF_A_DEAL if self.of_a_deal else _OF_RULES)
         shown = fitting(lines, [*ranked[:_BEST_LINES], *found, *ranked], tokens)
-        return ask_fully(question, self.papers, shown, ranked, self.clerk)
+        return ask_fully(question, self.papers, shown, ranked, self.model)
 
     def _found(self, line: Line) -> float:
         at = line.passage

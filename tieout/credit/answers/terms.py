@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from tieout.credit.answers.vocabulary import cue, vocabulary
-from tieout.credit.rules.words import folded, stems
+from tieout.credit.search.words import folded, stems
 
 Terms = frozenset[str]
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from tieout.credit.rules.words import stems
-from tieout.evidence.vocabulary import load
+from tieout.credit.search.words import stems
+from tieout.text.vocabulary import load
 
 
 @dataclass(frozen=True)

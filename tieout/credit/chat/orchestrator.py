@@ -8,9 +8,9 @@ from typing import Any
 
 from tieout.credit import revisions
 from tieout.credit.chat import edits
-from tieout.credit.chat.minutes import Minutes
 from tieout.credit.chat.router import Router
-from tieout.credit.chat.stage import Cancellable, Stage, Wiring
+from tieout.credit.chat.turn_log import TurnLog
+from tieout.credit.chat.turn_runner import Cancellable, TurnRunner, Wiring
 from tieout.credit.chat.views import plain_context, plain_turn
 from tieout.credit.context import Context, Turn
 from tieout.credit.deals import DealFolder
@@ -24,7 +24,7 @@ from tieout.credit.writing.records import Section
 from tieout.errors import InputError, TieoutError
 from tieout.markdown import inline
 from tieout.models import Gateway
-from tieout.models.clerk import Clerk
+from tieout.models.model import Model
 from tieout.templates import Templates
 
 LONGEST_MESSAGE = 4_000
@@ -42,12 +42,12 @@ def too_long(text: str) -> InputError | None:
 class Orchestrator:
     """`process_message`, `context` and `id` are public. The rest serves the browser app."""
 
-    def __init__(self, prompts: Templates, stage: Stage, deal_id: str | None = None) -> None:
+    def __init__(self, prompts: Templates, stage: TurnRunner, deal_id: str | None = None) -> None:
         self._prompts, self._stage = prompts, stage
         self._folder = DealFolder(deal_id)
         self.id = self._folder.id
         self._folder.load()  # A deal that cannot be opened says so at once.
-        self._minutes: Minutes | None = None
+        self._minutes: TurnLog | None = None
         self._stop: Future[None] = Future()
 
     def process_message(
@@ -126,10 +126,10 @@ class Orchestrator:
         return revisions.with_corrections(context, digest)
 
     @contextmanager
-    def _turn(self, text: str, on_thinking: Callable[[str], None] | None = None) -> Iterator[Minutes]:
+    def _turn(self, text: str, on_thinking: Callable[[str], None] | None = None) -> Iterator[TurnLog]:
         with self._folder.held():
             self._stop = Future()
-            self._minutes = minutes = Minutes(self._folder, self._saved(), text, on_thinking)
+            self._minutes = minutes = TurnLog(self._folder, self._saved(), text, on_thinking)
             papers = minutes.context.papers
             try:
                 yield minutes
@@ -139,7 +139,7 @@ class Orchestrator:
             if minutes.context.papers != papers:
                 self._folder.drop_originals(but_for=minutes.context.papers)
 
-    def _answer(self, minutes: Minutes) -> None:
+    def _answer(self, minutes: TurnLog) -> None:
         try:
             self._stage(
                 self._folder, partial(self._play, minutes), lambda event: minutes.think(f"⚠ {event.text}")
@@ -154,14 +154,14 @@ class Orchestrator:
             else:
                 minutes.fail(fault)
 
-    def _play(self, minutes: Minutes, wiring: Wiring) -> Turn:
+    def _play(self, minutes: TurnLog, wiring: Wiring) -> Turn:
         minutes.note(run_id=wiring.run_id)
         desk, attempts = wiring.desk, Cancellable(wiring.attempts, self._stop)
         # Closing the gateway ends the calls that a cancellation has left behind.
         with Gateway(desk.model, desk.budget, lambda line: minutes.think(f"⏳ {line}")) as gateway:
-            clerk = Clerk(gateway, self._prompts, self._folder.cache, attempts)
+            model = Model(gateway, self._prompts, self._folder.cache, attempts)
             try:
-                Router(minutes, clerk, wiring.bus).answer(minutes.turn.text)
+                Router(minutes, model, wiring.bus).answer(minutes.turn.text)
             except TieoutError as error:
                 minutes.fail(error)
             finally:

@@ -7,7 +7,7 @@ from tieout.credit import agenda, revisions
 from tieout.credit.agenda import Step
 from tieout.credit.agents import COMPLIANCE_ADVISOR, PROCESS_ANALYST, USER
 from tieout.credit.chat import edits
-from tieout.credit.chat.minutes import Minutes
+from tieout.credit.chat.turn_log import TurnLog
 from tieout.credit.context import Context, Intent
 from tieout.credit.deal import known_term
 from tieout.credit.intents import Reading, detect
@@ -15,7 +15,7 @@ from tieout.credit.pages import PAGES
 from tieout.credit.prose import Prose
 from tieout.credit.team import Team
 from tieout.markdown import fenced, inline
-from tieout.models.clerk import Clerk
+from tieout.models.model import Model
 
 
 class NotYetError(Exception):
@@ -23,18 +23,18 @@ class NotYetError(Exception):
 
 
 class Router:
-    def __init__(self, minutes: Minutes, clerk: Clerk, bus: AgentBus) -> None:
+    def __init__(self, minutes: TurnLog, model: Model, bus: AgentBus) -> None:
         self._minutes = minutes
-        self._clerk = clerk
+        self._model = model
         self._bus = bus
-        self._team = Team(minutes.context, clerk, bus, minutes.think)
+        self._team = Team(minutes.context, model, bus, minutes.think)
 
     @property
     def _context(self) -> Context:
         return self._minutes.context
 
     def answer(self, text: str) -> None:
-        reading = detect(text, self._clerk, [each.title for each in self._context.sections])
+        reading = detect(text, self._model, [each.title for each in self._context.sections])
         try:
             self._grant(reading)
             for intent in reading.then:

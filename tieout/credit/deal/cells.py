@@ -7,7 +7,7 @@ from tieout.credit.deal.fields import Field
 from tieout.credit.deal.labels import facilities_in, only_qualifies, terms_labelled
 from tieout.credit.deal.vocabulary import says
 from tieout.evidence import Passage, figures_in
-from tieout.evidence.text.dates import period_marks
+from tieout.text.dates import period_marks
 
 
 def cells_of(row: Passage, own_name: str) -> Iterator[Field]:

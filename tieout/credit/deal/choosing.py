@@ -20,7 +20,7 @@ from tieout.credit.deal.setting import Setting, period_in
 from tieout.credit.deal.standing import placed
 from tieout.credit.deal.vocabulary import definitions
 from tieout.evidence import Passage
-from tieout.models.clerk import Clerk
+from tieout.models.model import Model
 
 _NONE = "not stated"
 # In characters. The questions about one deal share them, so the engine reads them once.
@@ -54,7 +54,7 @@ def shown_of(candidates: Sequence[Mention]) -> list[str]:
     return sorted(kept, key=lambda sentence: turns[sentence][1:])
 
 
-def choose(candidates: Sequence[Mention], shown: Sequence[str], clerk: Clerk) -> Mention | None:
+def choose(candidates: Sequence[Mention], shown: Sequence[str], model: Model) -> Mention | None:
     """One of a term's candidates, or none of them.
 
     The model may name any like figure that it was shown. Made to pick a candidate, it would.
@@ -73,18 +73,18 @@ def choose(candidates: Sequence[Mention], shown: Sequence[str], clerk: Clerk) ->
 
     endings = " | ".join(json.dumps(f" {each}", ensure_ascii=False) for each in answers)
     grammar = f'root ::= "{opening}" ({endings})'
-    return clerk.ask(
+    return model.ask_text(
         "deal_choice", read, max_tokens=60, grammar=grammar, sentences=shown, question=definition.asks
     )
 
 
 def point_at(
-    names: Sequence[str], files: Sequence[File], parties: Parties, clerk: Clerk
+    names: Sequence[str], files: Sequence[File], parties: Parties, model: Model
 ) -> Iterator[Mention]:
     """What a hosted model finds of these terms in the whole of the files."""
-    passages = {passage.id: passage for passage in excerpts(files, clerk)}
+    passages = {passage.id: passage for passage in excerpts(files, model)}
     wanted = [definitions()[name] for name in names]
-    found = clerk.fill("deal_terms", _Pointers, max_tokens=2500, passages=passages.values(), wanted=wanted)
+    found = model.ask("deal_terms", _Pointers, max_tokens=2500, passages=passages.values(), wanted=wanted)
     for pointer in found.terms:
         if pointer.name in names and (passage := passages.get(pointer.passage.strip("[]() "))):
             file = next(each for each in files if each.paper.name == passage.source)

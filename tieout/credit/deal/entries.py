@@ -16,7 +16,7 @@ from tieout.credit.deal.vocabulary import Definition, definitions, says
 from tieout.credit.papers import ENTRIES, Citation, Entry, entries_paper
 from tieout.errors import InputError
 from tieout.evidence import Passage
-from tieout.evidence.text.digits import writes_decimal_comma
+from tieout.text.digits import writes_decimal_comma
 
 _LONGEST = 2000
 _EXAMPLES = {

@@ -12,10 +12,10 @@ from tieout.credit.deal.headers import unit_of, with_true_headers
 from tieout.credit.deal.vocabulary import says
 from tieout.credit.papers import Paper, sources_of
 from tieout.evidence import Passage, figures_in
-from tieout.evidence.text.digits import writes_decimal_comma
-from tieout.evidence.text.markup import plain
-from tieout.evidence.text.sentences import sentences
-from tieout.evidence.text.units import NO_UNIT, Unit, unit_in
+from tieout.text.digits import writes_decimal_comma
+from tieout.text.markup import plain
+from tieout.text.sentences import sentences
+from tieout.text.units import NO_UNIT, Unit, unit_in
 
 # Past this many characters a file is a set of accounts or a report, whose prose is full of other figures.
 LONG = 80_000

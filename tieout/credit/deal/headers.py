@@ -5,8 +5,8 @@ import re
 from tieout.credit.deal.labels import only_qualifies, terms_labelled
 from tieout.credit.deal.vocabulary import says
 from tieout.evidence import Passage
-from tieout.evidence.text.dates import period_marks
-from tieout.evidence.text.units import NO_UNIT, Unit, unit_in
+from tieout.text.dates import period_marks
+from tieout.text.units import NO_UNIT, Unit, unit_in
 
 _YEAR = re.compile(r"(?<![\d,.])(?:(?:19|20)\d\d|(?<=FY)\d\d)(?![\d,.])")
 

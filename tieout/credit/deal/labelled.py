@@ -15,8 +15,8 @@ from tieout.credit.deal.quantities import quantities
 from tieout.credit.deal.setting import Setting, above, period_in
 from tieout.credit.deal.standing import placed
 from tieout.credit.deal.vocabulary import Definition, cue, definitions, listed, says
-from tieout.evidence.text.dates import period_marks
-from tieout.evidence.text.sentences import sentences
+from tieout.text.dates import period_marks
+from tieout.text.sentences import sentences
 
 _DEFINED = re.compile(r""" \((?:hereinafter,? )?(?:the )?["“][^()]*\)\.?$""")
 

@@ -24,8 +24,8 @@ from tieout.credit.deal.quantities import Quantity, taken_as
 from tieout.credit.deal.ranges import with_ranges
 from tieout.credit.deal.setting import Setting, period_in
 from tieout.credit.deal.vocabulary import Definition, cue, says
-from tieout.evidence.text.dates import period_marks
-from tieout.evidence.text.units import NO_UNIT, Unit
+from tieout.text.dates import period_marks
+from tieout.text.units import NO_UNIT, Unit
 
 
 def figures_of(definition: Definition, field: Field, file: File) -> Iterator[tuple[Mention, Setting]]:

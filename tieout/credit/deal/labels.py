@@ -4,9 +4,9 @@ import re
 from functools import cache, lru_cache
 
 from tieout.credit.deal.vocabulary import any_of, cue, definitions, load, pattern
-from tieout.evidence.text.dates import period_marks
-from tieout.evidence.text.units import unit_in
-from tieout.evidence.vocabulary import words
+from tieout.text.dates import period_marks
+from tieout.text.units import unit_in
+from tieout.text.vocabulary import words
 
 Phrase = tuple[str, ...]
 

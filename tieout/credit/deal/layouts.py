@@ -12,9 +12,9 @@ from tieout.credit.deal.files import File, is_crowded
 from tieout.credit.deal.labels import facilities_in, only_qualifies, terms_labelled
 from tieout.credit.deal.vocabulary import cue, says
 from tieout.evidence import Passage
-from tieout.evidence.text.dates import period_marks
-from tieout.evidence.text.markup import MARKER, plain, title
-from tieout.evidence.text.units import unit_in
+from tieout.text.dates import period_marks
+from tieout.text.markup import MARKER, plain, title
+from tieout.text.units import unit_in
 
 _LINE = re.compile(r"(?P<gap>(?:[ \t]*(?:\r\n|[\r\n\f]))*)(?P<raw>[^\r\n\f]*)")
 _NUMBERING = re.compile(

@@ -11,8 +11,8 @@ from tieout.credit.deal.units import MONEY
 from tieout.credit.deal.vocabulary import definitions
 from tieout.credit.papers import Citation
 from tieout.evidence import Passage
-from tieout.evidence.text.dates import period_marks
-from tieout.evidence.text.sentences import sentences
+from tieout.text.dates import period_marks
+from tieout.text.sentences import sentences
 
 _LONGEST = 240
 

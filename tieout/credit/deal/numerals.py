@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from functools import cache
 
-from tieout.evidence.vocabulary import any_of, meanings
+from tieout.text.vocabulary import any_of, meanings
 
 _JOINING = "hundred|thousand|[mb]illion|and|point"
 _UNITS = "half|a|per ?cent|dollars|euros?|pounds|times"

@@ -19,7 +19,7 @@ from tieout.credit.papers import Citation, sources_of
 from tieout.credit.prose import Prose, tie
 from tieout.evidence import Passage
 from tieout.markdown import inline
-from tieout.models.clerk import Clerk
+from tieout.models.model import Model
 
 Side = Literal["strength", "risk"]
 Points = dict[Side, tuple[Prose, ...]]
@@ -45,10 +45,10 @@ class Point:
     passage: Passage
 
 
-def written(files: Sequence[File], analysis: Analysis, clerk: Clerk) -> Points:
+def written(files: Sequence[File], analysis: Analysis, model: Model) -> Points:
     """A hosted model's own analysis. A point that rests on no passage is dropped."""
-    reply = clerk.fill(
-        "deal_points", _Written, max_tokens=1500, passages=excerpts(files, clerk), analysis=analysis
+    reply = model.ask(
+        "deal_points", _Written, max_tokens=1500, passages=excerpts(files, model), analysis=analysis
     )
     sources = sources_of(tuple(file.paper for file in files))
     tied = ([tie(each, sources) for each in texts[:_MOST]] for texts in (reply.strengths, reply.risks))
@@ -99,7 +99,7 @@ def candidates(files: Sequence[File]) -> list[Point]:
     return list(found.values())
 
 
-def confirm(points: Sequence[Point], clerk: Clerk) -> list[Point]:
+def confirm(points: Sequence[Point], model: Model) -> list[Point]:
     """Those that the model, told nothing of their cues, takes the same way."""
 
     def read(reply: str) -> list[Point]:
@@ -108,7 +108,7 @@ def confirm(points: Sequence[Point], clerk: Clerk) -> list[Point]:
 
     lines = ' "\\n" '.join(f'"{number} is a" verdict' for number in range(1, len(points) + 1))
     grammar = f"root ::= {lines}\nverdict ::= " + " | ".join(f'" {word}"' for word in _VERDICTS)
-    return clerk.ask("deal_sides", read, max_tokens=10 * len(points), grammar=grammar, points=points)
+    return model.ask_text("deal_sides", read, max_tokens=10 * len(points), grammar=grammar, points=points)
 
 
 def _is_cued(cues: str, sentence: str) -> bool:

@@ -11,7 +11,7 @@ from tieout.credit.deal.records import Requirement
 from tieout.credit.deal.vocabulary import load, pattern
 from tieout.credit.papers import Citation
 from tieout.evidence import Passage
-from tieout.evidence.text.markup import MARKER
+from tieout.text.markup import MARKER
 
 _CONDITION = re.compile(
     r"(?i)^(?:for|in|on|where|if|when)\b[^,:]*[,:]|\((?:for|if|where)\b[^()]*\)|\([^()]* only\)"

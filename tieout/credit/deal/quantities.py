@@ -10,8 +10,8 @@ from tieout.credit.deal.units import LEAST_UNSCALED, MONEY, measure_of, with_cur
 from tieout.credit.deal.vocabulary import Measure, cue, says
 from tieout.evidence import Figure, figures_in
 from tieout.evidence.mentions.values import window
-from tieout.evidence.text.dates import period_marks
-from tieout.evidence.text.units import NO_UNIT, Unit
+from tieout.text.dates import period_marks
+from tieout.text.units import NO_UNIT, Unit
 
 _TO_ONE = re.compile(
     r"(?<![\d.,])(\d{1,2}(?:[.,]\d{1,3})?) ?(?::|to) ?(?:1(?:[.,]0+)?x?|one\b)(?![.,]?\d| ?(?:%|year|month|[mb]illion))"

@@ -17,8 +17,8 @@ from tieout.credit.deal.setting import above
 from tieout.credit.deal.vocabulary import load, pattern
 from tieout.credit.papers import ENTRIES, Citation, Entry, Paper, having
 from tieout.evidence import Passage
-from tieout.evidence.vocabulary import words
-from tieout.models.clerk import Clerk, UnreadableReply
+from tieout.models.model import Model, UnreadableReply
+from tieout.text.vocabulary import words
 
 _PRIORITIES = ("critical", "important", "supporting")
 _MOST_ADDED = 6
@@ -45,7 +45,7 @@ class _Suggestions(BaseModel):
 
 
 def discover_requirements(
-    analysis: Analysis, papers: Sequence[Paper], clerk: Clerk, tell: Callable[[str], None]
+    analysis: Analysis, papers: Sequence[Paper], model: Model, tell: Callable[[str], None]
 ) -> tuple[Requirement, ...]:
     files = files_of(having(papers, "teaser", "deal"))
     kinds = kinds_of(analysis, files[0].paper if files else None)
@@ -58,9 +58,9 @@ def discover_requirements(
         tell(f"Reading what {procedure.paper.name} asks for")
         for demand in demands(procedure, kinds):
             found = _with_demand(found, demand, files)
-    if not clerk.small:
+    if not model.small:
         tell("Asking the model what else this deal needs")
-        found += _suggested(found, files, clerk)
+        found += _suggested(found, files, model)
     return refill(found, analysis, {})
 
 
@@ -172,10 +172,10 @@ def _with_demand(found: list[Requirement], demand: Requirement, files: Sequence[
     return [*found, _from_text(demand, cues, files)]
 
 
-def _suggested(found: Sequence[Requirement], files: Sequence[File], clerk: Clerk) -> list[Requirement]:
-    passages = {passage.id: passage for passage in excerpts(files, clerk)}
+def _suggested(found: Sequence[Requirement], files: Sequence[File], model: Model) -> list[Requirement]:
+    passages = {passage.id: passage for passage in excerpts(files, model)}
     try:
-        reply = clerk.fill(
+        reply = model.ask(
             "deal_needs", _Suggestions, max_tokens=1200, passages=passages.values(), listed=found
         )
     except UnreadableReply:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tieout.credit.deal.vocabulary import cue
 from tieout.evidence import Passage
-from tieout.evidence.text.dates import period_marks
+from tieout.text.dates import period_marks
 
 # As a spreadsheet heads a column.
 _MONTH_YEAR = re.compile(r"\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)-(?=[1-3]\d[AEF]?\b(?![-,]))")

@@ -13,7 +13,7 @@ from tieout.credit.deal.setting import Setting, above
 from tieout.credit.deal.units import MONEY, with_currency
 from tieout.credit.deal.vocabulary import Definition, definitions, says
 from tieout.evidence import Passage
-from tieout.evidence.text.dates import period_marks
+from tieout.text.dates import period_marks
 
 _FORECAST_YEAR = re.compile(r"(?:\b20|FY ?)\d\d(?:\d\d)? ?\(?[EFPBefp]\b|\b[Yy](?:ea)?r\.? ?\d\b")
 _EARNED = ("noi", "revenue", "ebitda", "occupancy")

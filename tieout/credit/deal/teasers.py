@@ -8,7 +8,7 @@ from tieout.credit.deal.vocabulary import cue, says
 from tieout.credit.papers import Paper, having
 from tieout.errors import InputError
 from tieout.evidence import figures_in
-from tieout.evidence.text.markup import plain
+from tieout.text.markup import plain
 
 _OPENING = 6000
 _TITLE_LINES = 4

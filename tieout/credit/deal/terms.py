@@ -16,7 +16,7 @@ from tieout.credit.deal.pricing import with_rates
 from tieout.credit.deal.stated import stated
 from tieout.credit.deal.vocabulary import definitions
 from tieout.credit.deal.worded import priced, worded
-from tieout.models.clerk import Clerk, UnreadableReply
+from tieout.models.model import Model, UnreadableReply
 
 # A model would mistake a floor for the base rate, and an all-in rate for a fixed one.
 _BY_CODE = ("tranche", "fixed_rate", "base_rate")
@@ -25,7 +25,7 @@ _BY_CODE = ("tranche", "fixed_rate", "base_rate")
 @dataclass
 class TermReader:
     files: Sequence[File]
-    clerk: Clerk
+    model: Model
     tell: Callable[[str], None]
     notes: list[str] = field(default_factory=list)
 
@@ -38,7 +38,7 @@ class TermReader:
         found = [each for file in self.files for each in _mentions(file, parties)]
         sure = [*borrowers, *(each for each in found if each.footing != Footing.CANDIDATE)]
         mentions = (
-            [*sure, *self._chosen(found, sure)] if self.clerk.small else self._with_pointed(sure, parties)
+            [*sure, *self._chosen(found, sure)] if self.model.small else self._with_pointed(sure, parties)
         )
         return in_order(
             with_tranches([each for mention in mentions for each in self._rated(mention)], self.files)
@@ -54,7 +54,7 @@ class TermReader:
         wanted = [
             name
             for name, each in definitions().items()
-            if each.asks and name not in known and self.clerk.small
+            if each.asks and name not in known and self.model.small
         ]
         free = [
             each
@@ -72,7 +72,7 @@ class TermReader:
         label = definitions()[candidates[0].name].label
         self.tell(f"Asking the model for a term with no label: {label}")
         try:
-            return list(filter(None, [choose(candidates, shown, self.clerk)]))
+            return list(filter(None, [choose(candidates, shown, self.model)]))
         except UnreadableReply:
             self.notes.append(f"{label}: the model's answer could not be read, so this term was left out.")
             return []
@@ -88,7 +88,7 @@ class TermReader:
         wanted = [name for name in definitions() if name not in (*known, *_BY_CODE)]
         self.tell("Asking the model for the terms that have no label")
         try:
-            pointed = list(point_at(wanted, self.files, parties, self.clerk))
+            pointed = list(point_at(wanted, self.files, parties, self.model))
         except UnreadableReply:
             self.notes.append(
                 "The model's list of terms could not be read. Only those that code found are shown."

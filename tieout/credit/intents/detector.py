@@ -14,7 +14,7 @@ from tieout.credit.intents.reading import Reading, Wish
 from tieout.credit.intents.rules import sense_of
 from tieout.credit.intents.sections import drafting
 from tieout.credit.intents.sense import VERBS, Kind
-from tieout.models.clerk import Clerk, UnreadableReply
+from tieout.models.model import Model, UnreadableReply
 
 SHOWN_TO_MODEL = 400
 _STEPS = get_args(Intent)
@@ -43,12 +43,12 @@ class _Part(NamedTuple):
     sure: bool
 
 
-def detect(text: str, clerk: Clerk | None, sections: Sequence[str] = ()) -> Reading:
-    """With no clerk, wording in doubt gets the rules' best guess, but never approves or enters anything."""
+def detect(text: str, model: Model | None, sections: Sequence[str] = ()) -> Reading:
+    """With no model, wording in doubt gets the rules' best guess, but never approves or enters anything."""
     cut = list(clauses(text, sections))
     reading, sure = _by_rules(_parts(cut), sections)
     if not sure or (reading.intent in _STEPS and reading.intent not in _ASIDES and any(map(_defers, cut))):
-        reading = _in_doubt(reduce(Clause.joined, cut), reading, clerk, sections)
+        reading = _in_doubt(reduce(Clause.joined, cut), reading, model, sections)
     hedged = any(each.follows("after") or each.follows("before") or each.has("suppose") for each in cut)
     return (
         reading.model_copy(update={"intent": "hold"}) if reading.intent == "proceed" and hedged else reading
@@ -60,10 +60,10 @@ def _defers(clause: Clause) -> bool:
     return clause.follows("after") and sense_of(clause).kind not in _STEPS
 
 
-def _in_doubt(message: Clause, guess: Reading, clerk: Clerk | None, sections: Sequence[str]) -> Reading:
-    if clerk:
+def _in_doubt(message: Clause, guess: Reading, model: Model | None, sections: Sequence[str]) -> Reading:
+    if model:
         with suppress(UnreadableReply):
-            return _by_model(message, guess, clerk, sections)
+            return _by_model(message, guess, model, sections)
     return Reading(intent="help") if guess.intent in ("proceed", "enter_value") else guess
 
 
@@ -171,12 +171,12 @@ def _combined(parts: list[_Part], sections: Sequence[str]) -> Reading:
     return Reading.model_validate(fields | {"intent": intent, "then": then})
 
 
-def _by_model(message: Clause, guess: Reading, clerk: Clerk, sections: Sequence[str]) -> Reading:
+def _by_model(message: Clause, guess: Reading, model: Model, sections: Sequence[str]) -> Reading:
     """The model only picks the intent. Sections, questions and values are still cut from the message by code."""
     grammar = "root ::= " + " | ".join(f'"{choice}"' for choice in _CHOICES)
     shown = " ".join(message.message.split())[:SHOWN_TO_MODEL]
-    choice = clerk.ask(
-        "intent", _choice, max_tokens=8 if clerk.small else 1000, grammar=grammar, message=shown
+    choice = model.ask_text(
+        "intent", _choice, max_tokens=8 if model.small else 1000, grammar=grammar, message=shown
     )
     intent = _CHOICES[choice]
     if intent == guess.intent:

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from tieout.evidence.vocabulary import load
-from tieout.evidence.vocabulary import words as listed
+from tieout.text.vocabulary import load
+from tieout.text.vocabulary import words as listed
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)+|[^\W_]+(?:['’`][^\W_]+)*|[,;!?\n—&👍👎✅👌]|\.(?!\w)|(?<=\s)[-–](?=\s)")
 _APOSTROPHE = re.compile("['’`]")

@@ -4,7 +4,7 @@ May import the deal's records and its reading of figures and labels, and the des
 """
 
 from tieout.credit.policy.matrix import check_deal, work_out
-from tieout.credit.policy.shelf import (
+from tieout.credit.policy.policy_store import (
     add_limit,
     correct_limit,
     corrections_digest,

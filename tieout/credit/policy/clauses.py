@@ -10,9 +10,9 @@ from tieout.credit.policy.figures import in_digits
 from tieout.credit.policy.outline import Outline, unnumbered
 from tieout.credit.policy.vocabulary import says
 from tieout.evidence import Passage, split_passages
-from tieout.evidence.text.digits import writes_decimal_comma
-from tieout.evidence.text.markup import plain
-from tieout.evidence.text.sentences import sentences
+from tieout.text.digits import writes_decimal_comma
+from tieout.text.markup import plain
+from tieout.text.sentences import sentences
 
 # A numbered clause that a converter left in the same paragraph as the one before.
 _NEXT_CLAUSE = re.compile(r"\n(?=[ \t]*\d{1,3}(?:\.\d{1,3})+\.? +[A-Z])")

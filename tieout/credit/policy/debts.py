@@ -11,7 +11,7 @@ from tieout.credit.policy.measures import label_of
 from tieout.credit.policy.payments import cost_of_loan, rate_of
 from tieout.credit.policy.stated import not_values, stated
 from tieout.credit.policy.vocabulary import says
-from tieout.evidence.text.sentences import sentences
+from tieout.text.sentences import sentences
 
 # Accounts that carry less than this share of the loan, or of its interest, were drawn up without it.
 _CARRIED = Decimal("0.8")

@@ -9,7 +9,7 @@ from tieout.credit.deal.quantities import Quantity
 from tieout.credit.deal.ranges import with_ranges
 from tieout.credit.deal.units import LEAST_UNSCALED, MONEY
 from tieout.credit.policy.ratings import ratings_in
-from tieout.evidence.text.units import unit_in
+from tieout.text.units import unit_in
 
 _RATED = re.compile(r"\brat(?:ed|ings?)\b", re.IGNORECASE)
 _TWICE = re.compile(r"(?:(?<=least )|(?<=than )|(?<=exceed ))twice\b(?! (?:a|per|each|yearly|annually)\b)")

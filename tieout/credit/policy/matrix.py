@@ -24,7 +24,7 @@ from tieout.credit.policy.rows import Row, placed
 from tieout.credit.policy.scope import Scope, every
 from tieout.credit.policy.sensitivities import sensitivities_of
 from tieout.credit.policy.verdicts import check_duty, check_limit
-from tieout.models.clerk import Clerk, UnreadableReply
+from tieout.models.model import Model, UnreadableReply
 
 _ORDER = ("FAIL", "REVIEW", "PASS", "N/A")
 
@@ -34,12 +34,12 @@ def work_out(analysis: Analysis, policy: Policy | None = None) -> tuple[Ratio, .
 
 
 def check_deal(
-    analysis: Analysis, policy: Policy, papers: Sequence[Paper], clerk: Clerk, tell: Callable[[str], None]
+    analysis: Analysis, policy: Policy, papers: Sequence[Paper], model: Model, tell: Callable[[str], None]
 ) -> Compliance:
     tell(f"Holding the deal against {len(policy.limits) + len(policy.duties)} rules")
     scope = Scope(Profile(analysis, papers))
     rows = _rows(scope, policy)
-    opinions, notes = _opinions(rows, analysis, clerk, tell)
+    opinions, notes = _opinions(rows, analysis, model, tell)
     checks = {row.rule.id: placed(row, rows, opinions) for row in rows}
     live = [each for each in policy.limits if checks[each.id].status != "N/A"]
     decided = [each for each in live if checks[each.id].status != "REVIEW"]
@@ -98,7 +98,7 @@ def _rows(scope: Scope, policy: Policy) -> list[Row]:
 
 
 def _opinions(
-    rows: Sequence[Row], analysis: Analysis, clerk: Clerk, tell: Callable[[str], None]
+    rows: Sequence[Row], analysis: Analysis, model: Model, tell: Callable[[str], None]
 ) -> tuple[dict[str, Known], list[str]]:
     """A model is asked only where its answer could decide a row."""
     decidable = [row for row in rows if row.applies is None and row.check.status != "REVIEW"]
@@ -108,7 +108,7 @@ def _opinions(
     if scopes:
         tell("Asking which of the policy's parts are for this deal")
     try:
-        return covered(scopes, analysis, clerk), []
+        return covered(scopes, analysis, model), []
     except UnreadableReply:
         return {}, [
             "The model's answer on which rules apply could not be read, so those rows are for review."

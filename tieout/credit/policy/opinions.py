@@ -19,7 +19,7 @@ from tieout.credit.policy.profile import Known, Profile
 from tieout.credit.policy.records import Condition, Level, Limit, Side
 from tieout.credit.policy.scope import Scope
 from tieout.credit.policy.statements import Bound
-from tieout.models.clerk import Clerk
+from tieout.models.model import Model
 
 # The ways for a small model to end "The money is for", and the product that each means. It mixes up the first two.
 _PRODUCTS = {
@@ -55,25 +55,25 @@ class _Covers(BaseModel):
     answers: list[Literal["yes", "no", "unclear"]]
 
 
-def covered(scopes: Sequence[str], analysis: Analysis, clerk: Clerk) -> dict[str, Known]:
+def covered(scopes: Sequence[str], analysis: Analysis, model: Model) -> dict[str, Known]:
     """For each of a policy's headings or phrases, whether the model takes it to cover the deal."""
     terms = [term for term in map(analysis.term, ("product", "purpose", "industry", "borrower")) if term]
     if not terms or not scopes:
         return {}
-    if clerk.small:
-        return _by_product(scopes, analysis, terms, clerk)
-    reply = clerk.fill("policy_scope", _Covers, max_tokens=200 + 8 * len(scopes), terms=terms, scopes=scopes)
+    if model.small:
+        return _by_product(scopes, analysis, terms, model)
+    reply = model.ask("policy_scope", _Covers, max_tokens=200 + 8 * len(scopes), terms=terms, scopes=scopes)
     answers = reply.answers if len(reply.answers) == len(scopes) else []
     return dict(zip(scopes, map(_ANSWERS.get, answers), strict=False))
 
 
-def limits_in(clauses: Sequence[Clause], clerk: Clerk) -> list[Limit]:
+def limits_in(clauses: Sequence[Clause], model: Model) -> list[Limit]:
     figures = [figure for clause in clauses for figure in _figures(clause)][:MOST_FIGURES]
     known = {name: measure.label for name, measure in measures().items() if measure.name}
     found: list[Limit | None] = []
     for start in range(0, len(figures), _AT_ONCE):
         batch = dict(enumerate(figures[start : start + _AT_ONCE], 1))
-        reply = clerk.fill(
+        reply = model.ask(
             "policy_limits", _Reply, max_tokens=200 + 60 * len(batch), figures=batch, measures=known
         )
         named = {each.figure: each for each in reply.limits if each.figure in batch and each.measure in known}
@@ -82,7 +82,7 @@ def limits_in(clauses: Sequence[Clause], clerk: Clerk) -> list[Limit]:
 
 
 def _by_product(
-    scopes: Sequence[str], analysis: Analysis, terms: list[Term], clerk: Clerk
+    scopes: Sequence[str], analysis: Analysis, terms: list[Term], model: Model
 ) -> dict[str, Known]:
     """A small model agrees to almost any heading, but can tell property from a business. Code does the rest."""
     outcomes = {
@@ -97,7 +97,7 @@ def _by_product(
         return outcomes[text.strip()]
 
     grammar = "root ::= " + " | ".join(f'"{each}"' for each in outcomes)
-    return clerk.ask("policy_product", read, max_tokens=16, grammar=grammar, terms=terms, uses=_PRODUCTS)
+    return model.ask_text("policy_product", read, max_tokens=16, grammar=grammar, terms=terms, uses=_PRODUCTS)
 
 
 def _as_if(product: str, scopes: Sequence[str], analysis: Analysis) -> dict[str, Known]:

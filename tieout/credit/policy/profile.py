@@ -14,7 +14,7 @@ from tieout.credit.policy.ratings import RATINGS
 from tieout.credit.policy.records import Limit
 from tieout.credit.policy.stated import stated
 from tieout.credit.policy.vocabulary import Lexicon, lexicon, load, says
-from tieout.evidence.vocabulary import words
+from tieout.text.vocabulary import words
 
 Known = bool | None
 """None is "the terms do not show"."""

@@ -14,7 +14,7 @@ from tieout.credit.policy.records import Condition, Threshold
 from tieout.credit.policy.statements import Bound, Statement, bound_in, cue_in, statements_in
 from tieout.credit.policy.subjects import subjects_of
 from tieout.credit.policy.vocabulary import says
-from tieout.evidence.text.sentences import sentences
+from tieout.text.sentences import sentences
 
 # "75%, except for hotels, where it is 60%" is two limits.
 _CARVED_OUT = re.compile(r",? except (?:for |in the case of )?([^,]+), (?:where|for which|which) ")

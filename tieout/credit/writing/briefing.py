@@ -23,8 +23,8 @@ from tieout.credit.writing.headings import parts_of
 from tieout.credit.writing.records import Section, SectionDraft
 from tieout.credit.writing.vocabulary import roots, topics_in
 from tieout.evidence import Passage, Sources
-from tieout.evidence.text.markup import plain
 from tieout.markdown import inline
+from tieout.text.markup import plain
 
 # The embedded model gets so many of each kind of thing, and a hosted one all.
 _FEW = 3

@@ -21,9 +21,9 @@ from tieout.credit.writing.records import Section, SectionDraft
 from tieout.credit.writing.vetting import Sentence, Vetter, sentences_in
 from tieout.credit.writing.vocabulary import cue
 from tieout.evidence import Passage, figures_in
-from tieout.evidence.text.markup import plain
 from tieout.markdown import inline
-from tieout.models.clerk import Clerk, UnreadableReply
+from tieout.models.model import Model, UnreadableReply
+from tieout.text.markup import plain
 
 Ask = Callable[[Sequence[tuple[str, str]]], list[AgentMessage]]
 
@@ -38,24 +38,24 @@ _NOT_PROSE = re.compile(r"\s*(?:[#|]|```|</?\w+>\s*$)")
 def draft_section(
     section: Section,
     context: Context,
-    clerk: Clerk,
+    model: Model,
     ask: Ask,
     tell: Callable[[str], None],
     instruction: str = "",
 ) -> SectionDraft:
-    briefing = Briefing(section, context, clerk.small, instruction.strip())
+    briefing = Briefing(section, context, model.small, instruction.strip())
     if briefing.topics == {"attachments"} and not instruction and exhibits.exhibits_of(section, context):
         return assemble(section, context, Prose(linked=""))
     notes: list[str] = []
     tell(f"Deciding what to ask for “{section.title}”")
     try:
-        questions = choose_questions(briefing, clerk)
+        questions = choose_questions(briefing, model)
     except UnreadableReply:
         questions, notes = [], ["The model's questions could not be read, so none was asked."]
     answers = [*briefing.earlier_answers, *(ask(questions) if questions else ())]
     tell(f"Drafting “{section.title}”")
     try:
-        prose, left_out = _write(briefing, [each for each in answers if not each.failed], clerk, tell)
+        prose, left_out = _write(briefing, [each for each in answers if not each.failed], model, tell)
     except UnreadableReply:
         # A redraft that fails must not take the place of the draft.
         if section.title in context.drafts:
@@ -79,23 +79,23 @@ def assemble(section: Section, context: Context, prose: Prose, **fields: Any) ->
 
 
 def _write(
-    briefing: Briefing, answers: Sequence[AgentMessage], clerk: Clerk, tell: Callable[[str], None]
+    briefing: Briefing, answers: Sequence[AgentMessage], model: Model, tell: Callable[[str], None]
 ) -> tuple[Prose, list[str]]:
     sources = sources_for(briefing.context, answers)
-    room = _SMALL_ROOM if clerk.small else min(_HOSTED_ROOM, clerk.gateway.context_window)
+    room = _SMALL_ROOM if model.small else min(_HOSTED_ROOM, model.gateway.context_window)
     passages = briefing.passages(answers, sources, room)
     values = briefing.known() | briefing.for_drafting(room) | _material(answers, passages, briefing.context)
-    if clerk.small and not any(values[kind] for kind in _MATERIAL):
+    if model.small and not any(values[kind] for kind in _MATERIAL):
         return Prose(linked=""), []
     passages += passages_at((term.citation for term in briefing.terms), sources)
     vetter = Vetter(briefing.context, sources, passages)
-    text = _ask(clerk, "writer_draft", briefing, values)
-    if clerk.small:
-        sentences, told = vetter.read(text), clerk.prompts.render("writer_draft", small=True, **values)
+    text = _ask(model, "writer_draft", briefing, values)
+    if model.small:
+        sentences, told = vetter.read(text), model.prompts.render("writer_draft", small=True, **values)
         earlier = [] if briefing.instruction else [briefing.words_of(draft) for draft in briefing.others]
         reasons = doubtful(sentences, told, earlier, has_tables=bool(values["exhibits"]))
     else:
-        text = _repaired(text, vetter, partial(_ask, clerk, "writer_repair", briefing, values), tell)
+        text = _repaired(text, vetter, partial(_ask, model, "writer_repair", briefing, values), tell)
         reasons = barred(sentences := vetter.read(text))
     text, notes = pruned(text, sentences, reasons)
     return vetter.tied(text), notes
@@ -131,7 +131,7 @@ def _gist(message: AgentMessage, context: Context) -> str:
     return inline(uncited(plain(answer.text), context)) if answer.citations and not answer.unverified else ""
 
 
-def _ask(clerk: Clerk, prompt: str, briefing: Briefing, values: dict[str, Any], **more: Any) -> str:
+def _ask(model: Model, prompt: str, briefing: Briefing, values: dict[str, Any], **more: Any) -> str:
     def read(reply: str) -> str:
         title = briefing.section.title.casefold()
         lines = (line for line in reply.splitlines() if plain(line).strip(":").casefold() != title)
@@ -140,8 +140,10 @@ def _ask(clerk: Clerk, prompt: str, briefing: Briefing, values: dict[str, Any], 
         return "" if re.fullmatch(r"\W*nothing\W*", text, re.IGNORECASE) else text
 
     form = {"bullets": cue("bullets").search(briefing.instruction), "most": 5 if briefing.instruction else 3}
-    grammar = clerk.prompts.render("writer_draft_grammar", **values, **form)
-    return clerk.ask(prompt, read, max_tokens=400 if clerk.small else 2000, grammar=grammar, **values, **more)
+    grammar = model.prompts.render("writer_draft_grammar", **values, **form)
+    return model.ask_text(
+        prompt, read, max_tokens=400 if model.small else 2000, grammar=grammar, **values, **more
+    )
 
 
 def _repaired(text: str, vetter: Vetter, repair: Callable[..., str], tell: Callable[[str], None]) -> str:

@@ -9,7 +9,7 @@ from tieout.credit.papers import ENTRIES, WORKINGS, Citation, Paper, having, sou
 from tieout.credit.prose import Prose
 from tieout.credit.writing.exhibits import standing_terms
 from tieout.evidence import Passage, Sources
-from tieout.evidence.passages.citations import MARK
+from tieout.text.citations import MARK
 
 _BLOCK = re.compile(r"(?:.*\S.*\n?)+")
 

@@ -9,8 +9,8 @@ from itertools import dropwhile
 from tieout.credit.papers import Paper
 from tieout.credit.writing.vocabulary import WORD, cue, listed, topics_in
 from tieout.evidence import figures_in
-from tieout.evidence.text.markup import MARKER, plain
-from tieout.evidence.text.sentences import sentences
+from tieout.text.markup import MARKER, plain
+from tieout.text.sentences import sentences
 
 GAP = "…"
 _CAPITALISED = r"[A-ZÀ-Þ](?:[\w&-]|\.(?=\w))*"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tieout.credit.writing.vocabulary import cue, topics_in
-from tieout.evidence.text.markup import plain
+from tieout.text.markup import plain
 
 FEWEST_SECTIONS = 3
 _ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX".split()  # noqa: SIM905

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tieout.credit.writing.headings import FEWEST_SECTIONS, parts_of, unnumbered
 from tieout.credit.writing.records import Section
 from tieout.credit.writing.vocabulary import cue, topics_in
-from tieout.evidence.text.markup import MARKER, plain
+from tieout.text.markup import MARKER, plain
 
 _HEADING = re.compile(r"^(#+) (.*)$", re.MULTILINE)
 _NAMED = re.compile(r"\*\*(.+?)\*\*[ :.,–—-]*(.*)")

@@ -11,9 +11,9 @@ from tieout.credit.writing.evidence import ratio_values, uncited
 from tieout.credit.writing.exhibits import open_requirements
 from tieout.credit.writing.verdicts import objection
 from tieout.credit.writing.vetting import sentences_in
-from tieout.evidence.text.markup import plain
 from tieout.markdown import inline
 from tieout.record import Record
+from tieout.text.markup import plain
 
 Kind = Literal[
     "breach",

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from tieout.credit.agents import COMPLIANCE_ADVISOR, PROCESS_ANALYST
 from tieout.credit.writing.briefing import Briefing
 from tieout.credit.writing.vocabulary import cue, roots
-from tieout.evidence.text.markup import plain
 from tieout.markdown import printable
-from tieout.models.clerk import Clerk
+from tieout.models.model import Model
+from tieout.text.markup import plain
 
 MOST, MOST_ON_SMALL = 4, 2
 
@@ -23,17 +23,17 @@ _LINE = re.compile(rf"^\W*(?:\d\W+)?(?:ask |to )?({'|'.join(_AGENTS)}) ?: *(\S.*
 _LONGEST = 300
 
 
-def choose_questions(briefing: Briefing, clerk: Clerk) -> list[tuple[str, str]]:
+def choose_questions(briefing: Briefing, model: Model) -> list[tuple[str, str]]:
     """Each is `(to_agent, question)`. None repeats one of this section's, or goes to an agent with no papers."""
     own = [message.query for message in briefing.earlier_answers]
     asked = [message.query for draft in briefing.others for message in draft.agent_queries] + own
     rules = briefing.context.paper("guidelines") is not None
-    most = MOST_ON_SMALL if clerk.small else MOST
-    chosen = clerk.ask(
+    most = MOST_ON_SMALL if model.small else MOST
+    chosen = model.ask_text(
         "writer_questions",
         _read,
-        max_tokens=90 if clerk.small else 600,
-        grammar=clerk.prompts.render("writer_questions_grammar", rules=rules),
+        max_tokens=90 if model.small else 600,
+        grammar=model.prompts.render("writer_questions_grammar", rules=rules),
         asked=asked,
         parts=briefing.parts,
         rules=rules,

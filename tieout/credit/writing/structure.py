@@ -11,10 +11,10 @@ from tieout.credit.writing.headings import FEWEST_SECTIONS, parts_of, unnumbered
 from tieout.credit.writing.listings import listed_sections
 from tieout.credit.writing.records import Section, Structure
 from tieout.credit.writing.vocabulary import cue, roots, topics_in, vocabulary
-from tieout.evidence.text.markup import plain
-from tieout.evidence.text.sentences import sentences
 from tieout.markdown import inline, printable
-from tieout.models.clerk import Clerk, UnreadableReply
+from tieout.models.model import Model, UnreadableReply
+from tieout.text.markup import plain
+from tieout.text.sentences import sentences
 
 MOST_SECTIONS = 30
 _LONGEST_TITLE, _LONGEST_DESCRIPTION = 120, 300
@@ -23,14 +23,14 @@ _SMALL_ROOM = 1500
 _ORIGINS: Final = ("procedure", "example")
 
 
-def outline(context: Context, clerk: Clerk, tell: Callable[[str], None]) -> Structure:
+def outline(context: Context, model: Model, tell: Callable[[str], None]) -> Structure:
     notes: list[str] = []
     for role in _ORIGINS:
         if not (paper := context.paper(role)):
             continue
         tell(f"Reading the sections in {paper.name}")
         try:
-            sections = _tidied((_of_procedure if role == "procedure" else _of_example)(paper, clerk))
+            sections = _tidied((_of_procedure if role == "procedure" else _of_example)(paper, model))
         except UnreadableReply:
             notes.append(f"The model could not read the sections in {paper.name}.")
             continue
@@ -43,13 +43,13 @@ def outline(context: Context, clerk: Clerk, tell: Callable[[str], None]) -> Stru
     return Structure(sections=default, origin="default", notes=tuple(notes))
 
 
-def _of_procedure(paper: Paper, clerk: Clerk) -> list[Section]:
+def _of_procedure(paper: Paper, model: Model) -> list[Section]:
     if sections := listed_sections(paper.text):
         return sections
-    if not (text := _on_the_pack(paper.text) if clerk.small else paper.text):
+    if not (text := _on_the_pack(paper.text) if model.small else paper.text):
         return []
     # A title is taken only if the procedure has its words.
-    return [each for each in _by_model(text, "procedure", clerk) if roots(each.title) <= roots(text)]
+    return [each for each in _by_model(text, "procedure", model) if roots(each.title) <= roots(text)]
 
 
 def _on_the_pack(procedure: str) -> str:
@@ -58,13 +58,13 @@ def _on_the_pack(procedure: str) -> str:
     return "\n".join(each for each in telling if len(topics_in(each)) > 1)
 
 
-def _of_example(paper: Paper, clerk: Clerk) -> list[Section]:
+def _of_example(paper: Paper, model: Model) -> list[Section]:
     names = names_in(paper.text)
     if parts := parts_of(paper.text):
         return [
             Section(title=names.cleaned(title), description=_directions(body, names)) for title, body in parts
         ]
-    return [Section(title=each.title) for each in _by_model(masked(paper.text), "example", clerk)]
+    return [Section(title=each.title) for each in _by_model(masked(paper.text), "example", model)]
 
 
 def _directions(body: str, names: Names) -> str:
@@ -79,13 +79,13 @@ def _directions(body: str, names: Names) -> str:
     )
 
 
-def _by_model(text: str, role: str, clerk: Clerk) -> list[Section]:
-    room = _SMALL_ROOM if clerk.small else clerk.gateway.context_window * 2
-    return clerk.ask(
+def _by_model(text: str, role: str, model: Model) -> list[Section]:
+    room = _SMALL_ROOM if model.small else model.gateway.context_window * 2
+    return model.ask_text(
         "writer_outline",
         _read_sections,
-        max_tokens=200 if clerk.small else 2000,
-        grammar=clerk.prompts.render("writer_outline_grammar"),
+        max_tokens=200 if model.small else 2000,
+        grammar=model.prompts.render("writer_outline_grammar"),
         lines=[inline(line) for line in text[:room].splitlines() if line.strip()],
         role=role,
     )

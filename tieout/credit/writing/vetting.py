@@ -15,9 +15,9 @@ from tieout.credit.writing.example import foreign_names
 from tieout.credit.writing.verdicts import objection
 from tieout.credit.writing.vocabulary import cue, roots
 from tieout.evidence import Passage, Sources
-from tieout.evidence.passages.citations import MARK, citations_in, without_citations
-from tieout.evidence.text.markup import plain
-from tieout.evidence.text.sentences import sentences
+from tieout.text.citations import MARK, citations_in, without_citations
+from tieout.text.markup import plain
+from tieout.text.sentences import sentences
 
 BULLET = re.compile(r" *(?:[-*+]|\d{1,2}[.)]) +")
 # The share of a sentence's words that a passage must hold: for code to cite it, and for the model's citation to stand.

@@ -4,8 +4,8 @@ import re
 from functools import cache
 from typing import Any, NamedTuple
 
-from tieout.credit.rules.words import stems
-from tieout.evidence.vocabulary import load, words
+from tieout.credit.search.words import stems
+from tieout.text.vocabulary import load, words
 
 WORD = re.compile(r"[^\W\d_]+")
 # The stems of "finance" and "financial" agree only this far.

@@ -8,7 +8,7 @@ from tieout.evidence.arithmetic.operands import Operand, operand
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.tokens import says
 from tieout.evidence.mentions.values import agrees, printed, readings
-from tieout.evidence.passages.passage import Passage
+from tieout.text.passages.passage import Passage
 
 
 class Working(NamedTuple):

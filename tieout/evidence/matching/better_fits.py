@@ -9,7 +9,7 @@ from tieout.evidence.mentions.mention import Mention, read
 from tieout.evidence.mentions.movement import clause_after, clause_before
 from tieout.evidence.mentions.tokens import says, terms_of, until
 from tieout.evidence.mentions.values import is_equal, significant
-from tieout.evidence.text.periods import is_dated
+from tieout.text.periods import is_dated
 
 # So many words in common make a sentence a restatement of another.
 _RESTATED = 5

@@ -11,10 +11,10 @@ from tieout.evidence.matching.topics import kin
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.surroundings import mentions_in
 from tieout.evidence.mentions.values import readings, significant
-from tieout.evidence.passages.passage import Passage
-from tieout.evidence.text.figures import Figure
-from tieout.evidence.text.periods import Period, merged
-from tieout.evidence.text.units import Unit, unit_in
+from tieout.text.figures import Figure
+from tieout.text.passages.passage import Passage
+from tieout.text.periods import Period, merged
+from tieout.text.units import Unit, unit_in
 
 _COPIES = 3
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from tieout.evidence.text.periods import Period, earlier, is_year, year_of
+from tieout.text.periods import Period, earlier, is_year, year_of
 
 
 class Calendar:

@@ -12,8 +12,8 @@ from tieout.evidence.mentions.mention import Mention, read
 from tieout.evidence.mentions.movement import clause_before, direction
 from tieout.evidence.mentions.tokens import first, says, stem
 from tieout.evidence.mentions.values import same_currency
-from tieout.evidence.text.periods import described, is_dated, year_of
-from tieout.evidence.vocabulary import listed, load
+from tieout.text.periods import described, is_dated, year_of
+from tieout.text.vocabulary import listed, load
 
 
 class Objection(NamedTuple):

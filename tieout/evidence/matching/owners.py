@@ -7,8 +7,8 @@ from itertools import dropwhile
 
 from tieout.evidence.mentions.mention import Mention, read
 from tieout.evidence.mentions.tokens import Token, metrics_of, says, stem
-from tieout.evidence.passages.passage import Passage
-from tieout.evidence.vocabulary import CJK
+from tieout.text.passages.passage import Passage
+from tieout.text.vocabulary import CJK
 
 COMPANY = "the company"
 _WORD = re.compile(r"[A-Za-zÀ-ÿ]{2,}")

@@ -8,9 +8,9 @@ from tieout.evidence.matching.facts import Facts
 from tieout.evidence.matching.objections import Objection, objections
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.values import agrees, in_terms_of, readings, window
-from tieout.evidence.passages.passage import Passage
-from tieout.evidence.text.figures import Figure
-from tieout.evidence.text.periods import is_dated
+from tieout.text.figures import Figure
+from tieout.text.passages.passage import Passage
+from tieout.text.periods import is_dated
 
 IsCited = Callable[[Passage], bool]
 # More candidates than this are looked at only if they come first by their words.

@@ -5,7 +5,7 @@ from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.movement import clause_after, clause_before
 from tieout.evidence.mentions.tokens import says, until
 from tieout.evidence.mentions.values import is_equal, significant
-from tieout.evidence.text.periods import MONTHS_BACK, described, is_dated, is_year, year_of
+from tieout.text.periods import MONTHS_BACK, described, is_dated, is_year, year_of
 
 
 def not_the_latest(claim: Mention, fact: Mention, line: list[Mention], facts: Facts) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 from tieout.evidence.mentions.tokens import Token, says
-from tieout.evidence.text.periods import (
+from tieout.text.periods import (
     MONTHS_BACK,
     NO_PERIOD,
     Period,

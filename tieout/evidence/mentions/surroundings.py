@@ -10,14 +10,14 @@ from tieout.evidence.mentions.mention import Mention, in_sentence, read
 from tieout.evidence.mentions.movement import Movement, direction, negativity
 from tieout.evidence.mentions.subjects import Subject, labelled
 from tieout.evidence.mentions.tokens import Words, metrics_of, says, terms_of
-from tieout.evidence.passages.citations import without_citations
-from tieout.evidence.passages.passage import Passage
-from tieout.evidence.text.digits import writes_decimal_comma
-from tieout.evidence.text.figures import Figure
-from tieout.evidence.text.markup import blanked
-from tieout.evidence.text.periods import Period, is_dated
-from tieout.evidence.text.sentences import Span, sentences
-from tieout.evidence.text.units import NO_UNIT, unit_in
+from tieout.text.citations import without_citations
+from tieout.text.digits import writes_decimal_comma
+from tieout.text.figures import Figure
+from tieout.text.markup import blanked
+from tieout.text.passages.passage import Passage
+from tieout.text.periods import Period, is_dated
+from tieout.text.sentences import Span, sentences
+from tieout.text.units import NO_UNIT, unit_in
 
 
 def mentions_in(passages: Sequence[Passage], decimal_comma: bool | None = None) -> Iterator[Mention]:

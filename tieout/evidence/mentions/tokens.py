@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from tieout.evidence.text.figures import Figure
-from tieout.evidence.text.periods import Period
-from tieout.evidence.vocabulary import CJK
+from tieout.text.figures import Figure
+from tieout.text.periods import Period
+from tieout.text.vocabulary import CJK
 
 _EASTERN = re.compile(f"[{CJK}]")
 _BREAKS = frozenset({"comma", "stop", "pause", "open", "close", "colon"})

@@ -5,8 +5,8 @@ from decimal import Decimal
 
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.tokens import stem
-from tieout.evidence.text.figures import Figure
-from tieout.evidence.vocabulary import load, words
+from tieout.text.figures import Figure
+from tieout.text.vocabulary import load, words
 
 # How far a true value may lie from a round one that "about" or "nearly" introduces.
 _HEDGE = Decimal("0.05")

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from tieout.evidence.mentions.mention import read
 from tieout.evidence.mentions.tokens import says
-from tieout.evidence.passages.citations import MARK
-from tieout.evidence.passages.passage import Passage
 from tieout.evidence.report import Finding
-from tieout.evidence.vocabulary import CJK
+from tieout.text.citations import MARK
+from tieout.text.passages.passage import Passage
+from tieout.text.vocabulary import CJK
 
 _INSIDE = r"(?:(?!\n\s*\n)[^{}]){{2,2000}}"
 _MARKS = (

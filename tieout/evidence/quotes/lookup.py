@@ -4,10 +4,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from tieout.evidence.passages.passage import Passage
-from tieout.evidence.text.figures import figures_in
-from tieout.evidence.text.markup import MARKER, plain
-from tieout.evidence.vocabulary import CJK, LETTER
+from tieout.text.figures import figures_in
+from tieout.text.markup import MARKER, plain
+from tieout.text.passages.passage import Passage
+from tieout.text.vocabulary import CJK, LETTER
 
 _FOLDED = str.maketrans(
     dict.fromkeys('"“”„«»‘’‚「」', "'") | dict.fromkeys("*_`\\\u00ad\u200b\ufeff", "") | {"|": " ", "‑": "-"}

@@ -15,8 +15,8 @@ from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.movement import clause_before
 from tieout.evidence.mentions.tokens import says
 from tieout.evidence.mentions.values import is_equal
-from tieout.evidence.passages.passage import Passage
-from tieout.evidence.text.periods import Period, is_dated, year_of
+from tieout.text.passages.passage import Passage
+from tieout.text.periods import Period, is_dated, year_of
 
 
 def backwards(

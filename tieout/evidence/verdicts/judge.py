@@ -13,14 +13,14 @@ from tieout.evidence.matching.tie import IsCited, is_contradicted, tie
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.surroundings import mentions_in
 from tieout.evidence.mentions.tokens import says
-from tieout.evidence.passages.citations import citations_in
-from tieout.evidence.passages.passage import Passage
-from tieout.evidence.passages.split import split_passages
 from tieout.evidence.report import Finding, Verdict
-from tieout.evidence.text.figures import Figure, figures_in
 from tieout.evidence.verdicts.from_to import backwards
 from tieout.evidence.verdicts.proposals import is_arithmetic, is_proposed, may_recall
 from tieout.evidence.verdicts.reasons import why_not, why_tied
+from tieout.text.citations import citations_in
+from tieout.text.figures import Figure, figures_in
+from tieout.text.passages.passage import Passage
+from tieout.text.passages.split import split_passages
 
 # A sentence with more figures than this is a list, not a calculation.
 _MOST_OPERANDS = 6

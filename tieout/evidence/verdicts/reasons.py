@@ -9,9 +9,9 @@ from tieout.evidence.matching.tie import IsCited, against, equals, likeness
 from tieout.evidence.matching.topics import topic
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.values import agrees, as_stated, in_terms_of, is_equal, readings, significant
-from tieout.evidence.passages.passage import Passage
-from tieout.evidence.text.periods import NO_PERIOD, described
 from tieout.evidence.verdicts.proposals import is_foreseen
+from tieout.text.passages.passage import Passage
+from tieout.text.periods import NO_PERIOD, described
 
 # How many of the likeliest facts are looked at for an explanation.
 _LOOKED_AT = 12

@@ -15,16 +15,16 @@ from tieout.models.embedded.folder import Running
 from tieout.models.embedded.prompt import TEMPLATE_OPTIONS, PromptReader
 from tieout.models.exchange import Request
 from tieout.models.faults import Fault, explain, read_fault
-from tieout.models.library import complete_once, estimate_tokens, load_litellm
-from tieout.models.model import Model
+from tieout.models.litellm_loader import complete_once, estimate_tokens, load_litellm
 from tieout.models.redaction import Redactor
+from tieout.models.settings import ModelSettings
 from tieout.settings import forbid_calls_home
 
 
 class Embedded:
     key_variable = "that no other program uses the engine's folder"
 
-    def __init__(self, model: Model, notify: Callable[[str], None]) -> None:
+    def __init__(self, model: ModelSettings, notify: Callable[[str], None]) -> None:
         forbid_calls_home()
         from tieout.models.embedded.weights import check_file, fetch_tokenizer, fetch_weights
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from typing import Self
 
-from tieout.evidence.passages.citations import without_citations
-from tieout.evidence.text.sentences import sentences
 from tieout.strategy.committee.levers import Pull, cue, object_of, pulls_in, subject_of
 from tieout.strategy.committee.records import Conflict, Group
 from tieout.strategy.draft import Draft
 from tieout.strategy.relevance import terms
+from tieout.text.citations import without_citations
+from tieout.text.sentences import sentences
 
 _SAME_WORDS = 0.75
 # A plan may be a bare command, which pulls its lever in its first words.

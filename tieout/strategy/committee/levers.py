@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from tieout.evidence.vocabulary import load, words
 from tieout.record import Record
 from tieout.strategy.relevance import terms
+from tieout.text.vocabulary import load, words
 
 # "Repay its term debt" is "repay debt".
 _GAP = r"(?:[\s-]+(?!(?:to|and|by|for|with|in|on|of)\b)[\w$%.&'’]+){0,3}?[\s-]+"

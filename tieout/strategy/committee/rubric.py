@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from decimal import Decimal
 
-from tieout.evidence.passages.citations import cite
 from tieout.strategy.committee.ideas import Idea
 from tieout.strategy.committee.records import Group, Pick, Rubric
 from tieout.strategy.committee.size import Revenue, stake_of
 from tieout.strategy.dossier import Workpaper
 from tieout.strategy.run import Move
+from tieout.text.citations import cite
 
 _PLACES = 3
 _MOST_POINTS = 3

@@ -11,7 +11,7 @@ from datetime import date
 
 from tieout.briefs import Briefs
 from tieout.evidence import Passage, Sources
-from tieout.models import Model
+from tieout.models import ModelSettings
 from tieout.strategy.committee.ideas import plan_of
 from tieout.strategy.committee.levers import subject_of
 from tieout.strategy.dossier import Dossier, method_of
@@ -70,7 +70,7 @@ class Recall:
 
 class Memory:
     def __init__(
-        self, earlier: Dossier, briefs: Briefs, sources: Sources, model: Model, fresh: bool = False
+        self, earlier: Dossier, briefs: Briefs, sources: Sources, model: ModelSettings, fresh: bool = False
     ) -> None:
         """If `fresh`, it serves only to say what changed."""
         self.fresh = fresh

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 
 from tieout.evidence import Finding, Passage, Sources
-from tieout.evidence.passages.citations import MARK, cite, replace_citations
 from tieout.record import Record
 from tieout.strategy.dossier import Workpaper
 from tieout.strategy.draft import Draft
 from tieout.strategy.memory.difference import Difference
 from tieout.strategy.review import Review, review
+from tieout.text.citations import MARK, cite, replace_citations
 
 _LONGEST_QUOTE = 180
 

@@ -1,6 +1,6 @@
 """Questions to the analysts of a stored run: the user's own, and the debate's challenges. Every reply is tied out.
 
-May import the rest of the strategy desk, the bus and the clerk. Its prompts are handed to it.
+May import the rest of the strategy desk, the bus and the model. Its prompts are handed to it.
 """
 
 from tieout.strategy.questions.debate import hold_debates

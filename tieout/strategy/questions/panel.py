@@ -9,7 +9,7 @@ from typing import Any, Literal
 from tieout.bus import AgentBus, AgentMessage, Answer
 from tieout.errors import InputError
 from tieout.evidence import Finding, Passage
-from tieout.models.clerk import Clerk
+from tieout.models.model import Model
 from tieout.strategy.dossier import Dossier, Workpaper
 from tieout.strategy.personas import Persona
 from tieout.strategy.questions.narrowing import Narrowing, bearing, words_of
@@ -39,9 +39,9 @@ class _Matter:
 
 
 class Panel:
-    def __init__(self, dossier: Dossier, clerk: Clerk, bus: AgentBus) -> None:
+    def __init__(self, dossier: Dossier, model: Model, bus: AgentBus) -> None:
         self.dossier = dossier
-        self._clerk = clerk
+        self._model = model
         self._bus = bus
         for persona in dossier.papers.personas:
             bus.register_responder(persona.name, partial(self._respond, persona))
@@ -66,7 +66,7 @@ class Panel:
             "said_before": tuple(said_before),
             "persona": persona,
             "briefs": (self._company, self.dossier.briefs.f1, self.dossier.briefs.f2),
-            "prompts": self._clerk.prompts.digest,
+            "prompts": self._model.prompts.digest,
         }
         return self._bus.query_all([(asker, persona.name, question)], context)[0]
 
@@ -74,12 +74,12 @@ class Panel:
         moves = context["moves"]
         said_before = [*context["said_before"], *(each for move in moves.values() for each in move.findings)]
         matter = _Matter(context["task"], persona, question, moves, context["move_id"], said_before)
-        return (self._guided(matter) if self._clerk.small else self._free(matter)).as_answer()
+        return (self._guided(matter) if self._model.small else self._free(matter)).as_answer()
 
     def _free(self, matter: _Matter) -> Statement:
         values: dict[str, Any] = self._values(matter) | {"moves": matter.moves}
         passages = self._as_many_as_fit(matter, values)
-        text = self._clerk.ask(
+        text = self._model.ask_text(
             matter.task, _some_words, max_tokens=self._reply_tokens, passages=passages, **values
         )
         statement = tie_out(text, self.dossier.sources, matter.said_before)
@@ -93,9 +93,9 @@ class Panel:
             return Statement(paragraphs=(f"{DECLINED} mention {', '.join(unknown)}.",))
         moves, facts = self._few(matter)
         values: dict[str, Any] = self._values(matter) | {"moves": moves, "passages": facts}
-        grammar = self._clerk.prompts.render("grammar", task=matter.task, facts=len(facts))
+        grammar = self._model.prompts.render("grammar", task=matter.task, facts=len(facts))
         read = partial(_fact_and_words, facts)
-        fact, words = self._clerk.ask(
+        fact, words = self._model.ask_text(
             matter.task, read, max_tokens=_SMALL_REPLY_TOKENS, grammar=grammar, **values
         )
         if fact is None:
@@ -122,9 +122,9 @@ class Panel:
         return {each: matter.moves[each] for each in chosen}, list(shown[:_SMALL_FACTS])
 
     def _as_many_as_fit(self, matter: _Matter, values: dict[str, Any]) -> list[Passage]:
-        gateway = self._clerk.gateway
+        gateway = self._model.gateway
         beside = gateway.count_tokens(
-            self._clerk.prompts.render(matter.task, small=False, passages=(), **values)
+            self._model.prompts.render(matter.task, small=False, passages=(), **values)
         )
         room = min(_MOST_BRIEF_TOKENS, (gateway.context_window - self._reply_tokens - beside) * 9 // 10)
         evidence = [passage for move in matter.moves.values() for passage in move.passages]
@@ -152,7 +152,7 @@ class Panel:
 
     @property
     def _reply_tokens(self) -> int:
-        return min(_REPLY_TOKENS, self._clerk.gateway.context_window // 4)
+        return min(_REPLY_TOKENS, self._model.gateway.context_window // 4)
 
     @cached_property
     def _narrowing(self) -> Narrowing:

@@ -6,10 +6,10 @@ from functools import partial
 
 from tieout.bus import Answer
 from tieout.evidence import Finding, Passage, Report, Score, Sources, mark_unverified
-from tieout.evidence.passages.citations import MARK, citations_in, cite, replace_citations
-from tieout.evidence.text.sentences import sentences
 from tieout.markdown import paragraph
 from tieout.record import Record
+from tieout.text.citations import MARK, citations_in, cite, replace_citations
+from tieout.text.sentences import sentences
 
 DECLINED = "The briefs do not"
 

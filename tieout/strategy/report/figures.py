@@ -8,10 +8,10 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from tieout.evidence import Finding, Sources
-from tieout.evidence.passages.citations import MARK, citations_in
-from tieout.evidence.text.sentences import Span
-from tieout.review.marked import Form, render_marked
+from tieout.render.marked import Form, render_marked
 from tieout.strategy.dossier import Workpaper
+from tieout.text.citations import MARK, citations_in
+from tieout.text.sentences import Span
 
 _LINK = Markup('<a class="figure {}" href="#{}">{}</a>')
 _FLAG = Markup('<span class="flag">{}</span>')

@@ -7,8 +7,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from tieout.markdown import visible
-from tieout.review.page import asset, policy_hash
-from tieout.review.wording import MEANINGS
+from tieout.render.page import asset, policy_hash
+from tieout.render.wording import MEANINGS
 from tieout.strategy.committee.records import Committee, Debate
 from tieout.strategy.dossier import Dossier
 from tieout.strategy.pages import spent

@@ -7,9 +7,9 @@ import re
 from functools import cache
 from typing import Any, Literal
 
-from tieout.evidence import vocabulary
-from tieout.evidence.vocabulary import words
 from tieout.record import Record
+from tieout.text import vocabulary
+from tieout.text.vocabulary import words
 
 Measure = Literal["name", "words", "money", "percent", "multiple", "length", "date", "count"]
 

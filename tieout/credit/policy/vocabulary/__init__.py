@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from tieout.evidence import vocabulary
-from tieout.evidence.vocabulary import any_of, words
+from tieout.text import vocabulary
+from tieout.text.vocabulary import any_of, words
 
 _FOLDED = str.maketrans("-‐‑–/’", "     '")
 _TO = re.compile(r"(?<=\w{3}) to (?=\w{3})")

@@ -1,0 +1,65 @@
+"""One turn as it unfolds. It is saved at each change, so that a kill loses nothing that was finished."""
+
+from collections.abc import Callable
+from datetime import datetime
+from threading import Lock
+
+from tieout.credit import agenda
+from tieout.credit.chat.turn_runner import Cancelled
+from tieout.credit.context import Context, Turn
+from tieout.credit.deals import DealFolder
+from tieout.errors import TieoutError
+from tieout.markdown import inline, printable
+
+_UNFINISHED = (
+    "This step was interrupted, unless another process is still at work on it. "
+    "What it had finished is kept: send it again to go on."
+)
+
+
+class TurnLog:
+    def __init__(
+        self,
+        folder: DealFolder,
+        context: Context,
+        text: str,
+        on_thinking: Callable[[str], None] | None = None,
+    ) -> None:
+        self.context = context
+        self.turn = Turn(text=text, at=datetime.now().astimezone())
+        self.closed = False
+        self._folder = folder
+        self._on_thinking = on_thinking
+        self._lock = Lock()
+
+    def think(self, step: str) -> None:
+        step = printable(step)
+        with self._lock:
+            self.turn = self.turn.model_copy(update={"thinking": (*self.turn.thinking, step)})
+        if self._on_thinking:
+            self._on_thinking(step)
+
+    def say(self, markdown: str) -> None:
+        self.note(linked=f"{self.turn.linked}\n\n{markdown.strip()}".strip())
+
+    def fail(self, error: TieoutError) -> None:
+        self.say(inline(str(error)))
+        self.note(outcome="cancelled" if isinstance(error, Cancelled) else "failed")
+
+    def note(self, **fields: object) -> None:
+        with self._lock:
+            self.turn = self.turn.model_copy(update=fields)
+
+    def keep(self, context: Context) -> None:
+        self.context = context
+        so_far = {"outcome": "cancelled", "linked": f"{self.turn.linked}\n\n{_UNFINISHED}".strip()}
+        self._save(self.turn.model_copy(update=so_far))
+
+    def close(self) -> None:
+        """Saves the turn as one that has ended. It can be closed again, with more said."""
+        self.note(next_suggestion=agenda.suggestion(self.context))
+        self._save(self.turn)
+        self.closed = True
+
+    def _save(self, turn: Turn) -> None:
+        self._folder.save(self.context.model_copy(update={"turns": (*self.context.turns, turn)}))

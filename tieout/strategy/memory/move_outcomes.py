@@ -1,0 +1,92 @@
+"""What became of each earlier move, and why."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from tieout.strategy.committee.ideas import Idea, likeness
+from tieout.strategy.committee.records import Changes, Fate, Outcome
+from tieout.strategy.draft import Decision, Draft
+from tieout.strategy.memory.recall import Memory
+from tieout.strategy.memory.standing import Standing, quotation
+from tieout.strategy.review import Review
+from tieout.strategy.work import Seat
+from tieout.text.citations import without_citations
+
+_AFRESH = "The run started afresh."
+
+
+def changes_since(memory: Memory, seats: Sequence[Seat]) -> Changes:
+    recalls = {seat.work.persona.id: memory.recall(seat.work.persona) for seat in seats}
+    earlier = {seat.move_id: recalls[seat.work.persona.id].moves.get(seat.level) for seat in seats}
+    present = [(seat, seat.review) for seat in seats if seat.review]
+    fates = [_fate(seat, review, earlier[seat.move_id], memory) for seat, review in present]
+    cited = {passage.id for _, review in present for passage in review.passages}
+    return Changes(
+        since=memory.earlier.run.as_of,
+        figures=memory.difference.figures(cited),
+        events=memory.difference.events(cited, memory.company),
+        passages_gone=memory.difference.gone,
+        moves=[*fates, *_dropped(memory, earlier, fates)],
+    )
+
+
+def _fate(seat: Seat, review: Review, earlier: Standing | None, memory: Memory) -> Fate:
+    fate = Fate(
+        move_id=seat.move_id, persona=seat.work.persona.name, title=review.marked.title, outcome="new"
+    )
+    if not earlier:
+        return fate.model_copy(update={"why": _newcomer(seat, memory)})
+    decision = seat.work.decisions.get(seat.level, Decision())
+    outcome = _outcome(review.marked, earlier.draft, decision)
+    said = decision.why if (decision.action == "keep") == (outcome == "kept") else ""
+    if outcome == "kept":
+        why = " ".join(filter(None, (*earlier.doubts, said)))
+        return fate.model_copy(
+            update={
+                "outcome": outcome,
+                "since": earlier.written,
+                "why": why,
+                "in_doubt": bool(earlier.doubts),
+            }
+        )
+    why = _AFRESH if memory.fresh and not earlier.doubts else said or _reason(review, earlier, memory)
+    return fate.model_copy(update={"outcome": outcome, "why": why, "earlier_title": earlier.title})
+
+
+def _outcome(today: Draft, earlier: Draft, decision: Decision) -> Outcome:
+    """The words decide whether a move was kept, whatever its analyst says."""
+    if _words(today) == _words(earlier):
+        return "kept"
+    if decision.action in ("revise", "replace"):
+        return "revised" if decision.action == "revise" else "new"
+    return "revised" if likeness(Idea.of(today), Idea.of(earlier)) else "new"
+
+
+def _words(move: Draft) -> Draft:
+    bare = move.reworded(lambda text: "".join(without_citations(text).split()))
+    return bare.model_copy(update={"evidence": ()})
+
+
+def _reason(review: Review, earlier: Standing, memory: Memory) -> str:
+    """For an analyst that gave none."""
+    leaned_on = (*review.passages, *(p for finding in review.findings for p in finding.passages[:1]))
+    news = [passage for passage in leaned_on if passage.id in memory.difference.news_ids]
+    return next(iter([*earlier.doubts, *(f"It cites what is new: {quotation(p)}." for p in news)]), "")
+
+
+def _newcomer(seat: Seat, memory: Memory) -> str:
+    persona, personas = seat.work.persona, memory.earlier.papers.personas
+    if any(each.outlook == persona.outlook for each in personas):
+        return "It was missing from the earlier run."
+    return "The persona was changed." if persona.name in (p.name for p in personas) else "The persona is new."
+
+
+def _dropped(memory: Memory, earlier: Mapping[str, Standing | None], fates: Sequence[Fate]) -> Iterator[Fate]:
+    """A move whose analyst failed today is missing, and not dropped."""
+    seated = {standing.move_id: id for id, standing in earlier.items() if standing}
+    new = {fate.move_id for fate in fates if fate.outcome == "new"}
+    for move in memory.earlier.run.move_suggestions:
+        heir = seated.get(move.move_id)
+        if move.exists and (heir is None or heir in new):
+            why = f"Replaced by {heir}." if heir else "The persona was changed or removed."
+            about = {"move_id": move.move_id, "persona": move.persona, "title": move.title}
+            yield Fate(**about, outcome="dropped", why=why, replaced=bool(heir))

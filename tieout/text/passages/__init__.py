@@ -1,0 +1,1 @@
+"""A source split into passages, each with the headings and headers above it."""
