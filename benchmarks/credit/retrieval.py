@@ -19,10 +19,10 @@ import numpy as np
 
 from tieout.credit.search.chunks import Chunk
 from tieout.credit.search.index import Index
-from tieout.credit.search.keywords import Keywords
 from tieout.credit.search.meaning import Meaning
 from tieout.credit.search.ranking import Ranking
 from tieout.models.encoder import Vectors
+from tieout.text.ranking import Bm25
 
 OBLIQA = Path(__file__).resolve().parents[3] / "shared" / "corpus" / "obliqa"
 TOP = 10
@@ -58,7 +58,7 @@ def _searches(files: dict[str, list[Row]], asked: list[str]) -> dict[str, Search
     vectors = _vectors({name: [chunk.text for chunk in each] for name, each in chunks.items()})
     queries = _vectors({"the questions": asked})
     ranking = Ranking(list(chunks.values()), vectors)
-    plain = Keywords((_words(chunk.text) for each in chunks.values() for chunk in each), 1.2, 0.75)
+    plain = Bm25((_words(chunk.text) for each in chunks.values() for chunk in each), 1.2, 0.75)
     return {
         "plain BM25": lambda at: np.argsort(-plain.scores(_words(asked[at])))[:TOP],
         "embeddings alone": lambda at: np.argsort(-(vectors @ queries[at]))[:TOP],

@@ -2,8 +2,9 @@
 
 import re
 
+from tieout.text.months import MONTH
+
 _CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹₩]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR)"
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 
 AMOUNT = re.compile(
     rf"[-−–+(~<>≤≥\s]{{0,4}}{_CURRENCY}?[-−–+(\s]{{0,4}}\.?\d(?:[\d.,'’\s]{{0,30}}\d)?\)?\s?"
@@ -17,7 +18,7 @@ BARE_PERIOD = re.compile(
     r"(?:19|20)\d\d(?:\s?[-–/]\s?(?:\d\d){1,2})?[\s*⁽⁾⁰¹²³⁴-⁹]*(?:\(\d\))?"
     r"|\d\d?[./]\d\d?[./](?:\d\d){1,2}|(?:19|20)\d\d\.\d\d\.\d\d"
 )
-PERIOD = re.compile(rf"(?<![\d,.])(?:19|20)\d\d(?!\d)|\b(?:FY|[QH][1-4]\b|ended\b|{_MONTH} \d)", re.I)
+PERIOD = re.compile(rf"(?<![\d,.])(?:19|20)\d\d(?!\d)|\b(?:FY|[QH][1-4]\b|ended\b|{MONTH}\.? \d)", re.I)
 UNIT = re.compile(
     rf"\b(?:in|en)\s+(?:\S+\s+){{0,2}}(?:thousands?|millions?|billions?|milliers|lakhs?|crores?|mio|tsd)\b"
     rf"|{_CURRENCY}\s?(?:['’]?000s?|m|mm|mn|bn|k|(?:thousand|million|billion)s?)\b|单位[:：]|単位[:：]|단위\s?:",

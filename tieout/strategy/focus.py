@@ -104,7 +104,7 @@ class Focus:
             fit = self._relevance.score(passage, theme) + 0.15 * self._relevance.score(passage, outlook)
             # Where no word matches, as in a brief in another language, this still sends personas different ways.
             whim = zlib.crc32(f"{persona.name}{passage.quote}".encode()) / 2**32
-            return (fit + 0.3 + 0.2 * whim) * self._substance(passage)
+            return (fit + 0.1 + 0.07 * whim) * self._substance(passage)
 
         ranked = sorted(self._passages, key=worth, reverse=True)
         return _Seat(persona, level, theme, tuple(filter(None, map(printable, levers))), ranked)

@@ -4,6 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from tieout.text.months import MONTH, MONTHS
 from tieout.text.periods import Period
 from tieout.text.vocabulary import WORD_END, WORD_START, any_of, cue, listed, load, meanings, words
 
@@ -30,7 +31,7 @@ def _forms() -> list[tuple[str, set[str]]]:
     fiscal, fiscal_after, quarter, half = (
         any_of(words(vocabulary[key])) for key in ("fiscal", "fiscal_after", "quarter", "half")
     )
-    month = rf"(?P<name>{any_of(meanings('periods', 'months'))})\.?"
+    month = rf"(?P<name>{MONTH})\.?"
     ordinal = any_of(meanings("periods", "ordinals"))
     free, done = rf"{WORD_START}(?<![\d$€£.])", r"(?!\d|[.,]\d|\s?%|[BMK]\b|\s?[mb]illion)"
     full = r"(?:19|20)\d\d"
@@ -98,7 +99,7 @@ def _clues(text: str) -> set[str]:
     lowered = set(_WORD.findall(text.lower()))
     clues = {name for name, pattern in _CLUES.items() if pattern.search(text)}
     named = {
-        "month": meanings("periods", "months"),
+        "month": MONTHS,
         "part": listed("periods", "quarter") | listed("periods", "half"),
     }
     return clues | {name for name, known in named.items() if not lowered.isdisjoint(known)}
@@ -109,7 +110,7 @@ def _period(match: re.Match[str]) -> Period:
     quarter, half = _ordinal(part.get("q") or part.get("q2")), _ordinal(part.get("h") or part.get("h2"))
     if "east" in part:
         half = 1 if part["east"] in "上상" else 2
-    month = int(part.get("month") or meanings("periods", "months").get(part.get("name", ""), 0))
+    month = int(part.get("month") or MONTHS.get(part.get("name", ""), 0))
     day = int(part.get("day", 0))
     if "a" in part:
         first, second = int(part["a"]), int(part["b"])

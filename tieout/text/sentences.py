@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from tieout.text.months import MONTH, SHORT_MONTH
+
 Span = tuple[int, int]
 
 # Longer than any sentence that people write; a cut keeps the work on each one bounded.
@@ -11,12 +13,10 @@ _CITATION = r"(?:[ \t]*[(\[][A-Z]{1,6}\d{0,3}[.:][^()\[\]\n]{1,80}[)\]](?!\w))*"
 _END = re.compile(rf"""[.!?](?:["'”’)*_]{{0,4}}){_CITATION}(?=\s)|[。！？](?:[”’」）*]{{0,3}})""")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:inc|corp|co|ltd|no|nos|nr|vs|approx|ca|est|mr|mrs|ms|dr|st|fig|pp?|art|rs|mio|mrd|mld|tsd|bzw|avg|"
-    r"jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|incl|excl|cf|e\.g|i\.e)|(?<![\w&$])(?:[a-z]\.)*[a-z])$",
+    rf"{SHORT_MONTH}|incl|excl|cf|e\.g|i\.e)|(?<![\w&$])(?:[a-z]\.)*[a-z])$",
     re.IGNORECASE,
 )
-_ORDINAL = re.compile(
-    r"(?<![\d.,])\d{1,2}\.\s+(?:Quartal|Halbjahr|Jan|Feb|Mär|Apr|Mai|Ju[nl]i|Aug|Sep|Okt|Nov|Dez)"
-)
+_ORDINAL = re.compile(rf"(?<![\d.,])\d{{1,2}}\.\s+(?:Quartal|Halbjahr|(?i:{MONTH}))")
 _NEXT = re.compile(r"\s*(\S)")
 
 

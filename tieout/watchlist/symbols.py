@@ -3,6 +3,7 @@
 import re
 
 from tieout.errors import InputError
+from tieout.text.months import MONTH
 from tieout.ticker import normal_ticker
 
 # Only US listings: elsewhere the same letters are another company. Excel's Stocks type gives the name first.
@@ -11,9 +12,8 @@ _DECORATED = re.compile(
     r"|(\d+)\.0",
     re.IGNORECASE,
 )
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _CONVERTED = re.compile(
-    rf"\d\d?[-. ]{_MONTH}(?:-\d\d)?|{_MONTH}-\d\d|\d+[-./]\d+[-./]\d+.*|[\d.,]+E\+\d+", re.I
+    rf"\d\d?[-. ]{MONTH}(?:-\d\d)?|{MONTH}-\d\d|\d+[-./]\d+[-./]\d+.*|[\d.,]+E\+\d+", re.I
 )
 
 

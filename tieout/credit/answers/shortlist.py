@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from tieout.credit.answers.lines import Line
 from tieout.credit.answers.question import LIMITS, SCENARIOS, Question
 from tieout.credit.answers.terms import asked_in, hint_of, said_in, years_among
-from tieout.credit.search.keywords import rarity
 from tieout.models.encoder import Vectors
+from tieout.text.ranking import rarity
 
 Encode = Callable[[Sequence[str]], Vectors | None]
 

@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 
 from tieout.credit.answers.vocabulary import cue, vocabulary
-from tieout.credit.search.words import folded, stems
+from tieout.credit.search.words import stems
+from tieout.text.stems import folded
 
 Terms = frozenset[str]
 

@@ -10,8 +10,6 @@ from tieout.text.vocabulary import load
 @dataclass(frozen=True)
 class Vocabulary:
     suffixes: frozenset[str]
-    stop_words: frozenset[str]
-    foreign: frozenset[str]
     asking: frozenset[str]
     litter: re.Pattern[str]
     commentary: re.Pattern[str]
@@ -23,6 +21,6 @@ class Vocabulary:
 @cache
 def vocabulary() -> Vocabulary:
     data = dict(load("vocabulary", __package__))
-    data |= {name: frozenset(data[name].split()) for name in ("suffixes", "stop_words", "foreign", "asking")}
+    data |= {name: frozenset(data[name].split()) for name in ("suffixes", "asking")}
     data |= {name: re.compile(data[name], re.I) for name in ("litter", "commentary", "contents")}
     return Vocabulary(**data)

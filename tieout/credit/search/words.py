@@ -1,37 +1,21 @@
-"""A text as the stems that search compares."""
+"""A text as the stems that the search of rules compares, with lending's short forms spelled out."""
 
-import re
-import unicodedata
 from functools import cache, lru_cache
 
-import Stemmer
-
 from tieout.credit.search.vocabulary import vocabulary
-
-# A clause's number is one word. Chinese and Japanese have no spaces, so there each character is.
-_WORD = re.compile(r"\d+(?:\.\d+)+|[\u3040-\u30ff\u4e00-\u9fff]|[^\W_\u3040-\u30ff\u4e00-\u9fff]+")
-# Accents, soft hyphens and marks of direction; and footnote marks, which would join the word before them.
-_UNSEEN = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f]")
-_RAISED = re.compile("[⁰¹²³⁴-⁹]")
+from tieout.text.stems import language_of, stem, stop_words, words_in
 
 
-def folded(text: str) -> str:
-    """In lower case, without accents or ligatures."""
-    if not text.isascii():
-        text = _UNSEEN.sub("", unicodedata.normalize("NFKD", _RAISED.sub(" ", text)))
-    return text.casefold()
-
-
-def stems(text: str) -> list[str]:
+def stems(text: str, language: str = "english") -> list[str]:
     """In order, without stop words. A short form is spelled out, so that "LTV" and "loan-to-value" agree."""
-    return [stem for word in _WORD.findall(folded(text)) for stem in _stems_of(word)]
+    return [each for word in words_in(text) for each in _stems_of(word, language)]
 
 
 def is_english(text: str) -> bool:
     """Unless it has more of another language's commonest words, or is mostly in another script."""
-    words, known = _WORD.findall(folded(text[:20_000])), vocabulary()
-    other = sum(word in known.foreign or not word.isascii() for word in words)
-    return other <= sum(word in known.stop_words for word in words)
+    words = words_in(text[:20_000])
+    foreign = sum(not word.isascii() for word in words)
+    return language_of(text) == "english" and foreign <= sum(word in stop_words() for word in words)
 
 
 @cache
@@ -40,9 +24,8 @@ def asking() -> frozenset[str]:
 
 
 @lru_cache(maxsize=100_000)
-def _stems_of(word: str) -> tuple[str, ...]:
+def _stems_of(word: str, language: str) -> tuple[str, ...]:
     known = vocabulary()
     long_form = known.short_forms.get(word) or known.short_forms.get(word.removesuffix("s"), word)
-    words = [known.same.get(each, each) for each in long_form.split() if each not in known.stop_words]
-    # A stemmer may not be shared among threads.
-    return tuple(Stemmer.Stemmer("english", 0).stemWords(words))
+    words = (known.same.get(each, each) for each in long_form.split() if each not in stop_words(language))
+    return tuple(stem(each, language) for each in words)

@@ -11,8 +11,9 @@ from tieout.evidence.matching.limits import is_limit
 from tieout.evidence.matching.series import is_same_line
 from tieout.evidence.mentions.mention import Mention, read
 from tieout.evidence.mentions.tokens import says, terms_of
+from tieout.evidence.vocabulary import load
 from tieout.text.periods import NO_PERIOD, Period, is_dated, is_year
-from tieout.text.vocabulary import load, meanings
+from tieout.text.vocabulary import meanings
 
 
 def over_time(claim: Mention, stated: Sequence[Operand], facts: Facts) -> Iterator[Working]:

@@ -11,8 +11,8 @@ from tieout.evidence.matching.variants import other_variant
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.subjects import Subject
 from tieout.evidence.mentions.values import readings
+from tieout.evidence.vocabulary import listed
 from tieout.text.periods import NO_PERIOD, Period, is_dated, year_of
-from tieout.text.vocabulary import listed
 
 
 class Operand(NamedTuple):

@@ -10,10 +10,11 @@ from tieout.evidence.matching.topics import same_subject, topic
 from tieout.evidence.matching.variants import other_variant
 from tieout.evidence.mentions.mention import Mention, read
 from tieout.evidence.mentions.movement import clause_before, direction
-from tieout.evidence.mentions.tokens import first, says, stem
+from tieout.evidence.mentions.tokens import first, says
 from tieout.evidence.mentions.values import same_currency
+from tieout.evidence.vocabulary import listed, load
 from tieout.text.periods import described, is_dated, year_of
-from tieout.text.vocabulary import listed, load
+from tieout.text.stems import stem
 
 
 class Objection(NamedTuple):

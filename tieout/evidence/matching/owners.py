@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from itertools import dropwhile
 
 from tieout.evidence.mentions.mention import Mention, read
-from tieout.evidence.mentions.tokens import Token, metrics_of, says, stem
+from tieout.evidence.mentions.tokens import Token, metrics_of, says
 from tieout.text.passages.passage import Passage
+from tieout.text.stems import stem
 from tieout.text.vocabulary import CJK
 
 COMPANY = "the company"

@@ -6,7 +6,8 @@ from tieout.evidence.mentions.mention import Mention, read
 from tieout.evidence.mentions.movement import clause_after, clause_before
 from tieout.evidence.mentions.tokens import is_eastern, metrics_of, says, terms_of
 from tieout.evidence.mentions.values import significant
-from tieout.text.vocabulary import listed, load, words
+from tieout.evidence.vocabulary import listed, load
+from tieout.text.vocabulary import words
 
 
 def kin(metric: str) -> set[str]:

@@ -3,9 +3,10 @@
 from tieout.evidence.matching.topics import topic
 from tieout.evidence.mentions.mention import Mention, read
 from tieout.evidence.mentions.movement import clause_before
-from tieout.evidence.mentions.tokens import facets_of, is_eastern, says, stem, terms_of
+from tieout.evidence.mentions.tokens import facets_of, is_eastern, says, terms_of
+from tieout.evidence.vocabulary import listed
 from tieout.text.periods import is_dated
-from tieout.text.vocabulary import listed
+from tieout.text.stems import stem
 
 # Facets that both sides must have, if one does. Of the others, only two different keys conflict.
 _MARKED = {"outlook.forward", "basis.adjusted"}

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
-from tieout.evidence.mentions.tokens import NARROWING, Token, is_eastern, stem
+from tieout.evidence.mentions.tokens import NARROWING, Token, is_eastern
+from tieout.evidence.vocabulary import listed, load
 from tieout.text.dates import period_marks
 from tieout.text.figures import Figure
 from tieout.text.periods import Period, merged
-from tieout.text.vocabulary import CJK, listed, load, words
+from tieout.text.stems import stem
+from tieout.text.vocabulary import CJK, words
 
 _UNIT = re.compile(rf"-+>|[{CJK}]|[^\W\d_{CJK}]+|\d+|['’]s?(?![a-z])|(?<= )[-–](?= )|[^\w\s\0'’-]")
 _WINDOW = re.compile(r"(\d+)[\s-]?(?:day|dma|sma|日|일)", re.IGNORECASE)

@@ -10,12 +10,12 @@ from tieout.evidence.mentions.lexicon import tokenize
 from tieout.evidence.mentions.movement import Movement, movements
 from tieout.evidence.mentions.subjects import Subject, subjects
 from tieout.evidence.mentions.tokens import Token, metrics_of, says, terms_of
+from tieout.evidence.vocabulary import cue, listed
 from tieout.text.figures import Figure, figures_in
 from tieout.text.passages.passage import Passage
 from tieout.text.periods import MONTHS_BACK, NO_PERIOD, Period
 from tieout.text.sentences import Span
 from tieout.text.units import NO_UNIT, Unit
-from tieout.text.vocabulary import cue, listed
 
 
 @dataclass(eq=False, slots=True)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tieout.evidence.mentions.tokens import Token, metrics_of, says, until
-from tieout.text.vocabulary import listed
+from tieout.evidence.vocabulary import listed
 
 _HEDGES = ("over", "under", "nearly", "about")
 _MOVING = ("up", "down", "change")

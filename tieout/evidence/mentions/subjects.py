@@ -15,8 +15,8 @@ from tieout.evidence.mentions.tokens import (
     terms_of,
     until,
 )
+from tieout.evidence.vocabulary import listed, load
 from tieout.text.periods import year_of
-from tieout.text.vocabulary import listed, load
 
 
 class Subject(NamedTuple):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -67,12 +66,6 @@ def facets_of(tokens: Iterable[Token]) -> frozenset[str]:
 
 def terms_of(tokens: Iterable[Token]) -> frozenset[str]:
     return frozenset([term for token in tokens for term in token.terms])
-
-
-@lru_cache(maxsize=8192)
-def stem(word: str) -> str:
-    word = re.sub(r"(?<=\w{3})(?:ies|ing|ions?|ed|es|[sey])$", "", word.lower())
-    return word[:7]
 
 
 def is_eastern(term: str) -> bool:

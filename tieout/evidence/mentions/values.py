@@ -4,9 +4,11 @@ from dataclasses import replace
 from decimal import Decimal
 
 from tieout.evidence.mentions.mention import Mention
-from tieout.evidence.mentions.tokens import stem
+from tieout.evidence.vocabulary import load
+from tieout.text import vocabulary
 from tieout.text.figures import Figure
-from tieout.text.vocabulary import load, words
+from tieout.text.stems import stem
+from tieout.text.vocabulary import words
 
 # How far a true value may lie from a round one that "about" or "nearly" introduces.
 _HEDGE = Decimal("0.05")
@@ -94,7 +96,7 @@ def in_terms_of(claim: Mention, stated: Figure, fact: Mention) -> Figure | None:
 
 def same_currency(claimed: str, stated: str) -> bool:
     """A plain "$" in a claim is whichever dollar the source means; in a source, it is the US one."""
-    families = {sign: words(codes) for sign, codes in load("figures")["families"].items()}
+    families = {sign: words(codes) for sign, codes in vocabulary.load("figures")["families"].items()}
     if not claimed or not stated or claimed == stated:
         return True
     return (

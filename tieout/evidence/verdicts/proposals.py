@@ -10,8 +10,8 @@ from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.movement import clause_after, clause_before
 from tieout.evidence.mentions.tokens import Token, first, says, until
 from tieout.evidence.mentions.values import significant
+from tieout.evidence.vocabulary import listed
 from tieout.text.periods import year_of
-from tieout.text.vocabulary import listed
 
 _HEDGES = ("about", "nearly", "idle")
 

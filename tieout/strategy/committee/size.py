@@ -9,11 +9,12 @@ from tieout.evidence import Passage, figures_in
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.surroundings import mentions_in
 from tieout.evidence.mentions.values import as_stated, readings
+from tieout.evidence.vocabulary import load
 from tieout.strategy.committee.ideas import Idea
 from tieout.strategy.committee.levers import subject_of
 from tieout.strategy.dossier import Workpaper
 from tieout.text.periods import is_year
-from tieout.text.vocabulary import any_of, load, words
+from tieout.text.vocabulary import any_of, words
 
 # An annual report names revenue in thousands of passages, and states it in the first of them.
 _MOST_PASSAGES = 200

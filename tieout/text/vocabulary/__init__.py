@@ -1,4 +1,4 @@
-"""The words that the check knows, as TOML files beside this one, and the way they become patterns.
+"""Loads words from TOML files, and makes patterns of them. The files beside this one hold notation.
 
 It imports nothing from tieout.
 """
@@ -30,8 +30,8 @@ def words(entry: str) -> list[str]:
 
 
 @cache
-def listed(name: str, key: str) -> frozenset[str]:
-    return frozenset(words(load(name)[key]))
+def listed(name: str, key: str, package: str = __name__) -> frozenset[str]:
+    return frozenset(words(load(name, package)[key]))
 
 
 @cache
@@ -50,9 +50,9 @@ def any_of(phrases: Iterable[str]) -> str:
 
 
 @cache
-def cue(name: str, key: str, template: str = "{}") -> re.Pattern[str]:
+def cue(name: str, key: str, template: str = "{}", package: str = __name__) -> re.Pattern[str]:
     """An entry's phrases as a pattern of either case, set into `template`."""
-    return re.compile(template.replace("{}", any_of(words(load(name)[key]))), re.IGNORECASE)
+    return re.compile(template.replace("{}", any_of(listed(name, key, package))), re.IGNORECASE)
 
 
 def _tree(phrases: list[str]) -> str:
