@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tieout.cli.exits import Exit
+from tieout.documents.files import read_document, shown_name
 from tieout.documents.formats import without_lock_files
-from tieout.documents.reading import read_document, shown_name
 from tieout.errors import InputError
 
 if TYPE_CHECKING:

@@ -31,12 +31,10 @@ def test_dotenv_is_read_as_windows_saves_it_and_the_environment_wins(tmp_path, e
         '"TIEOUT_OUT=my moves" ',
         'setx TIEOUT_OUT "my moves"',
         '$Env:TIEOUT_OUT = "my moves"',
-        "TIEOUT_OUT=“my moves” # ours",
-        "TIEOUT_OUT=‘my moves’",
-        "```env\ntieout_out\xa0=\xa0my moves\u200b\n```",
+        "tieout_out=my moves",
     ],
 )
-def test_a_line_is_read_as_any_shell_or_editor_has_it(tmp_path, caplog, text):
+def test_a_line_is_read_as_any_shell_has_it(tmp_path, caplog, text):
     assert (loaded(tmp_path, text), caplog.text) == ({"TIEOUT_OUT": "my moves"}, "")
 
 
@@ -56,7 +54,17 @@ def test_the_values_of_other_programs_are_left_as_they_are(tmp_path):
     assert loaded(tmp_path, text) == {"PEM": "a\nb", "WORD": "$ecret/1", "SAID": "set “x”"}
 
 
-@pytest.mark.parametrize("line", ["TIEOUT_API_KEY: sk-secret", 'TIEOUT_API_KEY="sk-secret', "TIEOUT_API_KEY"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("TIEOUT_API_KEY: sk-secret", 'TIEOUT_API_KEY="sk-secret', "TIEOUT_API_KEY", "```env"),
+        *(
+            "OPENAI_API_KEY=“sk-secret”",
+            "OPENAI_API_KEY=‘sk-secret’ # ours",
+            "OPENAI_API_KEY=sk-secret\u200b",
+        ),
+    ],
+)
 def test_a_broken_setting_is_refused_by_its_line_and_never_shown(tmp_path, line):
     with pytest.raises(InputError, match="line 3") as raised:
         loaded(tmp_path, f"A=1\n\n{line}\n")

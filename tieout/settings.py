@@ -7,7 +7,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from tieout.documents.dotenv_file import parse_dotenv
-from tieout.documents.reading import as_text, read_bytes
+from tieout.documents.files import as_text, read_bytes
 
 _log = logging.getLogger(__name__)
 

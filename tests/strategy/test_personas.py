@@ -1,5 +1,4 @@
 import json
-import re
 from contextlib import suppress
 
 import pytest
@@ -45,16 +44,11 @@ def test_the_default_personas_name_nobody_but_themselves():
         YAML.encode("cp1252"),
         f"personas:\n{YAML}",
         json.dumps(LISTED, indent="\t"),
-        f"```yaml\n{YAML}```",
-        YAML.replace("\n  ", "\n\t"),
-        YAML.replace(": ", ":\xa0"),
-        YAML.replace("- ", "– ").replace("Weigh it.", "“Weigh it.”").replace("Judge", "‘Judge’"),
         YAML.replace("name", "Name").replace("system_prompt", "System prompt"),
-        re.sub('"(.*?)"', r"“\1”", json.dumps(LISTED, ensure_ascii=False)),
     ],
     ids=[
         *("clean", "notepad", "utf-16", "cp1252", "under a key", "json with tabs"),
-        *("from a chat", "yaml with tabs", "no-break spaces", "word", "capitals", "json in word"),
+        "capitals",
     ],
 )
 def test_a_file_as_people_save_it_gives_the_same_personas(tmp_path, data):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tieout.briefs.records import BriefRequest
 from tieout.briefs.sources import known_feeds
-from tieout.documents.reading import Reading, parse_with_cautions, read_bytes
+from tieout.documents.files import Document, parse_with_cautions, read_bytes
 from tieout.errors import InputError
 from tieout.record import Record
 from tieout.store import is_s3, read_location
@@ -55,14 +55,14 @@ def refuse_future(as_of: date, today: date) -> None:
         raise InputError(f"{as_of} is in the future.", "Give --as-of today or an earlier day.")
 
 
-def _brief(value: str, name: str, request: BriefRequest, s3: "S3Client | None") -> Reading:
+def _brief(value: str, name: str, request: BriefRequest, s3: "S3Client | None") -> Document:
     if not value.strip():
-        return Reading("")
+        return Document("")
     place = _filled(value, request)
     if not _is_text(place):
         return _read(place, s3)
     _refuse_long(name, len(value))
-    return Reading(value)
+    return Document(value)
 
 
 def _is_text(value: str) -> bool:
@@ -83,7 +83,7 @@ def _filled(place: str, request: BriefRequest) -> str:
     return place.strip().replace("{ticker}", request.ticker).replace("{date}", request.as_of.isoformat())
 
 
-def _read(place: str, s3: "S3Client | None") -> Reading:
+def _read(place: str, s3: "S3Client | None") -> Document:
     if is_s3(place):
         reading = parse_with_cautions(read_location(place, s3), PurePosixPath(place).name)
     elif re.match(r"\w{2,}://", place):

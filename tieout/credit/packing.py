@@ -15,7 +15,7 @@ from tieout.credit.pack_folder import PackFolder
 from tieout.credit.papers import Paper, Role
 from tieout.credit.search import read_guidelines
 from tieout.credit.uploads import name_of
-from tieout.documents.reading import parse_with_cautions, read_bytes
+from tieout.documents.files import parse_with_cautions, read_bytes
 from tieout.errors import InputError, TieoutError
 from tieout.options import Options
 from tieout.settings import default_cache

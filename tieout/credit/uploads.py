@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath
 
 from tieout.credit.deal import require_teaser
 from tieout.credit.papers import ENTRIES, WORKINGS, Paper, Role, having
+from tieout.documents.files import parse_with_cautions, read_bytes
 from tieout.documents.limits import MAX_BYTES
-from tieout.documents.reading import parse_with_cautions, read_bytes
 from tieout.errors import InputError
 from tieout.markdown import printable
 

@@ -3,6 +3,6 @@
 Imports only `tieout.errors`. Each format's library loads when that format is first read.
 """
 
-from tieout.documents.reading import parse_document, read_document
+from tieout.documents.files import parse_document, read_document
 
 __all__ = ["parse_document", "read_document"]

@@ -1,23 +1,17 @@
 """What a reader had to leave out of a file, or may have misread."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 
-_noted: ContextVar[list[str]] = ContextVar("cautions")
+_log = logging.getLogger(__name__)
 
 
-def caution(name: str, problem: str) -> None:
-    """It is logged at once, and kept for whoever is `noting`."""
-    logging.getLogger(__name__).warning("%s: %s", name, problem)
-    _noted.get([]).append(problem)
+class Cautions:
+    """The warnings about one file. Each is logged at once, and kept for a caller whose user sees no log."""
 
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self.noted: list[str] = []
 
-@contextmanager
-def noting() -> Iterator[list[str]]:
-    token = _noted.set([])
-    try:
-        yield _noted.get()
-    finally:
-        _noted.reset(token)
+    def add(self, problem: str) -> None:
+        _log.warning("%s: %s", self._name, problem)
+        self.noted.append(problem)

@@ -8,12 +8,12 @@ from itertools import islice
 from pathlib import PurePath
 
 from tieout.documents.blocks import Cell, Row
+from tieout.documents.cautions import Cautions
 from tieout.documents.encoding import decode
 from tieout.documents.limits import refuse_past_cells
 from tieout.documents.markdown import to_markdown
 from tieout.documents.sheets import sheet_blocks
 from tieout.documents.text import lines_in_a_cell
-from tieout.documents.typed import unfenced
 from tieout.errors import InputError
 
 _SEPARATORS = "\t;|,"
@@ -21,8 +21,8 @@ _DECLARED = re.compile(r'"?sep=(.)"?\n', re.I)
 _SAMPLE_ROWS = 200
 
 
-def read(data: bytes, name: str) -> str:
-    text = unfenced(decode(data, name)).lstrip("\n")
+def read(data: bytes, name: str, cautions: Cautions) -> str:
+    text = decode(data, name).lstrip("\n")
     declared = _DECLARED.match(text)
     text = text[declared.end() :] if declared else text
     try:

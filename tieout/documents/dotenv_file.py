@@ -7,33 +7,33 @@ import re
 from dotenv import dotenv_values
 from dotenv.parser import parse_stream
 
-from tieout.documents.typed import as_windows_path, unfenced
+from tieout.documents.windows_paths import is_unescaped_path
 from tieout.errors import InputError
 
 _log = logging.getLogger(__name__)
 
-# Each is tried on every line in turn, and none adds or takes away a line.
-_REPAIRS = (
-    ("[\0\u200b\ufeff]", ""),
-    ("\xa0", " "),
-    (r"^[ \t]*(?:(?:@?echo off|rem)\b|::|//|;).*", ""),
+# The Windows shells' lines in Unix's form. None adds or takes away a line.
+_WINDOWS_LINES = (
+    (r"^[ \t]*(?:(?:@?echo off|rem)\b|::).*", ""),
     (r"^[ \t]*(?:set[ \t]+|\$env:)", ""),
     (r"^[ \t]*setx[ \t]+(\w+)[ \t]+", r"\1="),
     # As cmd's `set "NAME=value"` has it, and as its `echo "NAME=value" > .env` writes it.
     (r"^([\"'])(\w+)=(.*)\1[ \t]*$", r"\2=\1\3\1"),
-    (r"=[ \t]*+[“„”‘\"]([^“„”‘\"\n]*)[”“’\"](?<![^“”’]\")(?=[ \t]*+(?:#|$))", r'="\1"'),
     (r"^(TIEOUT_\w+[ \t]*=[ \t]*\"?)(?:%(\w+)%|\$(?:env:)?(\w+))(?=[\\/])", r"\1${\2\3}"),
 )
-_QUOTED = re.compile(r"=([ \t]*+)([\"'])([^\"'\n]*+)\2")
-_SHAPE = "Write one NAME=value on each line, and close every quotation mark."
+# Curly quotes and unseen characters would become a part of a key. A code fence is a chat's.
+_PASTED = re.compile(r"^\s*(?:```|[^=#]*=\s*\"?[“„”‘])|^[^#]*[\0\xa0\u200b\ufeff]")
+_QUOTED = re.compile(r"=[ \t]*+([\"'])([^\"'\n]*+)\1")
+_SHAPE = "Type one NAME=value on each line, with straight quotation marks, and close each of them."
 
 
 def parse_dotenv(text: str, name: str) -> dict[str, str]:
-    """Other programs share the file, so a line that makes no sense is an error only if it is about tieout."""
-    text = unfenced(text)
-    for pattern, replacement in _REPAIRS:
+    """The file's variables. Other programs share it, so a line in a syntax of theirs earns only a warning."""
+    for pattern, replacement in _WINDOWS_LINES:
         text = re.sub(pattern, replacement, text, flags=re.I | re.M)
-    text = _QUOTED.sub(lambda found: f"={found[1]}{found[2]}{as_windows_path(found[3])}{found[2]}", text)
+    text = _QUOTED.sub(
+        lambda found: found[0].replace("\\", "\\\\") if is_unescaped_path(found[2]) else found[0], text
+    )
     values = dotenv_values(stream=io.StringIO("".join(_sound_lines(text, name))))
     return {_spelled(variable): value for variable, value in values.items() if value}
 
@@ -41,13 +41,15 @@ def parse_dotenv(text: str, name: str) -> dict[str, str]:
 def _sound_lines(text: str, name: str) -> list[str]:
     sound = []
     for variable, value, (lines, first), error in parse_stream(io.StringIO(text)):
-        if not error and (variable is None or (value is not None and re.fullmatch(r"[\w.-]+", variable))):
+        is_setting = variable is None or (value is not None and re.fullmatch(r"[\w.-]+", variable))
+        pasted = _PASTED.search(lines)
+        if is_setting and not error and not pasted:
             sound.append(lines)
             continue
         # The line itself is never shown: it may hold a key.
         number = first + lines[: len(lines) - len(lines.lstrip())].count("\n")
         problem = f"{name}, line {number}, is not a setting."
-        if "TIEOUT_" in lines.upper():
+        if pasted or "TIEOUT_" in lines.upper():
             raise InputError(problem, _SHAPE)
         _log.warning("%s It is left out. %s", problem, _SHAPE)
     return sound

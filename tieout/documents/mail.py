@@ -4,12 +4,12 @@ import email
 import email.policy
 
 from tieout.documents import web
-from tieout.documents.cautions import caution
+from tieout.documents.cautions import Cautions
 from tieout.documents.encoding import decode
 from tieout.documents.formats import damaged
 
 
-def read(data: bytes, name: str) -> str:
+def read(data: bytes, name: str, cautions: Cautions) -> str:
     try:
         message = email.message_from_bytes(data.lstrip(), policy=email.policy.default)
         body = message.get_body(("html", "plain"))
@@ -18,8 +18,8 @@ def read(data: bytes, name: str) -> str:
     except (ValueError, LookupError, AttributeError, RecursionError) as error:
         raise damaged(name) from error
     if attached:
-        caution(name, f"attachments are not read ({ascii(attached)[1:-1]}). Save and pass them.")
+        cautions.add(f"attachments are not read ({ascii(attached)[1:-1]}). Save and pass them.")
     if body is None or not isinstance(content, bytes):
         return ""
     text = decode(content, name, body.get_content_charset() or "")
-    return web.from_text(text, name) if body.get_content_subtype() == "html" else text
+    return web.from_text(text, name, cautions) if body.get_content_subtype() == "html" else text

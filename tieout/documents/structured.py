@@ -1,4 +1,4 @@
-"""YAML and JSON as people type them: every value stays text, and what an editor did to it is undone."""
+"""YAML and JSON as people type them: every value stays text, and a line that would be misread is refused."""
 
 import json
 import re
@@ -8,26 +8,19 @@ from typing import Any
 
 import yaml
 
-from tieout.documents.typed import OPENING_QUOTES, as_windows_path, unfenced
+from tieout.documents.windows_paths import is_unescaped_path
 from tieout.errors import InputError
 
 _QUOTED = re.compile(r'(?<![^\s:,\[{])"([^"\n]*+)"(?=[ \t]*+(?:[,\]}#]|$))', re.M)
-_BULLETS = "–—−•·\uf0b7"
-# What Word, a chat or a code editor makes of sound YAML or JSON. No line is added or taken away.
-_REPAIRS = (
-    ("[\u200b\ufeff]", ""),
-    ("\xa0", " "),
-    (r"^[ \t]*//.*", ""),
-    (r"(?<=[\",\[{]) {1,40}// [^\"\n]*$", ""),
-    (rf"^([ \t]*)[-{_BULLETS}][ \t]", r"\1- "),
-    ("\t", "  "),
-    (r"(^ *+(?:- +)?|[:,\[{] *+)[“„”]([^“„”\"\n]*+)[”“\"](?= *+(?:[:,\]}#]|$))", r'\1"\2"'),
-    (r"(^ *+(?:- +)?|[:,\[{] *+)‘([^‘\"\n]*)’(?=[:,\]}]| *+$)", r'\1"\2"'),
-)
-_DAMAGE = re.compile(rf"^[{OPENING_QUOTES}{_BULLETS}\xa0\u200b\ufeff]|^//|[:-]\xa0")
+# Valid YAML, but not what was meant: a word processor's quotes, bullets and spaces, or another language's comment.
+_PASTED = re.compile(r"^[“„”‘].*[”“’]$|^[–—−•·\uf0b7]\s|^[\xa0\ufeff]|^//|[:-]\xa0|\u200b")
 _HINTS = {
     "mapping values are not allowed": "Check that line's indentation. Put quotes around text that holds a colon.",
     "unknown escape": "Put single quotes around text that holds a backslash.",
+    "Windows path": "Write it with forward slashes, or between single quotes.",
+    "word processor": "Type that line again in a plain text editor, with straight quotes, hyphens and spaces.",
+    "'\\t' that": "Indent with spaces, not tabs.",
+    "'`' that": "Take out the code fence, or put quotes around text that starts with a backtick.",
     "cannot start any token": "Put quotes around text that starts with that character.",
     "is set twice": "Keep one of them, or start a new item with a dash.",
     "starts a comment": "Put quotes around the whole text, or a space after the # if it is a comment.",
@@ -46,6 +39,11 @@ class _AsTyped(yaml.SafeLoader):
         if tag is None or tag.endswith((":str", ":seq", ":map", ":null"))
     }
 
+    def construct_scalar(self, node: Any) -> Any:
+        if isinstance(node, yaml.ScalarNode) and not node.style and _PASTED.search(node.value):
+            raise _fault("it has marks that a word processor or a chat put there", node)
+        return super().construct_scalar(node)
+
     def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
         node = super().compose_mapping_node(anchor)
         seen: dict[str, Any] = {}
@@ -59,10 +57,8 @@ class _AsTyped(yaml.SafeLoader):
 
 def parse_structured(text: str, name: str, shape: str) -> object:
     """Lists, mappings, text and None. `shape` is the fix to offer when no better one is known."""
-    text = unfenced(text)
-    repaired = _repaired(text)
     try:
-        return _load(text if repaired == text or _is_sound(text) else repaired)
+        return _load(text)
     except yaml.MarkedYAMLError as error:
         line = f" on line {error.problem_mark.line + 1}" if error.problem_mark else ""
         fix = next((hint for words, hint in _HINTS.items() if words in str(error.problem)), shape)
@@ -77,7 +73,7 @@ def named_fields(fields: dict[Any, Any]) -> dict[str, Any]:
 
 
 def _load(text: str) -> object:
-    text = _with_literal_paths(text)
+    _refuse_unescaped_paths(text)
     with suppress(json.JSONDecodeError):
         return json.loads(text, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_once)
     return yaml.load(text, _AsTyped)
@@ -91,27 +87,12 @@ def _once(pairs: Iterable[tuple[str, object]]) -> dict[str, object]:
     return fields
 
 
-def _with_literal_paths(text: str) -> str:
-    return _QUOTED.sub(lambda quoted: f'"{as_windows_path(quoted[1])}"', text)
-
-
-def _repaired(text: str) -> str:
-    for pattern, replacement in _REPAIRS:
-        text = re.sub(pattern, replacement, text, flags=re.M)
-    return text
-
-
-def _is_sound(text: str) -> bool:
-    """A sound file is not repaired: the quotes and dashes inside a prompt are its author's."""
-    try:
-        scalars = (
-            each for each in yaml.scan(_with_literal_paths(text)) if isinstance(each, yaml.ScalarToken)
-        )
-        return not any(scalar.plain and _DAMAGE.search(scalar.value) for scalar in scalars)
-    except yaml.YAMLError:
-        with suppress(ValueError):
-            return json.loads(text) is not None
-        return False
+def _refuse_unescaped_paths(text: str) -> None:
+    for quoted in _QUOTED.finditer(text):
+        if is_unescaped_path(quoted[1]):
+            place = yaml.Mark("", 0, text.count("\n", 0, quoted.start()), 0, None, 0)
+            problem = "between double quotes, the backslashes of a Windows path are escapes"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=place)
 
 
 def _is_cut_short(node: yaml.Node) -> bool:

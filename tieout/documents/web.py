@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from lxml import etree
 
 from tieout.documents.blocks import Block, Cell, Grid, PageEnd, Paragraph, Row, Style, shared_style
+from tieout.documents.cautions import Cautions
 from tieout.documents.css import Look, breaks_page, class_styles, declarations, look_of
 from tieout.documents.encoding import decode
 from tieout.documents.limits import refuse_past_cells
 from tieout.documents.markdown import to_markdown
-from tieout.documents.running import find_running
+from tieout.documents.running_headers import find_running
 from tieout.documents.symbols import in_font
 from tieout.documents.text import cell_text, paragraph, raised, tidy
 from tieout.errors import InputError
@@ -34,12 +35,12 @@ _WIDEST_SPAN = 1000
 _EDGE = 3
 
 
-def read(data: bytes, name: str) -> str:
+def read(data: bytes, name: str, cautions: Cautions) -> str:
     declared = _CHARSET.search(data[:4096])
-    return from_text(decode(data, name, declared[1].decode() if declared else ""), name)
+    return from_text(decode(data, name, declared[1].decode() if declared else ""), name, cautions)
 
 
-def from_text(page: str, name: str) -> str:
+def from_text(page: str, name: str, cautions: Cautions) -> str:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(_WRAPPING.sub("", page).replace("\0", "").encode() or b" ", parser)
     if any("depth" in error.message for error in parser.error_log):

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from lxml import etree
 
 from tieout.documents.blocks import Block, Cell, Grid, Paragraph, Row, Style, shared_style
-from tieout.documents.cautions import caution
+from tieout.documents.cautions import Cautions
 from tieout.documents.formats import damaged
 from tieout.documents.markdown import to_markdown
-from tieout.documents.tabbed import with_cells, with_tables
+from tieout.documents.tabbed_tables import with_cells, with_tables
 from tieout.documents.text import cell_text, paragraph, raised, tidy
 from tieout.documents.word_runs import characters, spell_equations
 from tieout.documents.word_styles import (
@@ -36,7 +36,7 @@ _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueE
 _UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "sdtPr", "rt"}
 
 
-def read(data: bytes, name: str) -> str:
+def read(data: bytes, name: str, cautions: Cautions) -> str:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             body = child(_part(archive, "document"), "body")
@@ -48,7 +48,7 @@ def read(data: bytes, name: str) -> str:
     except _BROKEN as error:
         raise damaged(name) from error
     if embedded := sum(1 for _ in body.iter("{*}OLEObject", "{*}altChunk")):
-        caution(name, f"embedded sheets and documents are not read ({embedded}). Pass them too.")
+        cautions.add(f"embedded sheets and documents are not read ({embedded}). Pass them too.")
     return to_markdown(blocks)
 
 

@@ -12,40 +12,40 @@ from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
 from tieout.documents.blocks import Block, Cell, Paragraph, Row
-from tieout.documents.cautions import caution
+from tieout.documents.cautions import Cautions
 from tieout.documents.formats import damaged, unread
 from tieout.documents.limits import refuse_past_cells
 from tieout.documents.markdown import to_markdown
 from tieout.documents.number_formats import displayed
+from tieout.documents.sheet_xml import Survey, survey
 from tieout.documents.sheets import sheet_blocks
 from tieout.documents.text import lines_in_a_cell, raised, tidy
-from tieout.documents.worksheet import Survey, survey
 from tieout.errors import InputError
 
 # No digits: the formula's own would be taken for the cell's value.
 _UNCALCULATED = "[formula with no stored value]"
 
 
-def read(data: bytes, name: str) -> str:
+def read(data: bytes, name: str, cautions: Cautions) -> str:
     blocks: list[Block] = []
-    for title, rows in sheets(data, name).items():
+    for title, rows in sheets(data, name, cautions).items():
         blocks += [Paragraph(tidy(title), level=1), *sheet_blocks(list(_with_gaps(rows)))]
     return to_markdown(blocks)
 
 
-def sheets(data: bytes, name: str) -> dict[str, dict[int, Row]]:
+def sheets(data: bytes, name: str, cautions: Cautions | None = None) -> dict[str, dict[int, Row]]:
     """The visible sheets that hold anything, by title, each with its rows by number."""
     try:
         # openpyxl warns of each feature that it would lose on saving.
         with warnings.catch_warnings(action="ignore"):
-            return dict(_sheets(data, name))
+            return dict(_sheets(data, name, cautions or Cautions(name)))
     except InputError:
         raise
     except Exception as error:  # openpyxl lets through whatever a broken part makes its parsers raise.
         raise damaged(name) from error
 
 
-def _sheets(data: bytes, name: str) -> Iterator[tuple[str, dict[int, Row]]]:
+def _sheets(data: bytes, name: str, cautions: Cautions) -> Iterator[tuple[str, dict[int, Row]]]:
     with closing(_open(data, values=True)) as book:
         if not book.worksheets:
             raise unread(name, "a Strict Open XML workbook, or one with charts alone")
@@ -54,8 +54,8 @@ def _sheets(data: bytes, name: str) -> Iterator[tuple[str, dict[int, Row]]]:
             layout = survey(sheet)
             refuse_past_cells(total := total + layout.values, name)
             missing = _formulas(data, sheet.title, name) if layout.lacks_values else set()
-            rows = _merged(_rows(sheet, missing, name), layout.merged)
-            if shown := _without_hidden(rows, layout, name, sheet.title):
+            rows = _merged(_rows(sheet, missing, name, cautions), layout.merged)
+            if shown := _without_hidden(rows, layout, sheet.title, cautions):
                 yield sheet.title, shown
 
 
@@ -77,7 +77,7 @@ def _formulas(data: bytes, title: str, name: str) -> set[tuple[int, int]]:
         return {(cell.row, cell.column) for cell in _cells(book[title], name) if cell.data_type == "f"}
 
 
-def _rows(sheet: Any, formulas: set[tuple[int, int]], name: str) -> dict[int, Row]:
+def _rows(sheet: Any, formulas: set[tuple[int, int]], name: str, cautions: Cautions) -> dict[int, Row]:
     rows: dict[int, Row] = {}
     unvalued = []
     for cell in _cells(sheet, name):
@@ -90,7 +90,7 @@ def _rows(sheet: Any, formulas: set[tuple[int, int]], name: str) -> dict[int, Ro
             rows.setdefault(cell.row, []).append(Cell(text, cell.column - 1, cell.column, bool(cell.font.b)))
     if unvalued:
         where = f"{len(unvalued)} on sheet {sheet.title!r}, from {unvalued[0]}"
-        caution(name, f"formulas have no stored value ({where}). Open it in Excel and save it.")
+        cautions.add(f"formulas have no stored value ({where}). Open it in Excel and save it.")
     return rows
 
 
@@ -122,7 +122,7 @@ def _merged(rows: dict[int, Row], ranges: list[str]) -> dict[int, Row]:
     return rows
 
 
-def _without_hidden(rows: dict[int, Row], layout: Survey, name: str, title: str) -> dict[int, Row]:
+def _without_hidden(rows: dict[int, Row], layout: Survey, title: str, cautions: Cautions) -> dict[int, Row]:
     """A hidden row stays as an empty one, so that it parts no table."""
     shown = {
         number: []
@@ -133,7 +133,7 @@ def _without_hidden(rows: dict[int, Row], layout: Survey, name: str, title: str)
         for number, row in rows.items()
     }
     if left_out := sum(map(len, rows.values())) - sum(map(len, shown.values())):
-        caution(name, f"on sheet {title!r}, hidden rows and columns are left out (cells: {left_out}).")
+        cautions.add(f"on sheet {title!r}, hidden rows and columns are left out (cells: {left_out}).")
     return shown if any(shown.values()) else {}
 
 

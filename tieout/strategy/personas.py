@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field, StringConstraints, ValidationError, field_validator
 
-from tieout.documents.reading import as_text, read_bytes
+from tieout.documents.files import as_text, read_bytes
 from tieout.documents.structured import named_fields, parse_structured
 from tieout.errors import InputError
 from tieout.markdown import printable

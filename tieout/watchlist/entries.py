@@ -11,7 +11,7 @@ from zoneinfo import available_timezones
 from pydantic import ConfigDict, ValidationError, field_validator
 
 from tieout.caps import Dollars, Tokens
-from tieout.documents.reading import expanded
+from tieout.documents.files import expanded
 from tieout.errors import InputError
 from tieout.record import Record
 

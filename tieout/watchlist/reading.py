@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from tieout.documents.files import as_text, read_bytes
 from tieout.documents.formats import Format, identify
-from tieout.documents.reading import as_text, read_bytes
-from tieout.documents.typed import unfenced
 from tieout.errors import InputError
 from tieout.watchlist import plain, structured, workbook
 from tieout.watchlist.entries import Entry, Mention, Rejected, Watchlist
@@ -42,7 +41,7 @@ def _mentions(path: Path) -> Iterable[Mention]:
         )
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf")) and identify(data, str(path)) is Format.XLSX:
         return workbook.mentions(data, path)
-    text = unfenced(as_text(data, str(path))).replace("\xa0", " ")
+    text = as_text(data, str(path)).replace("\xa0", " ")
     return structured.mentions(text, path) if structured.claims(text, path) else plain.mentions(text, path)
 
 

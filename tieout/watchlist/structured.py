@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tieout.documents.reading import expanded
+from tieout.documents.files import expanded
 from tieout.documents.structured import named_fields, parse_structured
 from tieout.errors import InputError
 from tieout.watchlist.entries import Mention, Settings, validated

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from tieout.credit.papers import Paper, Role
 from tieout.credit.search.index import Index, Notify, by_this_release, log_warning
+from tieout.documents.files import Document, expanded, parse_with_cautions, read_bytes, shown_name
 from tieout.documents.formats import SUFFIXES, is_litter, without_lock_files
-from tieout.documents.reading import Reading, expanded, parse_with_cautions, read_bytes, shown_name
 from tieout.errors import InputError
 from tieout.evidence.sources import MOST_CHARACTERS
 from tieout.markdown import printable
@@ -24,7 +24,7 @@ def read_guidelines(
 ) -> tuple[Paper, ...]:
     """A file that was named must be readable. One that a folder holds is otherwise left out, and `warn` told."""
     index = Index(warn)
-    readings: dict[Path, Reading] = {}
+    readings: dict[Path, Document] = {}
     seen: set[str] = set()
     given = [paths] if isinstance(paths, str | Path) else paths
     for path in without_lock_files([*map(expanded, given)]):
@@ -39,7 +39,7 @@ def read_guidelines(
     return tuple(Paper(name=names[path], role=role, **each._asdict()) for path, each in readings.items())
 
 
-def _in_folder(folder: Path, index: Index, warn: Notify) -> Iterator[tuple[Path, Reading]]:
+def _in_folder(folder: Path, index: Index, warn: Notify) -> Iterator[tuple[Path, Document]]:
     any_read = False
     for path in _listed(folder, warn):
         if path.suffix.lower() not in SUFFIXES or not os.path.isfile(path):  # noqa: PTH113
@@ -75,12 +75,12 @@ def _is_the_users(name: str) -> bool:
     return not is_litter(name)
 
 
-def _reading(path: Path, index: Index) -> Reading:
+def _reading(path: Path, index: Index) -> Document:
     data = read_bytes(path)
     source = by_this_release(os.fsencode("".join(path.suffixes[-2:]).lower()) + b"\0" + data)
     kept = index.kept("readings", source, lambda: json.dumps(parse_with_cautions(data, str(path))).encode())
     text, cautions = json.loads(kept)
-    return Reading(text.encode(errors="replace").decode(), tuple(cautions))
+    return Document(text.encode(errors="replace").decode(), tuple(cautions))
 
 
 def _names(paths: list[Path]) -> dict[Path, str]:

@@ -6,7 +6,7 @@ from contextlib import closing
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from tieout.documents.cautions import caution
+from tieout.documents.cautions import Cautions
 from tieout.documents.formats import damaged, encrypted
 from tieout.documents.limits import MAX_PAGES, MAX_SCANNED_PAGES, SPLIT_IT
 from tieout.documents.markdown import to_markdown
@@ -26,20 +26,20 @@ _WORDLESS = "[This page is a picture, in which OCR found no text.]"
 _MOST_STAMPED_LETTERS = 200
 
 
-def read(data: bytes, name: str) -> str:
+def read(data: bytes, name: str, cautions: Cautions) -> str:
     # PDFium opens what it can of a download that was cut short, and says nothing of the rest.
     if b"%%EOF" not in data.rstrip(b"\0\t\r\n ")[-4096:]:
         raise damaged(name)
     try:
         with pdfium_lock, closing(pdfium.PdfDocument(data)) as document:
-            sheets = _sheets(document, name)
+            sheets = _sheets(document, name, cautions)
     except pdfium.PdfiumError as error:
         locked = getattr(error, "err_code", None) in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         raise (encrypted(name) if locked else damaged(name)) from error
     return to_markdown(lay_out(sheets), paged=True)
 
 
-def _sheets(document: pdfium.PdfDocument, name: str) -> list[Sheet]:
+def _sheets(document: pdfium.PdfDocument, name: str, cautions: Cautions) -> list[Sheet]:
     if len(document) > MAX_PAGES:
         raise InputError(f"{name} has {len(document):,} pages, past the limit of {MAX_PAGES:,}.", SPLIT_IT)
     sheets, scanned = [], []
@@ -49,9 +49,9 @@ def _sheets(document: pdfium.PdfDocument, name: str) -> list[Sheet]:
             scanned += [index] if _needs_ocr(page, content) else []
         sheets.append(Sheet(content))
     if scanned and ocr.is_installed():
-        _recognise(document, scanned, sheets, name)
+        _recognise(document, scanned, sheets, name, cautions)
     elif scanned:
-        _mark_unread(scanned, sheets, name)
+        _mark_unread(scanned, sheets, name, cautions)
     return sheets
 
 
@@ -72,11 +72,13 @@ def _needs_ocr(page: pdfium.PdfPage, content: Page) -> bool:
     return len(text) < _MOST_STAMPED_LETTERS and pictured_share(page) > (0.4 if text else 0.05)
 
 
-def _recognise(document: pdfium.PdfDocument, scanned: list[int], sheets: list[Sheet], name: str) -> None:
+def _recognise(
+    document: pdfium.PdfDocument, scanned: list[int], sheets: list[Sheet], name: str, cautions: Cautions
+) -> None:
     if len(scanned) > MAX_SCANNED_PAGES:
         problem = f"{name} has {len(scanned):,} scanned pages, past the limit of {MAX_SCANNED_PAGES} for OCR."
         raise InputError(problem, SPLIT_IT)
-    caution(name, f"reading {_named(scanned)} by OCR, which is slow and can misread a digit.")
+    cautions.add(f"reading {_named(scanned)} by OCR, which is slow and can misread a digit.")
     for index in scanned:
         with closing(document[index]) as page:
             recognised = ocr.recognise(page)
@@ -88,10 +90,10 @@ def _recognise(document: pdfium.PdfDocument, scanned: list[int], sheets: list[Sh
         raise InputError(f"{name} looks scanned, and OCR found no text in it.", "Pass a version with text.")
 
 
-def _mark_unread(scanned: list[int], sheets: list[Sheet], name: str) -> None:
+def _mark_unread(scanned: list[int], sheets: list[Sheet], name: str, cautions: Cautions) -> None:
     if not any(sheet.lines or sheet.tables for index, sheet in enumerate(sheets) if index not in scanned):
         raise InputError(f"{name} has no text layer (it looks scanned).", _INSTALL)
-    caution(name, f"did not read scanned {_named(scanned)}. {_INSTALL}")
+    cautions.add(f"did not read scanned {_named(scanned)}. {_INSTALL}")
     for index in scanned:
         sheets[index].notice = _UNREAD
 

@@ -10,7 +10,7 @@ from tieout.documents.pdf.order import in_reading_order
 from tieout.documents.pdf.prose import Measure, paragraphs
 from tieout.documents.pdf.ruled import Boxed, lift_tables
 from tieout.documents.pdf.unruled import find_tables
-from tieout.documents.running import find_running
+from tieout.documents.running_headers import find_running
 from tieout.documents.text import paragraph, runs_on, unwrap
 
 _MARGIN = 0.14

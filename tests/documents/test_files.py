@@ -41,6 +41,11 @@ def test_a_no_break_space_spoils_no_heading_and_parts_no_number():
     assert parse_document("#\xa0Title\n-\xa0One\n-\xa0500".encode(), "a.md") == "# Title\n- One\n-\xa0500"
 
 
+def test_a_terminals_colour_codes_are_no_part_of_the_text():
+    rest = " for five years." * 20
+    assert parse_document(f"\x1b[1;32mLoan\x1b[0m: 5m{rest}".encode(), "a.txt") == f"Loan: 5m{rest}"
+
+
 TABLE = "<table><tr><td>Metric<td>2025<tr><td>Sales<td>€4,150,000</table>"
 PACKED = TABLE.replace("€4,1", "=E2=82=AC4,1=\n")
 MAIL = f"""From: a@example.com
@@ -68,7 +73,6 @@ Content-Disposition: attachment; filename=terms.txt
         (f"<!doctype html>{TABLE}".encode(), "page.txt"),
         ('Metric\t2025\nSales\t"€4,150,000"'.encode("utf-16"), "export.xls"),
         ("Metric;2025\nSales;€4,150,000".encode(), "sales.csv.txt"),
-        ("```csv\nMetric;2025\nSales;€4,150,000\n```".encode(), "sales.csv"),
         (MAIL.encode(), "teaser.eml"),
         (MAIL.encode(), "wiki.doc"),
     ],

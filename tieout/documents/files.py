@@ -1,4 +1,4 @@
-"""The way in: a path or bytes, checked against the limits and handed to its format's reader."""
+"""Reading a file: a path or bytes, checked against the limits and handed to its format's reader."""
 
 import os
 import re
@@ -6,13 +6,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from tieout.documents.cautions import noting
+from tieout.documents.cautions import Cautions
 from tieout.documents.encoding import decode
 from tieout.documents.formats import PLAIN, SUFFIXES, Format, identify
 from tieout.documents.limits import MAX_BYTES, MAX_TEXT_BYTES, MIB, SPLIT_IT
 from tieout.errors import InputError
 
-# Each module has `read(data, name) -> str`.
+# Each module has `read(data, name, cautions) -> str`.
 _READERS = {
     Format.HTML: "web",
     Format.CSV: "delimited",
@@ -24,12 +24,14 @@ _READERS = {
 _NOT_PLAIN = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
 # Pasted from a web page or a chat, it would keep a heading or a list item from being one.
 _MARK_THEN_NO_BREAK = re.compile(r"^( {0,8}(?:#{1,6}|[-*+]|\d{1,3}[.)]))\xa0(?!\d{3})", re.M)
+# Left in, a terminal's code for green would read as 32 million.
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
-class Reading(NamedTuple):
+class Document(NamedTuple):
     text: str
     cautions: tuple[str, ...] = ()
-    """For a caller whose user does not see the log."""
+    """What was left out of the text, or may be misread in it."""
 
 
 def read_document(path: str | Path) -> str:
@@ -43,7 +45,7 @@ def read_bytes(path: str | Path, limit: int = MAX_BYTES) -> bytes:
         with expanded(path).open("rb") as file:
             return file.read(limit + 1)
     except (FileNotFoundError, NotADirectoryError) as error:
-        raise InputError(f"{path} does not exist.", _finding(expanded(path))) from error
+        raise InputError(f"{path} does not exist.", _fix_for_missing(expanded(path))) from error
     except IsADirectoryError as error:
         raise InputError(f"{path} is a folder, not a file.", "Name a file in it.") from error
     except OSError as error:
@@ -70,22 +72,25 @@ def as_text(data: bytes, name: str) -> str:
 
 def parse_document(data: bytes, name: str) -> str:
     """`read_document` for bytes. The extension of `name` says which format to expect."""
+    return parse_with_cautions(data, name).text
+
+
+def parse_with_cautions(data: bytes, name: str) -> Document:
+    """`parse_document`, with its warnings, for a caller whose user does not see the log."""
     if not data:
         raise InputError(f"{name} is empty.", "Pass a file with some text in it.")
     _refuse_past(MAX_BYTES, data, name)
     kind = identify(data, name)
     if kind in PLAIN:
         _refuse_past(MAX_TEXT_BYTES, data, name)
-    read = _text if kind is Format.TEXT else import_module(f"tieout.documents.{_READERS[kind]}").read
-    text: str = read(data, name)
+    cautions = Cautions(name)
+    if kind is Format.TEXT:
+        text = _MARK_THEN_NO_BREAK.sub(r"\1 ", _COLOUR_CODE.sub("", decode(data, name)))
+    else:
+        text = import_module(f"tieout.documents.{_READERS[kind]}").read(data, name, cautions)
     if not text.strip():
         raise InputError(f"{name} is empty: it holds no text.", "Pass a file with some text in it.")
-    return text
-
-
-def parse_with_cautions(data: bytes, name: str) -> Reading:
-    with noting() as cautions:
-        return Reading(parse_document(data, name), tuple(cautions))
+    return Document(text, tuple(cautions.noted))
 
 
 def shown_name(name: str) -> str:
@@ -93,11 +98,7 @@ def shown_name(name: str) -> str:
     return os.fsencode(name).decode(errors="backslashreplace")
 
 
-def _text(data: bytes, name: str) -> str:
-    return _MARK_THEN_NO_BREAK.sub(r"\1 ", decode(data, name))
-
-
-def _finding(missing: Path) -> str:
+def _fix_for_missing(missing: Path) -> str:
     """Windows and macOS hide the extension that an editor adds to the name that was typed."""
     longer = (f"{missing}{suffix}" for suffix in (".txt", ".rtf", missing.suffix, *sorted(SUFFIXES)))
     found = next(filter(os.path.isfile, longer), None)
