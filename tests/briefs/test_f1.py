@@ -74,7 +74,9 @@ def test_every_figure_ties_when_it_is_cited_correctly(mirror, ticker):
         unit = table.caption.split()[1].removesuffix("s")
         for name, *cells in table.rows[:-1]:
             for heading, cell in zip(table.header[1:], cells, strict=True):
-                amount = cell if re.search("[%$]", cell) else re.sub(r"([\d,.]+)", rf"$\1 {unit}", cell)
+                amount = (
+                    cell if re.search("[%$]|illion", cell) else re.sub(r"([\d,.]+)", rf"$\1 {unit}", cell)
+                )
                 claims += [f"{name} in {heading.partition(' (')[0]} was {amount}."] if cell else []
     text = "\n\n".join(claims)
     report = tieout.check(text, {"F1": write_f1(company, day, figures, (), ()).text})
@@ -87,7 +89,7 @@ def test_every_figure_ties_when_it_is_cited_correctly(mirror, ticker):
 
 def test_facts_alone_give_a_brief_that_says_what_it_lacks():
     brief = write_f1(ACME, date(2030, 1, 1), financials(fact("NetIncomeLoss", FY24, -5)), (), ())
-    for lack in ("figures are old", "No quarterly figures", "tags no revenue", "No report's text"):
+    for lack in ("figures are old", "No quarterly figures", "No revenue was found", "No report's text"):
         assert lack in brief.text
         assert lack in " ".join(brief.warnings)
 

@@ -9,6 +9,8 @@ from tieout.briefs.financials import fetch_financials
 from tieout.briefs.financials.facts import Facts
 from tieout.briefs.financials.statements import read_financials
 from tieout.briefs.sec.companies import find_company
+from tieout.briefs.sec.edgar import Edgar
+from tieout.briefs.sources import Sources
 from tieout.errors import InputError
 
 CONTRACTS = "RevenueFromContractWithCustomerExcludingAssessedTax"
@@ -182,3 +184,103 @@ def test_quarters_are_recovered_from_year_to_date_figures_on_any_calendar(first,
     assert [(q.label, q.end, q.values["net_income"]) for q in reversed(found.quarters)] == [
         (f"Q{n + 1} {found.years[0].label}", ends[n], amounts[n]) for n in range(4)
     ]
+
+
+@pytest.fixture
+def awkward(corpus, cache):
+    """Real companies whose tags mislead."""
+    return Edgar(Sources(sec_url=str(corpus.parent / "faults" / "sec")), cache)
+
+
+@pytest.mark.parametrize(
+    ("ticker", "as_of", "figures"),
+    [
+        ("MCD", "2026-05-01", {("FY2025", "debt"): 39_973e6, ("FY2024", "debt"): 38_424e6}),
+        ("MCD", "2025-03-01", {("FY2024", "debt"): 38_424e6}),
+        ("PG", "2014-09-01", {("FY2014", "revenue"): 83_062e6, ("FY2012", "revenue"): 82_006e6}),
+        ("KPRX", "2026-05-01", {("Q2 FY2025", "diluted_eps"): -0.54, ("Q3 FY2025", "diluted_eps"): 0.01}),
+        ("KHC", "2025-09-01", {("Q2 FY2025", "impairments"): 9_266e6}),
+        ("KHC", "2026-05-01", {("Q2 FY2025", "goodwill_impairment"): 6_694e6}),
+        (
+            "AMC",
+            "2025-09-01",
+            {
+                ("FY2024", "interest_expense"): 443.7e6,
+                ("FY2024", "lease_liabilities"): 4_152.5e6,
+                ("Q2 FY2025", "diluted_shares"): 433_144_000,
+            },
+        ),
+    ],
+)
+def test_the_identities_choose_among_misleading_tags(awkward, ticker, as_of, figures):
+    periods = {period.label: period.values for period in from_mirror(awkward, ticker, as_of).shown}
+    assert {(label, metric): periods[label][metric] for label, metric in figures} == figures
+
+
+def test_capital_spending_takes_in_investment_property(mirror):
+    assert from_mirror(mirror, "LPA", "2025-09-01").years[0].values["capital_spending"] == 27_080_732
+
+
+def test_a_banks_loans_are_before_its_allowance(mirror):
+    values = from_mirror(mirror, "JPM", "2026-02-14").years[0].values
+    assert (values["loans"], values["loan_loss_allowance"]) == (1_493_429e6, 25_765e6)
+
+
+def test_the_trailing_twelve_months_are_the_last_four_quarters(mirror):
+    trailing = from_mirror(mirror, "NVDA", "2025-09-01").trailing
+    assert (trailing.start, trailing.end) == (date(2024, 7, 29), date(2025, 7, 27))
+    assert (trailing.values["revenue"], trailing.values["net_income"]) == (165_218e6, 86_597e6)
+
+
+def left_out(*facts):
+    return [(each.period, each.metric) for each in financials(*facts).left_out]
+
+
+def revenues(first=25, year=100):
+    spans = {
+        "01-01..2024-03-31": first,
+        "04-01..2024-06-30": 25,
+        "07-01..2024-09-30": 25,
+        "01-01..2024-09-30": 75,
+    }
+    quarterly = [
+        fact("Revenues", f"2024-{span}", value, "2024-11-01", "10-Q") for span, value in spans.items()
+    ]
+    return [*quarterly, fact("Revenues", FY24, year), fact("NetIncomeLoss", FY24, 1)]
+
+
+def test_revenue_that_does_not_add_up_is_left_out_on_the_side_that_is_wrong():
+    assert left_out(*revenues()) == []
+    assert left_out(*revenues(year=30)) == [("FY2024", "revenue")]
+    profit = fact("NetIncomeLoss", "2024-01-01..2024-03-31", 1, "2024-05-01", "10-Q")
+    assert left_out(*revenues(first=25_000), profit) == [("Q1 FY2024", "revenue")]
+
+
+def test_a_year_that_was_recast_for_a_disposal_need_not_add_up():
+    recast = fact("Revenues", FY23, 90, "2024-02-20"), fact("Revenues", FY23, 28)
+    assert left_out(*revenues(year=30), *recast) == []
+
+
+@pytest.mark.parametrize(
+    ("per_share", "shares", "preferred", "wrong"),
+    [
+        (2, 5e6, 0, []),
+        (0.2, 5e6, 9e6, []),
+        (2, 5, 0, ["diluted_shares"]),
+        (80, 5e6, 0, ["diluted_eps"]),
+        (-2, 5e6, 0, ["diluted_eps", "net_income"]),
+    ],
+)
+def test_earnings_per_share_times_shares_is_about_net_income(per_share, shares, preferred, wrong):
+    assert left_out(
+        fact("Revenues", FY24, 1e8),
+        fact("NetIncomeLoss", FY24, 1e7),
+        fact("DividendsPreferredStock", FY24, preferred),
+        fact("EarningsPerShareDiluted", FY24, per_share, unit="USD/shares"),
+        fact("WeightedAverageNumberOfDilutedSharesOutstanding", FY24, shares, unit="shares"),
+    ) == [("FY2024", metric) for metric in wrong]
+
+
+def test_a_part_that_exceeds_its_total_is_left_out():
+    balances = fact("Assets", "2024-12-31", 100), fact("InventoryNet", "2024-12-31", 9000)
+    assert left_out(fact("Revenues", FY24, 1), *balances) == [("FY2024", "inventory")]

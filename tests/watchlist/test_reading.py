@@ -43,6 +43,9 @@ def tickers(watchlist):
         ("a.txt", "# My tickers, 2026\naapl  # phones\n\n MSFT\r\nAAPL\n$brk.b\nBRK B\n"),
         ("a.txt", "AAPL, msft; BRK-B,\n"),
         ("a.txt", "AAPL MSFT BRK.B"),
+        ("a.txt", "Aapl\nMsft\nBrk.b"),
+        ("a.csv", "AAPL,BUY\nMSFT,Hold\nBRK.B,SELL"),
+        ("a.txt", "BUY AAPL\nHOLD MSFT\nSELL BRK.B"),
         ("a.txt", "- AAPL\n- NASDAQ:MSFT\n3. BRK.B // insurance\n"),
         ("a.txt", "Ticker\nAAPL\nMSFT\nBRK.B\n".encode("utf-16")),
         ("a.txt", "tickers:\n  - AAPL\n  - MSFT\n  - BRK.B\n"),
@@ -84,7 +87,7 @@ def test_what_excel_made_of_a_ticker_is_undone_or_named(read):
     watchlist = read(saved(book), "a.xlsx")
     assert tickers(watchlist) == ["7203", "TRUE", "7974", "0700"]
     assert [rejected.ticker for rejected in watchlist.rejected] == ["1-Mar", "#N/A"]
-    assert "line 4: '1-Mar' looks like a ticker that a spreadsheet took" in watchlist.rejected[0].problem
+    assert "cell A4: '1-Mar' looks like a ticker that a spreadsheet took" in watchlist.rejected[0].problem
 
 
 def test_of_a_workbook_the_first_sheet_with_tickers_is_read_and_the_next_is_named(read, caplog):
@@ -146,6 +149,8 @@ def test_what_is_no_ticker_is_named_with_its_line_and_the_rest_stand(read):
         ("a.csv", "AAPL,Apple,120\n", "line 1"),
         ("a.csv", "AAPL,APPLE INC\n", "line 1"),
         ("a.csv", "AAPL,120\n", "head the column"),
+        ("a.csv", "AAPL,TECH\nJPM,BANKS\n", "line 1: it is not clear"),
+        ("a.txt", "AAPL USD LONG CORE\nMSFT USD SHORT SWAP\n", "line 1: it is not clear"),
         ("a.csv", 'Symbol,Name\nAAPL,"Apple\nMSFT,Microsoft\n', "quotation mark"),
         ("a.xlsx", b"PK\x03\x04", "damaged"),
         ("a.xls", b"\xd0\xcf\x11\xe0", "old Office format"),
@@ -167,6 +172,28 @@ def test_what_is_no_ticker_is_named_with_its_line_and_the_rest_stand(read):
 def test_a_list_that_cannot_be_trusted_is_refused_with_the_cause(read, name, content, says):
     with pytest.raises(InputError, match=says):
         read(content, name)
+
+
+@pytest.mark.parametrize(
+    ("content", "reported"),
+    [
+        ("Tech\nAAPL\nMSFT\n\nBanks\nJPM\n", ["Tech", "Banks"]),
+        ("tech\nAAPL\nMSFT\n\nbanks\nJPM\n", ["tech", "banks"]),
+        ("Ticker,Held\nTech,\nAAPL,1\nMSFT,2\nBanks,\nJPM,3\n", ["Tech", "Banks"]),
+        ("AAPL\nMC FP\nMSFT\nAIR FP Equity\nJPM US\n", ["MC FP", "AIR FP Equity"]),
+        ("AAPL\n700\nMSFT\n5\nJPM\n", ["700", "5"]),
+    ],
+)
+def test_what_only_looks_like_a_ticker_is_reported_and_not_run(read, content, reported):
+    watchlist = read(content)
+    assert tickers(watchlist) == ["AAPL", "MSFT", "JPM"]
+    assert [rejected.ticker for rejected in watchlist.rejected] == reported
+
+
+def test_a_number_in_a_workbook_is_named_by_its_cell(read):
+    book = workbook([None, "Name", "Ticker"], [None, "Apple", "AAPL"], [None, "Tencent", 700])
+    (rejected,) = read(saved(book), "a.xlsx").rejected
+    assert "cell C3: '700' is a number" in rejected.problem
 
 
 def test_typed_symbols_come_first_and_keep_the_files_settings(tmp_path):

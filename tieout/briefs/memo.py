@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter
 
+from tieout.errors import StorageError
 from tieout.store import Store
 
 T = TypeVar("T")
@@ -29,13 +30,15 @@ def remembered(
     """`make()`, or what it gave for this key less than `max_age` seconds ago, if that was long enough."""
     path = f"briefs/v{_FORMAT}/{kind}/{hashlib.sha256(repr(key).encode()).hexdigest()[:32]}"
     # A damaged entry fails zlib's checksum, and is made again.
-    with suppress(zlib.error, ValueError):
+    with suppress(zlib.error, ValueError, StorageError):
         written, _, data = zlib.decompress(cache.read(path) or b"").partition(b"\n")
         if abs(time.time() - float(written)) < max_age:
             return data
     data = make()
     if len(data) >= least_bytes:
-        cache.write(path, zlib.compress(b"%f\n%b" % (time.time(), data), level=1))
+        # A full disk must not cost what was just fetched.
+        with suppress(StorageError):
+            cache.write(path, zlib.compress(b"%f\n%b" % (time.time(), data), level=1))
     return data
 
 

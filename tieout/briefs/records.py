@@ -26,9 +26,9 @@ class BriefRequest(Record):
 
 
 class Period(Record):
-    """A fiscal year or quarter. What the company does not report is absent from `values`."""
+    """A fiscal year, a quarter or the last twelve months. What was not found is absent from `values`."""
 
-    kind: Literal["year", "quarter"]
+    kind: Literal["year", "quarter", "trailing"]
     start: date
     end: date
     values: dict[str, int | float]
@@ -60,6 +60,7 @@ class Briefs(Record):
     currency: str | None = None
     periods: tuple[Period, ...] = ()
     """Years and then quarters, each newest first. Empty when F1 was supplied."""
+    trailing: Period | None = None
     feeds: tuple[FeedStatus, ...] = ()
 
     def files(self) -> dict[str, bytes]:

@@ -98,6 +98,8 @@ class Mention(NamedTuple):
     own: Settings = Settings()
     shared: Settings = Settings()
     """Those of the whole list."""
+    is_heading: bool = False
+    """It would pass for a symbol, but is set like the heading of those below it."""
 
 
 class Rejected(Record):

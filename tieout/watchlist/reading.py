@@ -49,8 +49,11 @@ def _collect(mentions: Iterable[Mention]) -> Watchlist:
     fields: dict[str, dict[str, object]] = {}
     for_all: dict[str, object] = {}
     rejected = {}
-    for symbol, place, own, shared in mentions:
+    for symbol, place, own, shared, is_heading in mentions:
         try:
+            if is_heading:
+                fix = "Put # before a heading, or write a ticker in capitals."
+                raise InputError(f"{symbol[:40]!r} looks like a heading.", fix)
             ticker = ticker_of(symbol)
         except InputError as error:
             rejected[symbol] = Rejected(ticker=symbol[:40], problem=place + error.problem, fix=error.fix)

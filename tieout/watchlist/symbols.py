@@ -23,8 +23,23 @@ def ticker_of(symbol: str) -> str:
             f"{symbol[:40]!r} looks like a ticker that a spreadsheet took for a date or a number.",
             "Format the column as text, and type it again.",
         )
+    if re.fullmatch(r"[1-9]\d{0,2}(\.0)?", symbol):
+        raise InputError(
+            f"{symbol!r} is a number, or a ticker that has lost its leading zeros.",
+            "Write it in full, as in 0700.HK, in a column formatted as text.",
+        )
+    if has_exchange_code(symbol) and not is_decorated(symbol):
+        raise InputError(
+            f"{symbol[:40]!r} may be one company with its exchange's code, or two.",
+            "Write one as in MC.PA, or put a comma between two.",
+        )
     decorated = _DECORATED.fullmatch(symbol)
     return normal_ticker(next(filter(None, decorated.groups())) if decorated else symbol)
+
+
+def has_exchange_code(symbol: str) -> bool:
+    """As a terminal writes MC FP for LVMH in Paris."""
+    return bool(re.fullmatch(r"\S+ [A-Z]{2}( Equity)?", symbol, re.IGNORECASE))
 
 
 def is_decorated(symbol: str) -> bool:

@@ -13,13 +13,20 @@ _log = logging.getLogger(__name__)
 
 def mentions(data: bytes, path: Path) -> Iterator[Mention]:
     """Those of the first sheet that heads a column with Ticker or the like, or else of the first sheet."""
+    from openpyxl.utils import get_column_letter
+
     from tieout.documents.workbook import sheets
 
-    texts = {title: _as_text(rows) for title, rows in sheets(data, str(path)).items()}
+    def locate(number: int, text: str) -> str:
+        columns = [cell.start + 1 for cell in book[titles[0]][number] if cell.text.strip() == text]
+        return f"cell {get_column_letter(columns[0])}{number}" if columns else f"row {number}"
+
+    book = sheets(data, str(path))
+    texts = {title: _as_text(rows) for title, rows in book.items()}
     titles = [title for title, text in texts.items() if plain.has_heading(text)] or list(texts)
     if len(titles) > 1:
         _log.warning("%s: only the sheet %r is read, and not %r.", path, titles[0], titles[1])
-    return plain.mentions(texts[titles[0]] if titles else "", path)
+    return plain.mentions(texts[titles[0]] if titles else "", path, locate)
 
 
 def _as_text(rows: dict[int, Row]) -> str:

@@ -1,19 +1,36 @@
 """How the figures were arrived at, and what the brief lacks."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from tieout.briefs.financials import Financials
+from tieout.briefs.f1.metrics import NAMES
+from tieout.briefs.financials import Financials, tags
 from tieout.briefs.sec.filings import ANNUAL_FORMS, QUARTERLY_FORMS, Filing
 
 # A period, and the months allowed for reporting on the next.
 _DAYS_UNTIL_OVERDUE = {"quarter": 220, "year": 500}
+_ESSENTIAL = ("net_income", "diluted_eps")
+_USUAL = (
+    "operating_income",
+    "interest_expense",
+    "operating_cash_flow",
+    "capital_spending",
+    "cash",
+    "receivables",
+    "loans",
+    "loan_loss_allowance",
+    "debt",
+    "lease_liabilities",
+    "diluted_shares",
+)
 
 
 def basis(financials: Financials) -> Iterator[str]:
     reported = {name for period in financials.shown for name in period.values}
     derived = {name for period in financials.shown for name in period.derived}
-    yield "Figures are from the SEC's company facts, as last restated. A blank means not reported."
+    yield "Figures are from the SEC's company facts, as last restated."
+    yield "A blank means that no sound figure was found under a standard tag. The filings may still give one."
     yield "Net income is the part attributable to the parent company."
     if financials.quarters:
         yield "Fourth quarters and most quarterly cash flows are differences between year-to-date figures."
@@ -23,8 +40,10 @@ def basis(financials: Financials) -> Iterator[str]:
         yield "Free cash flow is operating cash flow less capital spending; the company's own may differ."
     if "debt" in reported:
         yield "Total debt is the sum of the borrowings that the company tags, without operating leases."
+    if "lease_liabilities" in reported:
+        yield "Lease liabilities are those of operating leases, or of all leases under IFRS."
     if "diluted_eps" in derived:
-        yield "Earnings per share from before a stock split are adjusted for it."
+        yield "Earnings per share and share counts from before a stock split are adjusted for it."
     if financials.is_bank:
         yield "A bank has no gross profit, and its operating cash flow swings with its trading and lending."
     for year in financials.shown:
@@ -50,5 +69,26 @@ def gaps(financials: Financials, filings: Sequence[Filing], as_of: date) -> Iter
         yield "No annual report with tagged figures is on file."
     if not financials.quarters:
         yield "No quarterly figures are on file."
+    if financials.quarters and not financials.trailing:
+        yield "There are no trailing twelve months: the last four quarters are not all on file on one basis."
     if "revenue" not in latest.values:
-        yield f"The company tags no revenue for {latest.label}."
+        yield f"No revenue was found for {latest.label}."
+    yield from _not_found(financials, _ESSENTIAL)
+    periods = defaultdict(list)
+    for each in financials.left_out:
+        periods[NAMES[each.metric], each.reason].append(each.period)
+    for (name, reason), labels in periods.items():
+        yield f"{name}: left out for {', '.join(labels)}, since as tagged {reason}."
+
+
+def lesser_gaps(financials: Financials) -> Iterator[str]:
+    """Lines that many sound companies do not have, so that their absence is worth no warning."""
+    unfit = tags.NOT_FOR_BANKS if financials.is_bank else tags.BANKS_ONLY
+    return _not_found(financials, [name for name in _USUAL if name not in unfit])
+
+
+def _not_found(financials: Financials, metrics: Sequence[str]) -> Iterator[str]:
+    year = financials.latest_year or financials.latest
+    found = {*year.values, *financials.latest.values, *(each.metric for each in financials.left_out)}
+    if names := [NAMES[metric].lower() for metric in metrics if metric not in found]:
+        yield f"Not found under a standard tag for {year.label} or later: {', '.join(names)}."

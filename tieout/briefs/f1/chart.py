@@ -95,4 +95,4 @@ def _dress(axes: "Axes", periods: list[Period], title: str, series: _Series) -> 
         axes.legend(loc="lower left", bbox_to_anchor=(-0.02, 0.97), ncols=3, frameon=False, fontsize=8)
     if not series:
         axes.set_yticks([])
-        axes.text(0.5, 0.6, "not reported", transform=axes.transAxes, ha="center", color="#777777")
+        axes.text(0.5, 0.6, "no figures found", transform=axes.transAxes, ha="center", color="#777777")

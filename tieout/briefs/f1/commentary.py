@@ -4,6 +4,7 @@ from tieout.briefs.f1.metrics import MARGINS, percent, share
 from tieout.briefs.f1.sentences import Writer, cited
 from tieout.briefs.f1.signals import signals
 from tieout.briefs.financials import Financials
+from tieout.briefs.financials.tags import IMPAIRED
 from tieout.briefs.records import Period
 
 _BANKING = ("net_interest_income", "noninterest_income", "noninterest_expense", "credit_loss_provision")
@@ -13,8 +14,12 @@ _BALANCES = (
     "cash",
     "short_term_investments",
     "long_term_investments",
+    "receivables",
+    "loans",
+    "loan_loss_allowance",
     "deposits",
     "debt",
+    "lease_liabilities",
     "equity",
     "total_assets",
     "performance_obligations",
@@ -28,7 +33,10 @@ def commentary(financials: Financials) -> dict[str, list[str]]:
         financials.latest_quarter or financials.latest,
     )
     sections = {
-        "What stands out": _headlines(write, year, quarter) + signals(write, year),
+        "What stands out": _headlines(write, year, quarter)
+        + signals(write, year)
+        + _impairments(write, year, quarter),
+        "Trailing twelve months": _trailing(write),
         "Revenue": [_long_run(write), *(write.amount(name, year) for name in _BANKING[:2])],
         "Profitability": _profitability(write, year, quarter),
         "Cash flow": _cash_flow(write, year, quarter),
@@ -53,11 +61,35 @@ def _headlines(write: Writer, year: Period, quarter: Period) -> list[str]:
     ]
 
 
+def _impairments(write: Writer, year: Period, quarter: Period) -> list[str]:
+    """Those of a hundredth of revenue or more, each kind by itself."""
+    return [
+        write.amount(name, period)
+        for period in (quarter, year)
+        if period.values.get("impairments", 0) > period.values.get("revenue", 0) / 100
+        for name in ("impairments", *IMPAIRED)
+        if period.values.get(name)
+    ]
+
+
+def _trailing(write: Writer) -> list[str]:
+    """Nothing where the twelve months are the fiscal year."""
+    trailing, year = write.financials.trailing, write.financials.latest_year
+    if not trailing or (year and year.end == trailing.end):
+        return []
+    period = trailing.model_copy(update={"label": f"the twelve months to {trailing.end}"})
+    flows = () if write.financials.is_bank else ("operating_cash_flow", "free_cash_flow")
+    amounts = ("revenue", "operating_income", "net_income", *flows, "buybacks")
+    return [*(write.amount(name, period) for name in amounts), *(write.margin(m, period) for m in MARGINS)]
+
+
 def _profitability(write: Writer, year: Period, quarter: Period) -> list[str]:
     return [
         *(write.margin(name, year) for name in MARGINS),
         write.amount("operating_income", year),
+        write.amount("interest_expense", year),
         write.amount("diluted_eps", year),
+        write.amount("diluted_shares", quarter) or write.amount("diluted_shares", year),
         write.share_of_revenue("research_and_development", year),
         write.share_of_revenue("noninterest_expense", year),
         write.amount("credit_loss_provision", year),

@@ -13,6 +13,11 @@ NAMES = {
     "gross_profit": "Gross profit",
     "research_and_development": "Research and development expense",
     "operating_income": "Operating income",
+    "impairments": "Impairments",
+    "goodwill_impairment": "Goodwill impairment",
+    "intangible_impairment": "Impairment of other intangible assets",
+    "property_impairment": "Impairment of property and equipment",
+    "interest_expense": "Interest expense",
     "net_income": "Net income",
     "operating_cash_flow": "Operating cash flow",
     "cash_generated_from_operations": "Cash generated from operations",
@@ -25,16 +30,26 @@ NAMES = {
     "cash": "Cash and equivalents",
     "short_term_investments": "Short-term investments",
     "long_term_investments": "Long-term marketable securities",
+    "receivables": "Receivables",
+    "loans": "Loans",
+    "loan_loss_allowance": "Allowance for loan losses",
     "inventory": "Inventory",
     "total_assets": "Total assets",
     "deposits": "Deposits",
     "debt": "Total debt",
+    "lease_liabilities": "Lease liabilities",
     "equity": "Shareholders' equity",
     "performance_obligations": "Remaining performance obligations",
     "diluted_eps": "Diluted earnings per share",
+    "diluted_shares": "Diluted shares",
 }
 LOSSES = {"operating_income": "Operating loss", "net_income": "Net loss"}
 PLURALS = (
+    "impairments",
+    "receivables",
+    "loans",
+    "lease_liabilities",
+    "diluted_shares",
     "buybacks",
     "dividends",
     "cash",
@@ -59,6 +74,11 @@ def money(amount: float, currency: str) -> str:
     unit, word = next(((unit, word) for unit, word in SCALES if size >= unit), (1, ""))
     digits = rounded(Decimal(str(size)) / unit, 0 if unit == 1 else 2 if size < 10 * unit else 1)
     return f"{'−' if amount < 0 else ''}{symbol(currency)}{digits} {word}".strip()
+
+
+def count(shares: float) -> str:
+    """24.5 billion, 433.1 million."""
+    return money(shares, "USD").replace("$", "")
 
 
 def per_share(amount: float, currency: str) -> str:

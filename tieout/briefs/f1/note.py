@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from tieout.briefs.f1.basis import basis, gaps
+from tieout.briefs.f1.basis import basis, gaps, lesser_gaps
 from tieout.briefs.f1.commentary import commentary
 from tieout.briefs.f1.excerpts import LEGAL, TOPICS, Excerpt, reports_to_read
 from tieout.briefs.f1.tables import tables
@@ -40,7 +40,7 @@ def write_f1(
         tables=list(tables(financials)),
         excerpts=[(_title(excerpt, financials), excerpt) for excerpt in _arranged(excerpts)],
         basis=list(basis(financials)),
-        lacks=lacks,
+        lacks=(*lacks, *lesser_gaps(financials)),
     )
     return FinancialBrief(text, tuple(f"F1: {lack}" for lack in lacks), financials.currency, financials.shown)
 

@@ -5,7 +5,18 @@ A reader, or a model, may be shown any one of them without the rest. Where a fig
 
 from dataclasses import dataclass
 
-from tieout.briefs.f1.metrics import LOSSES, MARGINS, NAMES, PLURALS, growth, money, per_share, percent, share
+from tieout.briefs.f1.metrics import (
+    LOSSES,
+    MARGINS,
+    NAMES,
+    PLURALS,
+    count,
+    growth,
+    money,
+    per_share,
+    percent,
+    share,
+)
 from tieout.briefs.financials import Financials
 from tieout.briefs.records import Period
 
@@ -55,6 +66,8 @@ class Writer:
         return money(amount, self.financials.currency)
 
     def _figure(self, metric: str, value: float) -> str:
+        if metric == "diluted_shares":
+            return count(value)
         return (per_share if metric == "diluted_eps" else money)(value, self.financials.currency)
 
     def _against(self, metric: str, now: float, then: float) -> str:

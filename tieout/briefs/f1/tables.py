@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from tieout.briefs.f1.metrics import MARGINS, NAMES, per_share, percent, rounded, share
+from tieout.briefs.f1.metrics import MARGINS, NAMES, count, per_share, percent, rounded, share
 from tieout.briefs.f1.sentences import Writer
 from tieout.briefs.financials import Financials
 from tieout.briefs.records import Period
@@ -25,7 +25,7 @@ def tables(financials: Financials) -> Iterator[Table]:
         if periods := [period for period in financials.shown if period.kind == kind]:
             yield Table(
                 title,
-                f"In {word} of {financials.currency}, except percentages and amounts per share.",
+                f"In {word} of {financials.currency}, except percentages, share counts and amounts per share.",
                 ["Metric", *(f"{period.label} (ended {period.end})" for period in periods)],
                 [row for row in _rows(Writer(financials), periods, unit) if any(row[1:])],
             )
@@ -52,6 +52,8 @@ def _rows(write: Writer, periods: Sequence[Period], unit: int) -> Iterator[list[
 def _cell(write: Writer, metric: str, value: float | None, unit: int) -> str:
     if value is None:
         return ""
+    if metric == "diluted_shares":
+        return count(value)
     if metric == "diluted_eps":
         return per_share(value, write.financials.currency)
     return rounded(Decimal(value) / unit, 0 if abs(value) >= 100 * unit or value % unit == 0 else 1)

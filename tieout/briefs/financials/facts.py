@@ -4,7 +4,7 @@ A fact's `fy` and `fp` describe its filing, not the fact, so periods go by their
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -47,21 +47,34 @@ History = dict[Span, list[Fact]]
 class Facts:
     def __init__(self, company_facts: dict[str, Any], as_of: date) -> None:
         self._taxonomies = [company_facts.get("facts", {}).get(name, {}) for name in tags.TAXONOMIES]
+        self._cover = company_facts.get("facts", {}).get("dei", {})
         self._as_of = as_of.isoformat()
         self.currency = self._reporting_currency()
 
-    def history(self, names: Sequence[str], unit: str = "", *, total: bool = False) -> History:
-        """One metric, from whichever of its tags each filing used."""
+    def history(
+        self,
+        names: Sequence[str],
+        unit: str = "",
+        *,
+        total: bool = False,
+        fits: Callable[[Fact], bool] | None = None,
+    ) -> History:
+        """One metric, from whichever of its tags each filing used. Of rival tags, one that `fits` is taken."""
         facts = sorted(fact for tag in names for fact in self._facts(tag, unit or self.currency))
         history: History = defaultdict(list)
         for _, of_filing in groupby(facts, key=lambda fact: fact.accession):
             stated = sorted(of_filing, key=lambda fact: (fact.span, names.index(fact.tag)))
             used = {fact.tag for fact in stated}
             for span, rivals in groupby(stated, key=lambda fact: fact.span):
-                fact = _best(list(rivals), total)
+                fact = _best(list(rivals), total, fits)
                 if not history[span] or _supersedes(fact, history[span][-1], used, names, total):
                     history[span].append(fact)
         return dict(history)
+
+    def shares_outstanding(self, accession: str) -> float | None:
+        """As on the cover of that report."""
+        rows = self._cover.get("EntityCommonStockSharesOutstanding", {}).get("units", {}).get("shares", ())
+        return next((row["val"] for row in rows if row["accn"] == accession), None)
 
     def first_filed(self) -> str | None:
         """The day of the first report with figures, whether before or after the day asked for."""
@@ -122,7 +135,9 @@ def _is_amount(value: Any) -> bool:
     return type(value) in (int, float) and abs(value) < _LARGEST_AMOUNT
 
 
-def _best(rivals: list[Fact], total: bool) -> Fact:
+def _best(rivals: list[Fact], total: bool, fits: Callable[[Fact], bool] | None) -> Fact:
+    if fits and len(rivals) > 1:
+        rivals = list(filter(fits, rivals)) or rivals
     largest = max(fact.value for fact in rivals)
     if not total or largest <= 0:
         return rivals[0]

@@ -33,13 +33,22 @@ def find_splits(per_share: History, shares: History, net_income: History) -> lis
     # The largest figure of a filing goes first, since rounding to cents blurs it least.
     for old, new in sorted(changes, key=lambda pair: (pair[1].filed, -abs(pair[1].value))):
         ratio = _change(shares, old, new) or old.value / new.value
-        blur = _CENT * (1 + 1 / ratio)
-        explained = abs(old.value / ratio_since(splits, old.filed) - new.value) <= blur
-        agrees = abs(old.value / ratio - new.value) <= blur + 0.02 * abs(new.value)
+        agrees = abs(old.value / ratio - new.value) <= _CENT * (1 + 1 / ratio) + 0.02 * abs(new.value)
         unexplained = ratio / ratio_since(splits, old.filed)
-        if agrees and not explained and max(unexplained, 1 / unexplained) >= _SMALLEST_SPLIT:
-            splits.append(Split(new.filed, _simple(unexplained)))
+        if agrees and max(unexplained, 1 / unexplained) >= _SMALLEST_SPLIT:
+            with_it = [*splits, Split(new.filed, _simple(unexplained))]
+            # A split restates every period. One odd figure among unchanged ones is a slip.
+            if _count_explained(changes, with_it) > _count_explained(changes, splits):
+                splits = with_it
     return splits
+
+
+def _count_explained(changes: list[tuple[Fact, Fact]], splits: list[Split]) -> int:
+    count = 0
+    for old, new in changes:
+        ratio = ratio_since(splits, old.filed) / ratio_since(splits, new.filed)
+        count += abs(old.value / ratio - new.value) <= _CENT * (1 + 1 / ratio) + 0.02 * abs(new.value)
+    return count
 
 
 def ratio_since(splits: list[Split], filed: date) -> float:

@@ -1,11 +1,12 @@
 """Five years and eight quarters of figures."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 
-from tieout.briefs.financials import tags
+from tieout.briefs.financials import identities, tags
 from tieout.briefs.financials.calendar import Slot, fiscal_calendar
-from tieout.briefs.financials.facts import Fact, Facts, History, Span
+from tieout.briefs.financials.facts import Fact, Facts, History, Span, quarters_between
+from tieout.briefs.financials.identities import Breach
 from tieout.briefs.financials.quarters import derive_quarter
 from tieout.briefs.financials.splits import find_splits, ratio_since
 from tieout.briefs.records import Period
@@ -19,6 +20,14 @@ YEARS = 5
 QUARTERS = 8
 
 
+class LeftOut(Record):
+    """A tagged figure that failed an identity of accounting."""
+
+    period: str
+    metric: str
+    reason: str
+
+
 class Financials(Record):
     """Periods are newest first, and go a year further back than is shown, so that all shown have growth."""
 
@@ -26,6 +35,8 @@ class Financials(Record):
     years: tuple[Period, ...]
     quarters: tuple[Period, ...]
     is_bank: bool
+    trailing: Period | None = None
+    left_out: tuple[LeftOut, ...] = ()
 
     @property
     def shown(self) -> tuple[Period, ...]:
@@ -45,8 +56,8 @@ class Financials(Record):
         return next(iter(self.quarters), None)
 
     def year_before(self, period: Period) -> Period | None:
-        peers = self.years if period.kind == "year" else self.quarters
-        return next((peer for peer in peers if 350 <= (period.end - peer.end).days <= 380), None)
+        earlier = {"year": self.years, "quarter": self.quarters}.get(period.kind, ())
+        return next((other for other in earlier if 350 <= (period.end - other.end).days <= 380), None)
 
 
 def fetch_financials(company: Company, as_of: date, edgar: Edgar) -> Financials:
@@ -70,13 +81,40 @@ def fetch_financials(company: Company, as_of: date, edgar: Edgar) -> Financials:
 
 def read_financials(facts: Facts) -> Financials:
     books = _Books(facts)
-    years = tuple(books.period(slot) for slot in _recent(books.years, YEARS + 1, books.years))
+    years = [books.period(slot) for slot in _recent(books.years, YEARS + 1, books.years)]
     quarters = [books.period(slot) for slot in _recent(books.quarters, QUARTERS + 4, books.years)]
+    years = [year for year in years if year.values]
+    quarters = [quarter for quarter in quarters if quarter.values.keys() & set(tags.CORE)]
+    shown = {period.label for period in years[:YEARS] + quarters[:QUARTERS]}
     return Financials(
         currency=facts.currency,
-        years=tuple(year for year in years if year.values),
-        quarters=tuple(quarter for quarter in quarters if quarter.values.keys() & set(tags.CORE)),
+        years=tuple(years),
+        quarters=tuple(quarters),
         is_bank=books.is_bank,
+        trailing=_trailing(years, quarters[:4], books.flows["revenue"]),
+        left_out=tuple(each for each in books.left_out if each.period in shown),
+    )
+
+
+def _trailing(years: Sequence[Period], quarters: Sequence[Period], revenue: History) -> Period | None:
+    """The last twelve months, with the balances at their end. None across a gap or a recast of revenue."""
+    if years and (not quarters or years[0].end >= quarters[0].end):
+        return years[0].model_copy(update={"kind": "trailing", "label": f"Twelve months to {years[0].end}"})
+    if len(quarters) < 4 or quarters_between(quarters[-1].start, quarters[0].end) != 4:
+        return None
+    last = quarters[0]
+    if identities.was_recast(revenue, Slot(quarters[-2].end, last.end, 0)):
+        return None
+    flows = [name for name in (*tags.FLOWS, "free_cash_flow") if all(name in q.values for q in quarters)]
+    balances = {name: value for name, value in last.values.items() if name in (*tags.BALANCES, "debt")}
+    return Period(
+        kind="trailing",
+        start=quarters[-1].start,
+        end=last.end,
+        label=f"Twelve months to {last.end}",
+        values={name: sum(quarter.values[name] for quarter in quarters) for name in flows} | balances,
+        filing=last.filing,
+        derived=tuple(flows),
     )
 
 
@@ -88,29 +126,44 @@ def _recent(slots: list[Slot], count: int, years: list[Slot]) -> list[Slot]:
 
 
 class _Books:
+    """Each metric's history, from which periods are put together and checked."""
+
     def __init__(self, facts: Facts) -> None:
+        self.facts = facts
         self.flows = {
             name: facts.history(names, total=name in tags.TOTALS) for name, names in tags.FLOWS.items()
         }
+        self.checks = {name: facts.history(names) for name, names in tags.CHECKS.items()}
+        self.flows["revenue"] = facts.history(tags.FLOWS["revenue"], total=True, fits=self._fits_as_revenue)
+        # Later reports recall an impairment in passing, rounded or in part.
+        for name in ("impairments", *tags.IMPAIRED):
+            self.flows[name] = {span: stated[:1] for span, stated in self.flows[name].items()}
         self.balances = {name: facts.history(names) for name, names in tags.BALANCES.items()}
         self.debts = {name: facts.history(names) for name, names in (tags.DEBT | tags.DEBT_BY_KIND).items()}
         self.per_share = facts.history(tags.EARNINGS_PER_SHARE, f"{facts.currency}/shares")
-        shares = facts.history(tags.SHARE_COUNT, "shares")
-        self.splits = find_splits(self.per_share, shares, self.flows["net_income"])
+        self.shares = facts.history(tags.SHARE_COUNT, "shares")
+        self.splits = find_splits(self.per_share, self.shares, self.flows["net_income"])
         self.years, self.quarters = fiscal_calendar(
             [fact for name in tags.CORE for stated in self.flows[name].values() for fact in stated]
         )
         self.is_bank = self._lives_on_deposits()
+        self.revenue_breaches = dict(
+            found
+            for year in self.years[: YEARS + 1]
+            for found in identities.revenue_breaches(self.flows["revenue"], year, self.quarters)
+        )
+        self.left_out: list[LeftOut] = []
 
     def period(self, slot: Slot) -> Period:
         reported = _latest(self.flows, slot.span)
         derived = self._derived(slot, reported)
-        flows = reported | derived
-        values = {name: round(fact.value) for name, fact in flows.items()}
-        balances = _latest(self.balances, Span(slot.end, 0))
-        worked_out = _worked_out(values) | self._debt(slot.end)
-        per_share, is_adjusted = self._earnings_per_share(slot)
-        every = values | {name: round(fact.value) for name, fact in balances.items()} | worked_out | per_share
+        flows, balances = reported | derived, _latest(self.balances, Span(slot.end, 0))
+        per_share, adjusted = self._per_share(slot)
+        debt = identities.total_debt(_amounts(_latest(self.debts, Span(slot.end, 0))))
+        stated = _amounts(flows | balances) | per_share | ({} if debt is None else {"debt": debt})
+        values = self._sound(slot, stated)
+        worked_out = _worked_out(values)
+        every = values | worked_out
         kept = {name: value for name, value in every.items() if self._belongs(name, every)}
         core = [flows[name] for name in tags.CORE if name in flows]
         source = max(core[:1] or balances.values(), default=None)
@@ -121,10 +174,31 @@ class _Books:
             label=slot.label,
             values=kept,
             filing=f"{source.form} filed {source.filed}" if source else "",
-            derived=tuple(
-                name for name in (*derived, *worked_out, *(per_share if is_adjusted else ())) if name in kept
-            ),
+            derived=tuple(name for name in (*derived, *worked_out, "debt", *adjusted) if name in kept),
         )
+
+    def _fits_as_revenue(self, fact: Fact) -> bool:
+        others = {
+            name: stated.value
+            for name, history in (self.flows | self.checks).items()
+            for stated in history.get(fact.span, ())
+            if stated.accession == fact.accession
+        }
+        return identities.revenue_fits(fact.value, fact.span, self.flows["revenue"], others)
+
+    def _sound(self, slot: Slot, values: dict[str, float]) -> dict[str, float]:
+        """The values without those that fail an identity, which are noted in `left_out`."""
+        known = values | _amounts(_latest(self.checks, slot.span) | _latest(self.checks, Span(slot.end, 0)))
+        counts = self.shares.get(slot.span)
+        outstanding = self.facts.shares_outstanding(counts[-1].accession) if counts else None
+        breaches: list[Breach] = [
+            *([self.revenue_breaches[slot]] if slot in self.revenue_breaches else []),
+            *identities.part_breaches(known),
+            *identities.per_share_breaches(known, outstanding),
+        ]
+        reasons = {metric: reason for metric, reason in breaches if metric in values}
+        self.left_out += [LeftOut(period=slot.label, metric=m, reason=why) for m, why in reasons.items()]
+        return {name: value for name, value in values.items() if name not in reasons}
 
     def _derived(self, slot: Slot, reported: dict[str, Fact]) -> dict[str, Fact]:
         lacking = {name: history for name, history in self.flows.items() if name not in reported}
@@ -134,18 +208,19 @@ class _Books:
             name: f for name, f in found.items() if f and (f.value >= 0 or name not in tags.NEVER_NEGATIVE)
         }
 
-    def _earnings_per_share(self, slot: Slot) -> tuple[dict[str, float], bool]:
-        """Never by subtraction: each period has its own share count."""
-        if not (stated := self.per_share.get(slot.span)):
-            return {}, False
-        ratio = ratio_since(self.splits, stated[-1].filed)
-        value = stated[-1].value
-        return {"diluted_eps": value if ratio == 1 else round(value / ratio, 2)}, ratio != 1
-
-    def _debt(self, day: date) -> dict[str, int]:
-        parts = {name: round(fact.value) for name, fact in _latest(self.debts, Span(day, 0)).items()}
-        debt = _total_debt(parts)
-        return {} if debt is None else {"debt": debt}
+    def _per_share(self, slot: Slot) -> tuple[dict[str, float], list[str]]:
+        """Earnings per share and the count, and which were adjusted for a split. Never by subtraction."""
+        values: dict[str, float] = {}
+        adjusted = []
+        stated = _latest({"diluted_eps": self.per_share, "diluted_shares": self.shares}, slot.span)
+        for name, fact in stated.items():
+            ratio = ratio_since(self.splits, fact.filed)
+            adjusted += [name] if ratio != 1 else []
+            if name == "diluted_shares":
+                values[name] = round(fact.value * ratio)
+            else:
+                values[name] = fact.value if ratio == 1 else round(fact.value / ratio, 2)
+        return values, adjusted
 
     def _lives_on_deposits(self) -> bool:
         deposits, assets = self.balances["deposits"], self.balances["total_assets"]
@@ -162,8 +237,16 @@ def _latest(histories: dict[str, History], span: Span) -> dict[str, Fact]:
     return {name: history[span][-1] for name, history in histories.items() if span in history}
 
 
-def _worked_out(values: dict[str, int]) -> dict[str, int]:
+def _amounts(facts: dict[str, Fact]) -> dict[str, float]:
+    return {name: round(fact.value) for name, fact in facts.items()}
+
+
+def _worked_out(values: dict[str, float]) -> dict[str, float]:
     found = {}
+    # Some tag no total, and some use its tag for one kind alone. One charge may stand under two kinds.
+    impaired = sum({values[name] for name in tags.IMPAIRED if name in values})
+    if impaired and not identities.within(1.1, impaired, total := values.get("impairments", 0)):
+        found["impairments"] = max(impaired, total)
     if "gross_profit" not in values and values.keys() >= {"revenue", "cost_of_revenue"}:
         all_costs = values["revenue"] - values.get("operating_income", values.get("net_income", 0))
         # An insurer's or a utility's cost of goods is a corner of its costs, and gives no gross profit.
@@ -172,18 +255,3 @@ def _worked_out(values: dict[str, int]) -> dict[str, int]:
     if values.keys() >= {"operating_cash_flow", "capital_spending"}:
         found["free_cash_flow"] = values["operating_cash_flow"] - abs(values["capital_spending"])
     return found
-
-
-def _total_debt(parts: dict[str, int]) -> int | None:
-    """Amounts are summed as sets: one line of a balance sheet is often tagged under two names."""
-    long_term = parts.get("long_term", parts.get("noncurrent", 0) + parts.get("maturing", 0))
-    # Some call their long-term debt the total, though they have short-term borrowings beside it.
-    if "total" in parts and parts["total"] != long_term:
-        return parts["total"]
-    due = max(parts.get("current", 0), sum({parts.get("maturing", 0), parts.get("short_term", 0)}))
-    if "noncurrent" in parts:
-        return parts["noncurrent"] + due
-    if "long_term" in parts:
-        return parts["long_term"] + parts.get("short_term", 0)
-    kinds = {parts[name] for name in tags.DEBT_BY_KIND if name in parts}
-    return sum(kinds | {due}) if kinds else parts.get("total")

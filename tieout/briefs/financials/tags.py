@@ -1,12 +1,22 @@
 """The XBRL tags behind each metric, the best first. US GAAP and IFRS names stand in one list."""
 
 TAXONOMIES = ("us-gaap", "ifrs-full")
+_PLANT_IFRS = "PurchaseOfPropertyPlantAndEquipmentClassifiedAsInvestingActivities"
 
 # Tags of our own, made of two others of one filing: the first, plus or minus the second.
 COMBINED = {
     "NetInterestPlusNoninterestIncome": ("InterestIncomeExpenseNet", +1, "NoninterestIncome"),
     "ProfitLessMinorities": ("ProfitLoss", -1, "NetIncomeLossAttributableToNoncontrollingInterest"),
     "ProfitLessMinoritiesIfrs": ("ProfitLoss", -1, "ProfitLossAttributableToNoncontrollingInterests"),
+    "PlantAndPropertyPurchased": (_PLANT_IFRS, +1, "PurchaseOfInvestmentProperty"),
+    "PlantAndPropertyAdded": (_PLANT_IFRS, +1, "AdditionsFromAcquisitionsInvestmentProperty"),
+    "OperatingLeases": ("OperatingLeaseLiabilityCurrent", +1, "OperatingLeaseLiabilityNoncurrent"),
+    "LeasesIfrs": ("CurrentLeaseLiabilities", +1, "NoncurrentLeaseLiabilities"),
+    "NetLoansPlusAllowance": (
+        "FinancingReceivableExcludingAccruedInterestAfterAllowanceForCreditLoss",
+        +1,
+        "FinancingReceivableAllowanceForCreditLossExcludingAccruedInterest",
+    ),
 }
 
 # Amounts over a period, which add up from quarters to years.
@@ -37,6 +47,32 @@ FLOWS = {
         "ResearchAndDevelopmentExpenseSoftwareExcludingAcquiredInProcessCost",
     ),
     "operating_income": ("OperatingIncomeLoss", "ProfitLossFromOperatingActivities"),
+    "interest_expense": (
+        "InterestExpense",
+        "InterestExpenseNonoperating",
+        "InterestExpenseOperating",
+        "InterestAndDebtExpense",
+        "FinanceCosts",
+        "InterestExpenseDebt",
+    ),
+    "impairments": (
+        "AssetImpairmentCharges",
+        "ImpairmentLossRecognisedInProfitOrLoss",
+        "GoodwillAndIntangibleAssetImpairment",
+    ),
+    "goodwill_impairment": ("GoodwillImpairmentLoss", "ImpairmentLossRecognisedInProfitOrLossGoodwill"),
+    "intangible_impairment": (
+        "ImpairmentOfIntangibleAssetsExcludingGoodwill",
+        "ImpairmentOfIntangibleAssetsIndefinitelivedExcludingGoodwill",
+        "ImpairmentLossRecognisedInProfitOrLossIntangibleAssetsOtherThanGoodwill",
+    ),
+    "property_impairment": (
+        "ImpairmentOfLongLivedAssetsHeldForUse",
+        "TangibleAssetImpairmentCharges",
+        "ImpairmentOfRealEstate",
+        "ImpairmentOfOilAndGasProperties",
+        "ImpairmentLossRecognisedInProfitOrLossPropertyPlantAndEquipment",
+    ),
     "net_income": (
         "NetIncomeLoss",
         "ProfitLossAttributableToOwnersOfParent",
@@ -63,7 +99,9 @@ FLOWS = {
     "capital_spending": (
         "PaymentsToAcquirePropertyPlantAndEquipment",
         "PaymentsToAcquireProductiveAssets",
-        "PurchaseOfPropertyPlantAndEquipmentClassifiedAsInvestingActivities",
+        "PlantAndPropertyPurchased",
+        "PlantAndPropertyAdded",
+        _PLANT_IFRS,
         "PurchaseOfPropertyPlantAndEquipmentIntangibleAssetsOtherThanGoodwillInvestmentPropertyAndOtherNoncurrentAssets",
         "PaymentsToAcquireOilAndGasPropertyAndEquipment",
         "PaymentsToExploreAndDevelopOilAndGasProperties",
@@ -71,6 +109,7 @@ FLOWS = {
         "PaymentsForCapitalImprovements",
         "PaymentsForConstructionInProcess",
         "PurchaseOfInvestmentProperty",
+        "AdditionsFromAcquisitionsInvestmentProperty",
         "PaymentsToAcquireOtherPropertyPlantAndEquipment",
     ),
     "acquisitions": (
@@ -103,7 +142,11 @@ EARNINGS_PER_SHARE = (
     "DilutedEarningsLossPerShare",
     "BasicAndDilutedEarningsLossPerShare",
 )
-SHARE_COUNT = ("WeightedAverageNumberOfDilutedSharesOutstanding", "AdjustedWeightedAverageShares")
+SHARE_COUNT = (
+    "WeightedAverageNumberOfDilutedSharesOutstanding",
+    "WeightedAverageNumberOfShareOutstandingBasicAndDiluted",
+    "AdjustedWeightedAverageShares",
+)
 
 # Amounts on a day.
 BALANCES = {
@@ -124,6 +167,28 @@ BALANCES = {
         "MarketableSecuritiesNoncurrent",
         "AvailableForSaleSecuritiesDebtSecuritiesNoncurrent",
     ),
+    "receivables": (
+        "AccountsReceivableNetCurrent",
+        "ReceivablesNetCurrent",
+        "AccountsNotesAndLoansReceivableNetCurrent",
+        "AccountsAndOtherReceivablesNetCurrent",
+        "TradeAndOtherCurrentReceivables",
+        "CurrentTradeReceivables",
+        "AccountsReceivableNet",
+    ),
+    "loans": (
+        "NetLoansPlusAllowance",
+        "FinancingReceivableExcludingAccruedInterestBeforeAllowanceForCreditLoss",
+        "LoansAndLeasesReceivableNetOfDeferredIncome",
+        "NotesReceivableGross",
+        "LoansAndAdvancesToCustomers",
+    ),
+    "loan_loss_allowance": (
+        "FinancingReceivableAllowanceForCreditLossExcludingAccruedInterest",
+        "FinancingReceivableAllowanceForCreditLosses",
+        "LoansAndLeasesReceivableAllowance",
+    ),
+    "lease_liabilities": ("OperatingLeaseLiability", "OperatingLeases", "LeaseLiabilities", "LeasesIfrs"),
     "inventory": ("InventoryNet", "Inventories"),
     "total_assets": ("Assets",),
     "deposits": ("Deposits", "DepositsFromCustomers"),
@@ -152,7 +217,9 @@ DEBT = {
         "NotesPayableCurrent",
         "CurrentPortionOfLongtermBorrowings",
     ),
-    "short_term": ("ShortTermBorrowings", "CommercialPaper", "ShorttermBorrowings"),
+    "short_term": ("ShortTermBorrowings", "ShorttermBorrowings"),
+    "commercial_paper": ("CommercialPaper",),
+    "principal": ("DebtInstrumentCarryingAmount",),
     "long_term": (
         "LongTermDebt",
         "LongTermDebtAndCapitalLeaseObligationsIncludingCurrentMaturities",
@@ -170,16 +237,55 @@ DEBT_BY_KIND = {
     "convertible_due": ("ConvertibleDebtCurrent", "ConvertibleNotesPayableCurrent"),
 }
 
+# Read only to test the others against.
+CHECKS = {
+    "total_costs": ("CostsAndExpenses",),
+    "total_liabilities": ("Liabilities",),
+    "preferred_dividends": ("PreferredStockDividendsIncomeStatementImpact", "DividendsPreferredStock"),
+    "common_income": ("NetIncomeLossAvailableToCommonStockholdersBasic",),
+    "diluted_income": ("NetIncomeLossAvailableToCommonStockholdersDiluted",),
+    "group_income": ("ProfitLoss",),
+}
+OTHER_EARNINGS = ("common_income", "diluted_income", "group_income")
+NEAR_NET_INCOME = (*OTHER_EARNINGS, "operating_income")
+MAKE_UP_REVENUE = (("gross_profit", "cost_of_revenue"), ("operating_income", "total_costs"))
+IMPAIRED = ("goodwill_impairment", "intangible_impairment", "property_impairment")
+PARTS = {
+    "revenue": ("gross_profit",),
+    "total_assets": (
+        "cash",
+        "short_term_investments",
+        "long_term_investments",
+        "receivables",
+        "inventory",
+        "loans",
+        "equity",
+    ),
+    "total_liabilities": ("debt", "lease_liabilities", "deposits"),
+    "loans": ("loan_loss_allowance",),
+}
+
 # The periods for which these are reported make the fiscal calendar.
 CORE = ("revenue", "net_income", "operating_cash_flow")
 # Some filers put a sliver under the best tag, and the total under a lesser one.
 TOTALS = ("revenue", "capital_spending")
-NEVER_NEGATIVE = ("capital_spending", "buybacks", "dividends", "cost_of_revenue")
+NEVER_NEGATIVE = (
+    "revenue",
+    "cost_of_revenue",
+    "capital_spending",
+    "buybacks",
+    "dividends",
+    "interest_expense",
+    "impairments",
+    *IMPAIRED,
+)
 BANKS_ONLY = (
     "net_interest_income",
     "noninterest_income",
     "noninterest_expense",
     "credit_loss_provision",
     "deposits",
+    "loans",
+    "loan_loss_allowance",
 )
-NOT_FOR_BANKS = ("gross_profit", "capital_spending", "free_cash_flow", "inventory")
+NOT_FOR_BANKS = ("gross_profit", "capital_spending", "free_cash_flow", "inventory", "receivables")
