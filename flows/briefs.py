@@ -102,6 +102,7 @@ def gather_briefs(
         chart=f1.chart,
         currency=f1.currency,
         periods=f1.periods,
+        trailing=f1.trailing,
         feeds=f2.feeds,
         warnings=supplied.warnings + f1.warnings + f2.warnings,
     )

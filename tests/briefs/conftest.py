@@ -26,3 +26,9 @@ def cache(tmp_path):
 @pytest.fixture(scope="session")
 def mirror(corpus, tmp_path_factory):
     return Edgar(Sources(sec_url=str(corpus / "sec")), Folder(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture
+def awkward(corpus, cache):
+    """Real companies whose tags mislead."""
+    return Edgar(Sources(sec_url=str(corpus.parent / "faults" / "sec")), cache)

@@ -143,3 +143,13 @@ def test_the_same_facts_give_the_same_chart_even_with_next_to_nothing_to_draw(ca
     cache.delete(next(cache.entries()).key)
     assert first.startswith(b"\x89PNG")
     assert chart.chart("ACME", figures, cache) == first
+
+
+def test_a_figure_that_is_absent_or_left_out_is_named_and_a_large_impairment_is_told(awkward):
+    def text(ticker, day):
+        company = find_company(ticker, awkward)
+        return write_f1(company, day, fetch_financials(company, day, awkward), (), ()).text
+
+    assert "diluted earnings per share" in text("V", date(2026, 5, 1)).partition("What this brief lacks")[2]
+    assert "Diluted shares: left out for FY2025" in text("MCD", date(2026, 5, 1))
+    assert "Goodwill impairment in Q2 FY2025 was $6.69 billion" in text("KHC", DAY)

@@ -9,8 +9,6 @@ from tieout.briefs.financials import fetch_financials
 from tieout.briefs.financials.facts import Facts
 from tieout.briefs.financials.statements import read_financials
 from tieout.briefs.sec.companies import find_company
-from tieout.briefs.sec.edgar import Edgar
-from tieout.briefs.sources import Sources
 from tieout.errors import InputError
 
 CONTRACTS = "RevenueFromContractWithCustomerExcludingAssessedTax"
@@ -184,12 +182,6 @@ def test_quarters_are_recovered_from_year_to_date_figures_on_any_calendar(first,
     assert [(q.label, q.end, q.values["net_income"]) for q in reversed(found.quarters)] == [
         (f"Q{n + 1} {found.years[0].label}", ends[n], amounts[n]) for n in range(4)
     ]
-
-
-@pytest.fixture
-def awkward(corpus, cache):
-    """Real companies whose tags mislead."""
-    return Edgar(Sources(sec_url=str(corpus.parent / "faults" / "sec")), cache)
 
 
 @pytest.mark.parametrize(

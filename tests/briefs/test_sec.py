@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from tests.briefs.services import Reply, filing_columns, submissions
+from tieout.briefs.memo import remembered
 from tieout.briefs.sec import edgar as edgar_module
 from tieout.briefs.sec.companies import find_company
 from tieout.briefs.sec.edgar import Edgar, MissingError
@@ -10,6 +11,7 @@ from tieout.briefs.sec.filings import list_filings
 from tieout.briefs.sources import Sources
 from tieout.briefs.web import SourceDownError, SourceError
 from tieout.errors import InputError
+from tieout.store import Folder
 from tieout.ticker import normal_ticker
 
 
@@ -110,3 +112,8 @@ def test_a_past_day_reads_older_pages_until_it_has_an_annual_report(services, ed
     )
     assert [filing.name for filing in list_filings(1, date(2021, 6, 1), edgar)] == ["10-K filed 2021-02-01"]
     assert len(services.requests) == 2
+
+
+def test_a_cache_that_cannot_be_written_loses_nothing_that_was_fetched(tmp_path):
+    (tmp_path / "taken").write_text("a file, where the cache's folder should be")
+    assert remembered(Folder(tmp_path / "taken"), "filings", "key", lambda: b"report") == b"report"

@@ -20,6 +20,7 @@ class FinancialBrief(NamedTuple):
     warnings: tuple[str, ...] = ()
     currency: str | None = None
     periods: tuple[Period, ...] = ()
+    trailing: Period | None = None
     chart: bytes | None = None
 
 
@@ -42,7 +43,13 @@ def write_f1(
         basis=list(basis(financials)),
         lacks=(*lacks, *lesser_gaps(financials)),
     )
-    return FinancialBrief(text, tuple(f"F1: {lack}" for lack in lacks), financials.currency, financials.shown)
+    return FinancialBrief(
+        text,
+        tuple(f"F1: {lack}" for lack in lacks),
+        financials.currency,
+        financials.shown,
+        financials.trailing,
+    )
 
 
 def _arranged(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
