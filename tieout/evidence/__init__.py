@@ -4,16 +4,19 @@ Start at `sources`. Each subpackage imports only those after it: verdicts and qu
 May import tieout.text and tieout.models.
 """
 
-from tieout.evidence.report import Finding, Report, Score, correct_citations, mark_unverified
+from tieout.evidence.proofs.records import Proof
+from tieout.evidence.report import Claim, Finding, Report, Score, correct_citations, mark_unverified
 from tieout.evidence.sources import Sources, check
 from tieout.text.figures import Figure, figures_in
 from tieout.text.passages.passage import Passage
 from tieout.text.passages.split import split_passages
 
 __all__ = [
+    "Claim",
     "Figure",
     "Finding",
     "Passage",
+    "Proof",
     "Report",
     "Score",
     "Sources",

@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from pydantic import computed_field
 
+from tieout.evidence.proofs.records import Proof
 from tieout.record import Record
 from tieout.text.citations import MARK, citations_in, cite
 from tieout.text.passages.passage import Passage
@@ -13,6 +14,8 @@ from tieout.text.sentences import sentences
 
 Kind = Literal["figure", "quote"]
 Verdict = Literal["tied", "derived", "proposed", "unsupported"]
+ClaimVerdict = Literal["supported", "contradicted", "unsupported", "opinion", "unchecked"]
+CheckedBy = Literal["rules", "reader", "supplied"]
 
 
 class Finding(Record):
@@ -24,10 +27,29 @@ class Finding(Record):
     reason: str
     passages: tuple[Passage, ...] = ()
     """Those that bear it out; if it is unsupported, the nearest."""
+    proof: Proof | None = None
+    """As it was given, whether or not it held."""
+    checked_by: CheckedBy = "rules"
+    """Who judged that this is the right number for its sentence."""
 
     @property
     def borne_out(self) -> bool:
         return self.verdict in ("tied", "derived")
+
+
+class Claim(Record):
+    """A sentence, with the reader's judgement of its words."""
+
+    text: str
+    start: int
+    end: int
+    verdict: ClaimVerdict
+    reason: str
+    passages: tuple[Passage, ...] = ()
+
+    @property
+    def flagged(self) -> bool:
+        return self.verdict in ("contradicted", "unsupported")
 
 
 class Score(Record):
@@ -51,20 +73,34 @@ class Score(Record):
 
 class Report(Record):
     findings: tuple[Finding, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    """Every sentence, if a reader was asked."""
+    fallback: str = ""
+    """Why the rules checked the text, where a reader was asked for."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def ok(self) -> bool:
-        return not self.unsupported
+        return not self.unsupported and not self.flagged_claims
 
     @property
     def unsupported(self) -> tuple[Finding, ...]:
         return tuple(finding for finding in self.findings if finding.verdict == "unsupported")
 
     @property
+    def flagged_claims(self) -> tuple[Claim, ...]:
+        return tuple(claim for claim in self.claims if claim.flagged)
+
+    @property
     def score(self) -> str:
-        """As "14 of 15 figures tie"."""
-        return _in_words(Score.of(self.findings), Score.of(self.findings, "quote"))
+        """As "14 of 15 figures tie, 1 statement contradicted"."""
+        counts = Counter(claim.verdict for claim in self.claims)
+        statements = (
+            f"{counts[verdict]} statement{'s' * (counts[verdict] > 1)} {verdict}"
+            for verdict in ("contradicted", "unsupported", "unchecked")
+            if counts[verdict]
+        )
+        return ", ".join([_in_words(Score.of(self.findings), Score.of(self.findings, "quote")), *statements])
 
 
 def _in_words(figures: Score, quotes: Score) -> str:
@@ -81,8 +117,9 @@ def _tally(score: Score, kind: Kind) -> str:
 
 
 def mark_unverified(text: str, report: Report) -> str:
-    """The text with " [unverified]" directly after each unsupported finding that lacks it."""
+    """The text with " [unverified]" directly after each unsupported finding and flagged claim that lacks it."""
     ends = {finding.end + (finding.kind == "quote") for finding in report.unsupported}
+    ends |= {claim.end for claim in report.flagged_claims if not claim.text.endswith(MARK)}
     return _edited(text, [(end, end, MARK) for end in sorted(ends) if not text.startswith(MARK, end)])
 
 

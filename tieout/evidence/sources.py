@@ -1,17 +1,21 @@
 """The sources that a text is checked against, and the check itself."""
 
+import re
 from collections.abc import Iterable, Mapping
 from threading import Lock
 
 from tieout.errors import InputError
 from tieout.evidence.matching.facts import Facts
+from tieout.evidence.proofs.records import Proof
+from tieout.evidence.proofs.verify import verify
 from tieout.evidence.quotes.check import check_quotes
 from tieout.evidence.quotes.lookup import Quotable
-from tieout.evidence.report import Finding, Report
+from tieout.evidence.report import CheckedBy, Finding, Report
 from tieout.evidence.verdicts.judge import Judge, Setting
 from tieout.text.digits import writes_decimal_comma
 from tieout.text.passages.passage import Passage
 from tieout.text.passages.split import prefix_for, split_passages
+from tieout.text.vocabulary import any_of, meanings
 
 # About twenty long annual reports.
 MOST_CHARACTERS = 20_000_000
@@ -24,7 +28,7 @@ class Sources:
     """
 
     def __init__(self, sources: Mapping[str, str], company: Iterable[str] = ()) -> None:
-        _validate(sources)
+        validate(sources)
         split: dict[str, tuple[Passage, ...]] = {}
         for name, text in sources.items():
             prefix = prefix_for(name, split)
@@ -32,7 +36,10 @@ class Sources:
         self.passages = tuple(passage for passages in split.values() for passage in passages)
         self._by_id = {passage.id: passage for passage in self.passages}
         self._quotables = [Quotable(*each) for each in zip(sources.values(), split.values(), strict=True)]
-        self._styled = list(zip(split.values(), map(writes_decimal_comma, sources.values()), strict=True))
+        self._texts = dict(sources)
+        self._commas = {name: writes_decimal_comma(text) for name, text in sources.items()}
+        self._currencies: dict[str, set[str]] = {}
+        self._styled = list(zip(split.values(), self._commas.values(), strict=True))
         self._company = (company,) if isinstance(company, str) else tuple(company)
         self._facts: Facts | None = None
         self._lock = Lock()
@@ -43,6 +50,29 @@ class Sources:
     def find_quote(self, quote: str) -> tuple[Passage, ...]:
         """The passages that hold these very words; none if no source does."""
         return next(filter(None, (source.find(quote) for source in self._quotables)), ())
+
+    def writes_decimal_comma(self, name: str) -> bool:
+        """Whether "1,234" in the source of that name is a little over one."""
+        return self._commas[name]
+
+    def decimal_comma_in(self, text: str) -> bool:
+        """The same for a text that was written from these sources."""
+        return writes_decimal_comma(text, otherwise=all(self._commas.values()))
+
+    def currencies(self, name: str) -> set[str]:
+        """Those that the source of that name mentions anywhere."""
+        if name not in self._currencies:
+            known = meanings("figures", "currencies")
+            found = re.findall(any_of(known), self._texts[name].lower())
+            self._currencies[name] = {known[" ".join(words.split())] for words in found}
+        return self._currencies[name]
+
+    def verify(self, text: str, proofs: Iterable[Proof], checked_by: CheckedBy = "supplied") -> Report:
+        """Give every figure of the text the verdict that its proof earns, and look up every quote."""
+        validate({"The text to check": text})
+        quotes = list(check_quotes(text, self.find_quote, self.passages))
+        figures = verify(text, self, proofs, checked_by)
+        return Report(findings=tuple(sorted(quotes + figures, key=lambda finding: finding.start)))
 
     def check(
         self,
@@ -59,11 +89,11 @@ class Sources:
         `refuted` are the findings of a draft: what was unsupported there cannot come back as proposed.
         `proposed` are the findings of the document's other texts, whose proposed amounts this one may repeat.
         """
-        _validate({"The text to check": text})
+        validate({"The text to check": text})
         setting = Setting(
             {each.strip().upper() for each in cited}, proposals, tuple(refuted), tuple(proposed)
         )
-        decimal_comma = writes_decimal_comma(text, otherwise=all(comma for _, comma in self._styled))
+        decimal_comma = self.decimal_comma_in(text)
         quotes = list(check_quotes(text, self.find_quote, self.passages))
         figures = Judge(text, self._indexed(), setting, quotes).findings(decimal_comma)
         return Report(findings=tuple(sorted(quotes + figures, key=lambda finding: finding.start)))
@@ -80,7 +110,8 @@ def check(text: str, sources: Mapping[str, str] | Sources) -> Report:
     return (sources if isinstance(sources, Sources) else Sources(sources)).check(text)
 
 
-def _validate(texts: object) -> None:
+def validate(texts: object) -> None:
+    """Refuse what is not a mapping of names to texts, or is too long."""
     if not isinstance(texts, Mapping):
         raise InputError("The sources must map names to texts.", 'Pass them as {"report.md": text}.')
     for name, text in texts.items():
