@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from benchmarks.memory import Meter
-from tests.deployment.station import eventually, up
+from tests.deployment.running import eventually, up
 from tests.replies import F1, F2
 
 
@@ -39,18 +39,18 @@ def measure(folder: Path, tickers: int, flags: list[str], lead: timedelta) -> st
     (folder / "list.yaml").write_text(f"{settings}\ntickers: [{symbols}]")
     runs, engines = [0], [0]
     with (
-        up(folder, ["--watchlist", "list.yaml", *flags]) as station,
-        Meter(station.process.pid) as meter,
+        up(folder, ["--watchlist", "list.yaml", *flags]) as services,
+        Meter(services.process.pid) as meter,
     ):
 
         def all_ended() -> bool:
-            runs.append(len(station.descendants("prefect.engine")))
-            engines.append(len(station.descendants("embedded.serve")))
-            return station.said.count("\nZZ") >= tickers
+            runs.append(len(services.descendants("prefect.engine")))
+            engines.append(len(services.descendants("embedded.serve")))
+            return services.said.count("\nZZ") >= tickers
 
         eventually(all_ended, seconds=3600 * tickers)
-        states = Counter(run["state_name"] for run in station.ended("ZZ"))
-        station.interrupt()
+        states = Counter(run["state_name"] for run in services.ended("ZZ"))
+        services.interrupt()
     ended = ", ".join(f"{count} {state}" for state, count in states.most_common())
     return f"| {tickers} | {ended} | {max(runs)} | {max(engines)} | {meter.peak_mib:,.0f} |"
 

@@ -7,7 +7,7 @@ from tieout.blocks.alerts import AlertsBlock
 from tieout.blocks.feeds import FeedsBlock
 from tieout.blocks.model import ModelBlock
 from tieout.blocks.personas import PersonasBlock
-from tieout.blocks.saved import BLOCK_NAME, CREDIT_BLOCK_NAME, saved_block
+from tieout.blocks.saved import BLOCK_NAME, CREDIT_BLOCK_NAME, find_block, saved_block
 from tieout.blocks.storage import StorageBlock
 
 __all__ = [
@@ -18,5 +18,6 @@ __all__ = [
     "ModelBlock",
     "PersonasBlock",
     "StorageBlock",
+    "find_block",
     "saved_block",
 ]

@@ -37,7 +37,7 @@ class AlertsBlock(Clearable, Block):
 
 def _load(slug: str) -> NotificationBlock:
     try:
-        block = Block.load(slug, _sync=True)  # type: ignore[call-arg]
+        block = Block.load(slug)
     except (ValueError, KeyError):
         block = None
     if not isinstance(block, NotificationBlock):

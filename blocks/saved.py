@@ -1,6 +1,6 @@
 """What tieout's blocks share: each has one document, which every deployment reads."""
 
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from prefect.blocks.core import Block
 from prefect.exceptions import ObjectNotFound
@@ -26,9 +26,13 @@ class Clearable(BaseModel):
 
 
 def saved_block(kind: type[B], name: str = BLOCK_NAME) -> B:
-    """As it is on the server now. If there is none, a blank one."""
+    """The block as it is on the server now. If there is none, a blank one."""
+    return find_block(kind, name) or kind()
+
+
+def find_block(kind: type[B], name: str = BLOCK_NAME) -> B | None:
     try:
-        block: B = kind.load(name, _sync=True)  # type: ignore[assignment,call-arg]
+        return cast(B, kind.load(name))
     except RuntimeError as error:
         if not isinstance(error.__cause__, ValidationError):
             raise
@@ -39,5 +43,4 @@ def saved_block(kind: type[B], name: str = BLOCK_NAME) -> B:
     except ValueError as error:
         if not isinstance(error.__cause__, ObjectNotFound):
             raise
-        return kind()
-    return block
+        return None

@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
     cache = writable_store(options.cache or default_cache())
     preflight(request, cache)
     out = writable_store(options.out)
-    with prefect_session():
+    with prefect_session(private=bool(request.f1 or request.f2 or request.notes)):
         from tieout.flows.briefs import run_brief
 
         briefs, folder = run_brief(request, out=out, cache=cache, fresh=options.fresh)

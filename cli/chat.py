@@ -12,7 +12,7 @@ from tieout.cli.signals import finish_undisturbed, stop_on_signals
 from tieout.errors import InputError, TieoutError
 
 if TYPE_CHECKING:
-    from tieout.cli.child import Child
+    from tieout.processes import Child
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,16 +32,18 @@ def run(arguments: argparse.Namespace) -> int:
     credit = CreditDesk.of(credit_options(vars(arguments)))
     strategy = Strategy.of(resolve_options({"out": arguments.out, "cache": arguments.cache}))
     stop_on_signals()
-    with access.open() as door, ExitStack() as stack:
+    with access.open() as port, ExitStack() as stack:
         server = _prefect(stack)
-        from tieout.cli.dashboard import dashboard_address
+        from tieout.cli.runtime import dashboard_address, how_to_sign_in
         from tieout.ui.server import serving
         from tieout.ui.work import warm_up
 
         dashboard = dashboard_address(ours=server is not None)
-        stack.enter_context(serving(Desks(lambda: credit, lambda: strategy, dashboard), door))
+        stack.enter_context(serving(Desks(lambda: credit, lambda: strategy, dashboard), port))
         print(f"Credit model  {credit.model.label}\nDashboard     {dashboard}")
-        print(f"App           {door.url}\nCtrl-C stops it.", flush=True)
+        if server:
+            print(f"Sign in       {how_to_sign_in()}")
+        print(f"App           {port.url}\nCtrl-C stops it.", flush=True)
         warm_up()
         with suppress(KeyboardInterrupt):
             _wait(server)
@@ -51,25 +53,24 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _prefect(stack: ExitStack) -> "Child | None":
     """Joins the server at `PREFECT_API_URL`, or else starts one."""
-    from prefect.settings import PREFECT_SERVER_API_PORT, get_current_settings, temporary_settings
+    from prefect.settings import temporary_settings
 
-    from tieout.cli.runtime import dashboard_server, leave_the_terminal_to_us, require_server
+    from tieout.cli.runtime import join_server, quiet_prefect_log
+    from tieout.flows.local_server import dashboard_server
 
     server = None
-    if get_current_settings().api.url:
-        require_server()
-    else:
+    if not join_server(stack):
         print("Starting Prefect's server.", flush=True)
         try:
             server = stack.enter_context(dashboard_server())
         except InputError:
-            stack.enter_context(temporary_settings({PREFECT_SERVER_API_PORT: 0}))
+            stack.enter_context(temporary_settings({"server.api.port": 0}))
             server = stack.enter_context(dashboard_server())
-    leave_the_terminal_to_us()
+    quiet_prefect_log()
     return server
 
 
 def _wait(server: "Child | None") -> None:
     while not server or server.process.poll() is None:
         time.sleep(1)
-    raise TieoutError(f"The Prefect server stopped: {server.last_words()}", "Start tieout chat again.")
+    raise TieoutError(f"The Prefect server stopped: {server.last_error()}", "Start tieout chat again.")

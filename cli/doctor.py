@@ -86,5 +86,5 @@ def _server() -> str:
     from tieout.cli.runtime import prefect_session
 
     settings = get_current_settings()
-    with prefect_session():
+    with prefect_session(private=False):
         return "answers" if settings.api.url else f"none is set; a temporary one works, in {settings.home}"

@@ -4,7 +4,6 @@ import argparse
 import gc
 import io
 import logging
-import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,9 +11,10 @@ from importlib import import_module
 from typing import NoReturn
 
 from tieout.cli.exits import Exit
-from tieout.cli.launch import collect_seldom
 from tieout.cli.signals import finish_undisturbed, interrupt_once, interrupted, leave_within, stop_on_signals
 from tieout.errors import InputError, TieoutError
+from tieout.flows.workarounds import exit_now
+from tieout.processes import collect_seldom
 
 COMMANDS = {
     "moves": "have five analysts propose fifteen cited moves for each company",
@@ -55,7 +55,7 @@ def entry_point() -> None:
         # A pipe gets UTF-8, as JSON must be, whatever the locale; a terminal shows what it can.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    _show_readers_warnings()
+    _show_warnings()
     collect_seldom()
     stop_on_signals(interrupt_once)
     try:
@@ -66,8 +66,8 @@ def entry_point() -> None:
     _leave(code)
 
 
-def _show_readers_warnings() -> None:
-    """Such as a sheet that was left out. They have no listener to tell, and Prefect takes over the root logger."""
+def _show_warnings() -> None:
+    """Prints logged warnings, such as of a sheet that was left out. Prefect takes over the root logger."""
     said: set[str] = set()
 
     def is_new(record: logging.LogRecord) -> bool:
@@ -79,7 +79,7 @@ def _show_readers_warnings() -> None:
     handler = logging.StreamHandler()
     handler.addFilter(is_new)
     handler.setFormatter(logging.Formatter("warning: %(message)s"))
-    for name in ("tieout.documents", "tieout.settings", "tieout.watchlist"):
+    for name in ("tieout.documents", "tieout.flows.connection", "tieout.settings", "tieout.watchlist"):
         logging.getLogger(name).addHandler(handler)
         logging.getLogger(name).propagate = False
 
@@ -105,15 +105,14 @@ def _leave(code: int) -> NoReturn:
     try:
         sys.stdout.flush()
     except OSError as error:
-        os._exit(code or _failure(error))
+        exit_now(code or _failure(error))
     if code == Exit.INTERRUPTED:
         from tieout.store import finish_writes
 
         finish_writes()
-        # Python would wait for the threads that are still in a model call.
-        os._exit(code)
+        exit_now(code)
     leave_within(_SECONDS_TO_SEND_LOGS, code)
-    stop_on_signals(lambda number, frame: os._exit(code))
+    stop_on_signals(lambda number, frame: exit_now(code))
     # With Prefect and LiteLLM loaded, the last garbage collection takes a second.
     gc.freeze()
     sys.exit(code)

@@ -59,7 +59,8 @@ def run(arguments: argparse.Namespace) -> int:
     as_of = brief_request(arguments, entries[0].ticker).as_of
     desk = open_desk(resolve_options(vars(arguments)), load_personas(DEFAULT_PERSONAS))
     _require_one_sound(entries, as_of, desk.cache)
-    with prefect_session(partial(_load_ahead, entries[0], as_of, desk)), Terminal() as terminal:
+    private = any(entry.f1 or entry.f2 or entry.notes for entry in entries)
+    with prefect_session(partial(_load_ahead, entries[0], as_of, desk), private), Terminal() as terminal:
         from tieout.cli.results import Results
         from tieout.flows.batch import Failure, run_batch, run_entry
 

@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
     from tieout.cli.runtime import prefect_session
 
     before = datetime.now(UTC) - _age(arguments.older_than)
-    with prefect_session():
+    with prefect_session(private=False):
         from prefect.client.orchestration import get_client
 
         from tieout.credit.search.index import prune_index

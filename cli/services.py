@@ -14,43 +14,43 @@ from prefect.client.orchestration import get_client
 from prefect.settings import get_current_settings
 
 from tieout.blocks import ModelBlock
-from tieout.cli.child import Child, child
-from tieout.cli.dashboard import dashboard_address
 from tieout.cli.forecast import forecast, pace
 from tieout.cli.progress import Terminal
-from tieout.cli.runtime import dashboard_server, leave_the_terminal_to_us, require_server
+from tieout.cli.runtime import dashboard_address, how_to_sign_in, join_server, quiet_prefect_log
 from tieout.cli.up_blocks import Blocks, absolute
 from tieout.errors import InputError, TieoutError
 from tieout.events import Caution, Notice
 from tieout.flows.deployed import deployed_desk
 from tieout.flows.deployments import POOL, Deployments
 from tieout.flows.history import find_runs
+from tieout.flows.local_server import dashboard_server
 from tieout.flows.schedule import catch_up, requeue
 from tieout.flows.server import server_faults
 from tieout.markdown import printable
 from tieout.options import Options, resolve_options
+from tieout.processes import Child, child
 from tieout.settings import setting
 from tieout.tasks.slots import free_slots, provider_limit
-from tieout.ui.access import Door
+from tieout.ui.access import OpenPort
 from tieout.watchlist import Watchlist
 
 _POLL_SECONDS = 5
 
 
-class Station:
+class Services:
     def __init__(self, stack: ExitStack, with_worker: bool) -> None:
         """Starts a server, or joins the one at `PREFECT_API_URL`. Closing `stack` stops all that was started."""
         self._stack = stack
         self._with_worker = with_worker
         self._tell = Terminal()
         self._children: dict[str, Child] = {}
-        if get_current_settings().api.url:
-            require_server()
-        elif with_worker:
-            self._start_server()
-        else:
-            raise InputError("--no-worker needs a server that stays up.", "Set PREFECT_API_URL.")
-        leave_the_terminal_to_us()
+        # The app, which comes with the worker, handles deals.
+        if not join_server(stack, private=with_worker):
+            if not with_worker:
+                raise InputError("--no-worker needs a server that stays up.", "Set PREFECT_API_URL.")
+            self._tell(Notice(text="Starting Prefect's server."))
+            self._children["server"] = stack.enter_context(dashboard_server())
+        quiet_prefect_log()
         stack.enter_context(server_faults())
         self._client = stack.enter_context(get_client(sync_client=True))
         if self._children:
@@ -58,7 +58,7 @@ class Station:
             free_slots(self._client)
 
     def set_up(self, arguments: argparse.Namespace, options: Options, at_once: int | None) -> None:
-        """Nothing is saved unless a run could open its desk with it."""
+        """Saves the blocks, unless a run could not open its desk with them."""
         if self._with_worker:
             os.environ["TIEOUT_OUT"] = absolute(setting("out") or Options().out)
             os.environ["TIEOUT_CACHE"] = absolute(cache) if (cache := setting("cache")) else ""
@@ -74,12 +74,12 @@ class Station:
         _say("Output", desk.out.url())
 
     def schedule(self, watchlist: Watchlist | None) -> None:
-        """With no watchlist, the schedules of the last one stay."""
+        """Registers the deployments. With no watchlist, the schedules of the last one stay."""
         deployments = Deployments(self._client)
         self._form = deployments.add_forms()
         if watchlist:
-            for doubt in self._doubts(watchlist):
-                self._tell(Caution(text=doubt))
+            for warning in self._warnings(watchlist):
+                self._tell(Caution(text=warning))
             if dropped := deployments.follow(watchlist.entries):
                 _say("Dropped", ", ".join(dropped))
             times = Counter(f"{entry.time:%H:%M} {entry.timezone}" for entry in watchlist.entries)
@@ -91,23 +91,25 @@ class Station:
         if skipped := catch_up(self._client):
             _say("Missed", f"Skipped {skipped:,} of earlier days' runs. Today's are made in their place.")
 
-    def serve(self, door: Door, watchlist: Watchlist | None) -> None:
+    def serve(self, port: OpenPort, watchlist: Watchlist | None) -> None:
         from tieout.cli.up_app import deployed_desks
         from tieout.ui.server import serving
 
         desks = deployed_desks(watchlist, dashboard_address(ours="server" in self._children))
-        self._stack.enter_context(serving(desks, door))
-        _say("App", door.url)
+        self._stack.enter_context(serving(desks, port))
+        _say("App", port.url)
 
     def work(self) -> None:
-        """Returns only by an exception."""
+        """Starts the worker, and prints each run that ends. Returns only by an exception."""
         settings = get_current_settings()
         environment = {"PREFECT_WORKER_QUERY_SECONDS": "3"} | settings.to_environment_variables(
             exclude_unset=True
         )
-        worker = child("tieout.cli.worker_process", str(self._at_once), environment=environment)
+        worker = child("tieout.cli.worker_process", POOL, str(self._at_once), environment=environment)
         self._children["worker"] = self._stack.enter_context(worker)
         _say("Dashboard", dashboard_address())
+        if "server" in self._children:
+            _say("Sign in", how_to_sign_in())
         newest = dashboard_address(ours="server" in self._children)
         _say("Run a ticker", f"{newest}/deployments/deployment/{self._form}/run")
         print("Ctrl-C stops it.", flush=True)
@@ -116,20 +118,12 @@ class Station:
             time.sleep(_POLL_SECONDS)
             for name, process in self._children.items():
                 if process.process.poll() is not None:
-                    raise TieoutError(f"The {name} stopped: {process.last_words()}", "Start tieout up again.")
+                    raise TieoutError(f"The {name} stopped: {process.last_error()}", "Start tieout up again.")
             with suppress(httpx.HTTPError):
                 since = self._report_runs(since)
 
-    def _start_server(self) -> None:
-        api = get_current_settings().server.api
-        if api.host not in ("127.0.0.1", "localhost") and not api.auth_string:
-            risk = f"Anyone who can reach {api.host} can read your keys and run code here."
-            self._tell(Caution(text=f"{risk} Set PREFECT_SERVER_API_AUTH_STRING."))
-        self._tell(Notice(text="Starting Prefect's server."))
-        self._children["server"] = self._stack.enter_context(dashboard_server())
-
-    def _doubts(self, watchlist: Watchlist) -> Iterator[str]:
-        """What would otherwise show only tomorrow morning."""
+    def _warnings(self, watchlist: Watchlist) -> Iterator[str]:
+        """The faults of a watchlist that would otherwise show only tomorrow morning."""
         yield from (f"{rejected.problem} It is left out." for rejected in watchlist.rejected)
         if not (self._sources.sec_contact or self._sources.sec_url) and not all(
             e.f1 for e in watchlist.entries

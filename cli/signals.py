@@ -1,13 +1,13 @@
 """How a command is stopped, and that it then does end."""
 
-import os
 import signal
 import threading
 from collections.abc import Callable
 from types import FrameType
 
-from tieout.cli.child import end_children
 from tieout.cli.exits import Exit
+from tieout.flows.workarounds import exit_now
+from tieout.processes import end_children
 
 _SECONDS_TO_CLEAR_UP = 20
 
@@ -17,7 +17,7 @@ interrupted = threading.Event()
 def stop_on_signals(
     handler: Callable[[int, FrameType | None], object] = signal.default_int_handler,
 ) -> None:
-    """A service manager and a closed terminal stop it as Ctrl-C does."""
+    """Handles a service manager's stop and a closed terminal as Ctrl-C."""
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         number = getattr(signal, name, None)
         # Under nohup, a hang-up is meant to be ignored.
@@ -26,7 +26,7 @@ def stop_on_signals(
 
 
 def interrupt_once(number: int, frame: FrameType | None) -> None:
-    """A second signal would break off the clearing up, which has a time limit in its place."""
+    """Interrupts on the first signal alone. A second would break off the clearing up, which has a time limit."""
     if not interrupted.is_set():
         interrupted.set()
         leave_within(_SECONDS_TO_CLEAR_UP, Exit.INTERRUPTED)
@@ -34,14 +34,14 @@ def interrupt_once(number: int, frame: FrameType | None) -> None:
 
 
 def finish_undisturbed() -> None:
-    """A second Ctrl-C would leave before the processes have ended."""
+    """Ignores further signals, which would end the command before its child processes."""
     stop_on_signals(lambda number, frame: None)
 
 
 def leave_within(seconds: float, code: int) -> None:
     def leave() -> None:
         end_children()
-        os._exit(code)
+        exit_now(code)
 
     timer = threading.Timer(seconds, leave)
     timer.daemon = True

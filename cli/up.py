@@ -47,16 +47,16 @@ def run(arguments: argparse.Namespace) -> int:
     stop_on_signals()
     access = None if arguments.no_worker else Access.from_settings(vars(arguments))
     with ExitStack() as stack:
-        door = access and stack.enter_context(access.open())
-        from tieout.cli.services import Station
+        port = access and stack.enter_context(access.open())
+        from tieout.cli.services import Services
 
-        station = Station(stack, with_worker=not arguments.no_worker)
-        station.set_up(arguments, options, together)
-        station.schedule(watchlist)
-        if door:
-            station.serve(door, watchlist)
+        services = Services(stack, with_worker=not arguments.no_worker)
+        services.set_up(arguments, options, together)
+        services.schedule(watchlist)
+        if port:
+            services.serve(port, watchlist)
             with suppress(KeyboardInterrupt):
-                station.work()
+                services.work()
             finish_undisturbed()
             print("Stopping. Runs under way are taken up again at the next start.", flush=True)
     return Exit.DONE

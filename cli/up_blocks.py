@@ -14,6 +14,7 @@ from tieout.blocks import (
     ModelBlock,
     PersonasBlock,
     StorageBlock,
+    find_block,
     saved_block,
 )
 from tieout.events import Caution, Listener
@@ -45,12 +46,12 @@ class Blocks(NamedTuple):
             )
         model = {name: flags.get(name, kept.get(name)) for name in ModelBlock.model_fields}
         places: dict[str, str] = {name: absolute(flags[name]) for name in ("out", "cache") if name in flags}
-        unseated = arguments.personas or not self.personas._block_document_id
+        replace_personas = arguments.personas or not find_block(PersonasBlock)
         personas = {"personas": list(load_personas(Path(arguments.personas or DEFAULT_PERSONAS)))}
         return Blocks(
             self.model.model_copy(update=dict(ModelBlock(**model))),
             self.storage.model_copy(update=places),
-            self.personas.model_copy(update=personas if unseated else {}),
+            self.personas.model_copy(update=personas if replace_personas else {}),
             self.feeds.model_copy(update={"feeds": arguments.feeds} if arguments.feeds else {}),
             self.alerts.model_copy(update={"notify": arguments.notify} if arguments.notify else {}),
         )
@@ -58,10 +59,10 @@ class Blocks(NamedTuple):
     def save_over(self, before: "Blocks") -> None:
         block: Block
         for block, old in zip(self, before, strict=True):
-            if dict(block) != dict(old) or not old._block_document_id:
+            if dict(block) != dict(old) or not find_block(type(block)):
                 block.save(BLOCK_NAME, overwrite=True)
         # No flag reaches this one. It is there to be filled in.
-        if not saved_block(ModelBlock, CREDIT_BLOCK_NAME)._block_document_id:
+        if not find_block(ModelBlock, CREDIT_BLOCK_NAME):
             ModelBlock().save(CREDIT_BLOCK_NAME, overwrite=True)
 
 

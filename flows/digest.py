@@ -14,11 +14,12 @@ from tieout.blocks import AlertsBlock, StorageBlock, saved_block
 from tieout.errors import InputError
 from tieout.flows.alerts import alert, send
 from tieout.flows.deployed import lasting
-from tieout.flows.form import Date, Number, Text, leave_nulls_out, titled
+from tieout.flows.form import Date, Number, Text, titled
 from tieout.flows.history import DIGEST_FLOW
 from tieout.flows.record_flow import RecordFlow
-from tieout.flows.run_status import Lookout, sighting
+from tieout.flows.run_status import WatchlistRuns, status_of
 from tieout.flows.schedule import run_day, skip_if_stale
+from tieout.flows.workarounds import leave_nulls_out
 from tieout.markdown import for_dashboard
 from tieout.options import resolve_options
 from tieout.store import Store, writable_store
@@ -51,13 +52,13 @@ def _watchlist_digest(
         return cast(Digest, skipped)
     store = _output(out)
     with get_client(sync_client=True) as client:
-        lookout = Lookout(client, store.url(), flow_run.scheduled_start_time)
-        wanted = _wanted(tickers, as_of, lookout, store)
-        lookout.wait_for(wanted, wait or 0)
-        runs = lookout.runs(wanted)
-        digest = gather_digest(store, wanted, {ticker: sighting(run) for ticker, run in runs.items()})
+        history = WatchlistRuns(client, store.url(), flow_run.scheduled_start_time)
+        wanted = _wanted(tickers, as_of, history, store)
+        history.wait_for(wanted, wait or 0)
+        runs = history.runs(wanted)
+        digest = gather_digest(store, wanted, {ticker: status_of(run) for ticker, run in runs.items()})
         place = save_digest(digest, store)
-        _publish(digest, runs, lookout.artifacts(digest, runs))
+        _publish(digest, runs, history.artifacts(digest, runs))
     get_run_logger().info("%s: %s.", place, digest.headline)
     # Last, so that a wrong block or a service that is down costs only the message.
     if (notify or deployment.id) and (channel := saved_block(AlertsBlock).digest_channel(notify)):
@@ -73,14 +74,14 @@ def _output(out: str) -> Store:
     return writable_store(lasting(resolve_options({"out": out}, dict(storage))).out, storage.s3())
 
 
-def _wanted(named: list[str], as_of: date | None, lookout: Lookout, store: Store) -> dict[str, date]:
-    tickers = list(map(normal_ticker, named)) or lookout.scheduled() or archive.tickers(store)
+def _wanted(named: list[str], as_of: date | None, history: WatchlistRuns, store: Store) -> dict[str, date]:
+    tickers = list(map(normal_ticker, named)) or history.scheduled() or archive.tickers(store)
     if not tickers:
         raise InputError(
             f"No ticker has a schedule, and {store.url()} holds no run.",
             "Name some tickers, pass --watchlist FILE, or name another --out.",
         )
-    return dict.fromkeys(tickers, as_of) if as_of else lookout.days(tickers, run_day(None))
+    return dict.fromkeys(tickers, as_of) if as_of else history.days(tickers, run_day(None))
 
 
 def _publish(digest: Digest, runs: Mapping[str, FlowRun], artifacts: Mapping[str | None, str]) -> None:

@@ -1,34 +1,18 @@
 """Types for a flow's parameters that make plain fields in the dashboard's run form."""
 
-import inspect
 from datetime import date
 from os import PathLike, fspath
 from typing import Annotated, Any
 
-from prefect import Flow
-from prefect.utilities.callables import parameter_schema
 from pydantic import BeforeValidator, Field
 from pydantic.json_schema import SkipJsonSchema
-from pydantic_core import MISSING
+
+from tieout.flows.workarounds import leave_nulls_out as leave_nulls_out
 
 
 def titled(title: str) -> Any:
     """Prefect would put the parameter's name in place of a plain `title`."""
     return Field(json_schema_extra={"title": title})
-
-
-def leave_nulls_out(flow: Flow[..., Any]) -> None:
-    """The form would send a default of None, which the server then refuses as neither number nor date.
-
-    `prefect deploy` reads the signature of the flow, and a call goes by that of its function.
-    """
-    signature = inspect.signature(flow.fn)
-    shown = [
-        each.replace(default=MISSING) if each.default is None else each
-        for each in signature.parameters.values()
-    ]
-    flow.__signature__ = signature.replace(parameters=shown)  # type: ignore[attr-defined]
-    flow.parameters = parameter_schema(flow)
 
 
 def _as_text(value: Any) -> Any:

@@ -29,13 +29,13 @@ _AT_WORK = (StateType.PENDING, StateType.RUNNING)
 _TICKERS_A_QUERY = 100
 
 
-class Seen(NamedTuple):
+class DatedRun(NamedTuple):
     day: date
     run: FlowRun
 
 
-class Lookout:
-    """It passes over the runs that were told to write elsewhere than `out`. `due` is when the digest was due."""
+class WatchlistRuns:
+    """The runs on a server, less those told to write elsewhere than `out`. `due` is when the digest was due."""
 
     def __init__(self, client: SyncPrefectClient, out: str, due: datetime) -> None:
         self._client, self._out, self._due = client, out, due
@@ -58,7 +58,7 @@ class Lookout:
     def days(self, tickers: Collection[str], today: date) -> dict[str, date]:
         """Zones differ, so a ticker's day is that of its latest scheduled run, if one was due within a day."""
         due = {"after_": self._due - _DAY, "before_": self._due}
-        seen = self._seen(find_runs(self._client, tags={"all_": [SCHEDULED]}, expected_start_time=due))
+        seen = self._by_ticker(find_runs(self._client, tags={"all_": [SCHEDULED]}, expected_start_time=due))
         return {ticker: max((each.day for each in seen.get(ticker, ())), default=today) for ticker in tickers}
 
     def wait_for(self, wanted: Mapping[str, date], minutes: float) -> None:
@@ -105,17 +105,17 @@ class Lookout:
     def _chosen(self, wanted: Mapping[str, date], runs: list[FlowRun]) -> dict[str, FlowRun]:
         """Of several for one day: one that completed, as the stored run did; else one at work; else the latest."""
         chosen = {}
-        for ticker, seen in self._seen(runs).items():
+        for ticker, seen in self._by_ticker(runs).items():
             if own := [each.run for each in seen if each.day == wanted.get(ticker)]:
                 chosen[ticker] = max(own, key=_precedence)
         return chosen
 
-    def _seen(self, runs: list[FlowRun]) -> dict[str, list[Seen]]:
-        seen: dict[str, list[Seen]] = {}
+    def _by_ticker(self, runs: list[FlowRun]) -> dict[str, list[DatedRun]]:
+        seen: dict[str, list[DatedRun]] = {}
         for run in runs:
             if ticker := self._ticker(run.parameters):
                 schedules = self._schedules.get(run.deployment_id, []) if run.deployment_id else []
-                seen.setdefault(ticker, []).append(Seen(day_among(run, schedules), run))
+                seen.setdefault(ticker, []).append(DatedRun(day_among(run, schedules), run))
         return seen
 
     def _ticker(self, parameters: Mapping[str, object]) -> str | None:
@@ -128,8 +128,8 @@ class Lookout:
             return None
 
 
-def sighting(run: FlowRun) -> Sighting:
-    """For a run that has left no record."""
+def status_of(run: FlowRun) -> Sighting:
+    """How a run stands that has left no record."""
     since = (
         f"{(run.start_time or run.expected_start_time or datetime.now(UTC)).astimezone():%Y-%m-%d %H:%M %Z}"
     )

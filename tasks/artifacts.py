@@ -1,6 +1,7 @@
 """Markdown artifacts in the Prefect dashboard. Keys are stable, so each one collects a ticker's history."""
 
 import base64
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, cast
@@ -18,6 +19,8 @@ from tieout.markdown import for_dashboard
 from tieout.strategy import pages
 from tieout.strategy.run import Run
 
+_ESCAPED_CHART = re.compile(rf"^!&#91;([\w ,]*)\]\({re.escape(CHART_FILE)}\)$", re.MULTILINE)
+
 
 def artifact_key(ticker: str, name: str) -> str:
     """Prefect allows only `a-z`, `0-9` and `-`. No two tickers get the same key."""
@@ -27,26 +30,29 @@ def artifact_key(ticker: str, name: str) -> str:
 
 @task(name="publish briefs", cache_policy=NO_CACHE, persist_result=False, retries=2, retry_delay_seconds=1)
 def publish_briefs(briefs: Briefs) -> dict[str, str]:
-    """Returns the links to them."""
-    f1 = briefs.f1
+    """Publishes both briefs, and returns the links to them."""
+    f1, about = for_dashboard(briefs.f1), f"{briefs.ticker}, {briefs.as_of}"
     if briefs.chart:
-        f1 = f1.replace(
-            f"]({CHART_FILE})", f"](data:image/png;base64,{base64.b64encode(briefs.chart).decode()})"
-        )
-    about = f"{briefs.ticker}, {briefs.as_of}"
+        image = f"data:image/png;base64,{base64.b64encode(briefs.chart).decode()}"
+        f1 = _ESCAPED_CHART.sub(rf"![\1]({image})", f1, count=1)
     return {
-        "f1": _publish(briefs.ticker, "f1", f1, f"Financial brief: {about}"),
-        "f2": _publish(briefs.ticker, "f2", briefs.f2, f"Trend brief: {about}"),
+        "f1": _publish(artifact_key(briefs.ticker, "f1"), f1, f"Financial brief: {about}"),
+        "f2": _publish(artifact_key(briefs.ticker, "f2"), for_dashboard(briefs.f2), f"Trend brief: {about}"),
     }
 
 
-def publish_run(run: Run, brief_links: dict[str, str]) -> None:
-    about = f"{run.ticker}, {run.as_of}"
+def publish_run(run: Run, brief_links: dict[str, str], current: bool) -> None:
+    """Publishes the moves and their index. Only the day's `current` run gets the keys, whose newest people read."""
+
+    def publish(name: str, markdown: str, title: str) -> str:
+        key = artifact_key(run.ticker, name) if current else None
+        return _publish(key, for_dashboard(markdown), f"{title}: {run.ticker}, {run.as_of}")
+
     links = {
-        move.move_id: _publish(run.ticker, move.move_id, move.content, f"Move {move.move_id}: {about}")
+        move.move_id: publish(move.move_id, move.content, f"Move {move.move_id}")
         for move in run.move_suggestions
     }
-    _publish(run.ticker, "index", pages.index(run, links | brief_links), f"All moves: {about}")
+    publish("index", pages.index(run, links | brief_links), "All moves")
 
 
 def show_progress(analysts: Sequence[PrefectFuture[Any]]) -> None:
@@ -57,8 +63,7 @@ def show_progress(analysts: Sequence[PrefectFuture[Any]]) -> None:
             update_progress_artifact(bar, 100 * done / len(analysts), description="Analysts finished")
 
 
-def _publish(ticker: str, name: str, markdown: str, description: str) -> str:
-    shown = for_dashboard(markdown)
-    created = create_markdown_artifact(shown, key=artifact_key(ticker, name), description=description)
+def _publish(key: str | None, markdown: str, description: str) -> str:
+    created = create_markdown_artifact(markdown, key=key, description=description)
     # Relative, so that it stays in whichever UI, and under whichever prefix, it is read.
     return f"../../artifacts/artifact/{created}"

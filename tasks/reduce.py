@@ -24,10 +24,10 @@ def reduce_moves(
     def warn(text: str) -> None:
         tell(Caution(text=f"{run.ticker}: {text}"))
 
-    if not day.add(run, files):
+    if not (current := day.add(run, files)):
         warn("An earlier run of this day has more moves, and stays in place.")
     try:
-        publish_run(run, brief_links)
+        publish_run(run, brief_links, current)
     except (httpx.HTTPError, PrefectException) as error:
         warn(f"The files are stored, but Prefect did not take the artifacts ({type(error).__name__}).")
     return run

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from tieout.cli.launch import collect_seldom
+from tieout.processes import collect_seldom
 from tieout.settings import forbid_calls_home
 
 # Before Prefect or boto3 is imported: no test may see the developer's server, profile or account.
@@ -73,15 +73,12 @@ def private_settings(monkeypatch, tmp_path):
 @pytest.fixture(scope="session")
 def prefect_server():
     """One real server, for flows that run in this process and in its children."""
-    from prefect.settings import get_current_settings
+    from tieout.flows.local_server import signed_in, temporary_server
 
-    from tieout.cli.runtime import temporary_server
-
-    with temporary_server(), pytest.MonkeyPatch.context() as patch:
-        api = get_current_settings().api
-        patch.setenv("PREFECT_API_URL", api.url)
-        patch.setenv("PREFECT_API_AUTH_STRING", api.auth_string.get_secret_value())
-        yield api.url
+    with temporary_server() as login, signed_in(login), pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PREFECT_API_URL", login.url)
+        patch.setenv("PREFECT_API_AUTH_STRING", login.password)
+        yield login.url
 
 
 @pytest.fixture(scope="session")

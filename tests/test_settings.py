@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tieout.errors import InputError
-from tieout.settings import load_dotenv
+from tieout.settings import home, load_dotenv
 
 
 def loaded(folder, content, **environment):
@@ -87,3 +87,21 @@ def test_the_name_that_notepad_gives_is_pointed_out(tmp_path, caplog):
 def test_any_text_gives_settings_or_a_plain_refusal(tmp_path_factory, text):
     with suppress(InputError):
         assert all(loaded(tmp_path_factory.getbasetemp(), text).values())
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+@pytest.mark.parametrize("mode", [None, 0o755, 0o770])
+def test_the_home_is_closed_to_others_whether_new_or_old(tmp_path, mode):
+    if mode:
+        (tmp_path / "home").mkdir()
+        (tmp_path / "home").chmod(mode)
+    assert home().stat().st_mode & 0o777 == 0o700
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+def test_a_folder_that_all_users_share_is_refused_as_home_and_left_alone(tmp_path):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home").chmod(0o1777)
+    with pytest.raises(InputError, match="shared with other users"):
+        home()
+    assert (tmp_path / "home").stat().st_mode & 0o7777 == 0o1777

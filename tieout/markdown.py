@@ -10,6 +10,11 @@ _STRAY = re.compile(r"[\u061c\u200b\u200e\u200f\ufeff]")
 _ACTIVE = re.compile(r"<(?=[A-Za-z/!?])|(?<=\])[(:]|`|\\")
 # A heading, a quotation, a fence, a table, a rule or a heading's underline.
 _BLOCK = re.compile(r"^((?:[-+*] +|\d+[.)] +)*)(?=[#>|]|~~~|[-=_* ]+$)(?=\S)")
+# A tag or an image. A backslash is no escape after a bare web address, which takes it in, so they become entities.
+_LOADING = re.compile(r"\\\\|\\?<(?=[A-Za-z/!?])|!\[")
+_ENTITIES = {"<": "&lt;", "![": "!&#91;"}
+# A fence that names a language. The dashboard draws those of Mermaid, with their images.
+_LANGUAGE = re.compile(r"(?:^|(?<=\r))([-+*>.)\d \t]*(?:`{3,}+|~{3,}+))(?![ \t]*(?:text)?\r?$)", re.MULTILINE)
 
 
 def printable(text: str) -> str:
@@ -48,5 +53,7 @@ def fenced(text: str) -> str:
 
 
 def for_dashboard(markdown: str) -> str:
-    """The older of Prefect's two UIs strikes out what stands between two tildes, as in "~$5B to ~$6B"."""
-    return re.sub(r"(?<![\\~])~(?!~)", r"\\~", markdown)
+    """Any Markdown, made unable to load anything in Prefect's dashboard. Headings, tables and links stay."""
+    passive = _LOADING.sub(lambda found: _ENTITIES.get(found[0].lstrip("\\"), found[0]), markdown)
+    # The older of Prefect's two UIs strikes out what stands between two tildes, as in "~$5B to ~$6B".
+    return re.sub(r"(?<![\\~])~(?!~)", r"\\~", _LANGUAGE.sub(r"\1text ", passive))

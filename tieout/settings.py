@@ -2,12 +2,13 @@
 
 import logging
 import os
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
 
-from tieout.documents.dotenv_file import parse_dotenv
-from tieout.documents.files import as_text, read_bytes
+from tieout.errors import InputError
 
 _log = logging.getLogger(__name__)
 
@@ -15,6 +16,7 @@ _log = logging.getLogger(__name__)
 _NO_CALLS_HOME = {
     "DO_NOT_TRACK": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",
+    "LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS": "True",
     "LITELLM_LOCAL_MODEL_COST_MAP": "True",
     # In any other mode LiteLLM loads the nearest .env above its own install folder.
     "LITELLM_MODE": "PRODUCTION",
@@ -29,8 +31,20 @@ def setting(name: str) -> str | None:
 
 
 def home() -> Path:
-    """Where the cache and other private state live."""
-    return Path(setting("home") or user_data_path("tieout", appauthor=False)).expanduser().absolute()
+    """The folder of the cache and other private state. It is created, and closed to other users."""
+    path = Path(setting("home") or user_data_path("tieout", appauthor=False)).expanduser().absolute()
+    # A folder that cannot be made is told of by whatever first writes there.
+    with suppress(OSError):
+        path.mkdir(0o700, parents=True, exist_ok=True)
+        found = path.stat()
+        if os.name == "posix" and found.st_mode & 0o077:
+            if found.st_mode & stat.S_ISVTX or os.getuid() not in (0, found.st_uid):
+                raise InputError(
+                    f"{path} is shared with other users, so deals cannot be kept there.",
+                    f"Set TIEOUT_HOME to a folder of your own, such as {path / 'tieout'}.",
+                )
+            path.chmod(0o700)
+    return path
 
 
 def default_cache() -> Path:
@@ -42,10 +56,17 @@ def forbid_calls_home() -> None:
         os.environ.setdefault(name, value)
 
 
+def read_dotenv(path: Path = Path(".env")) -> dict[str, str]:
+    from tieout.documents.dotenv_file import parse_dotenv
+    from tieout.documents.files import as_text, read_bytes
+
+    return parse_dotenv(as_text(read_bytes(path), str(path)), str(path)) if path.is_file() else {}
+
+
 def load_dotenv(path: Path = Path(".env")) -> None:
     """Put `.env` into the environment, where LiteLLM and boto3 look too. What is already set wins."""
     if path.is_file():
-        for name, value in parse_dotenv(as_text(read_bytes(path), str(path)), str(path)).items():
+        for name, value in read_dotenv(path).items():
             os.environ.setdefault(name, value)
         return
     # Notepad and TextEdit add these, and the file manager hides them.

@@ -44,10 +44,10 @@ class Access(Record):
         return not _is_loopback(self.host) and bool(_address(name) or name == socket.gethostname().lower())
 
     @contextmanager
-    def open(self) -> Iterator["Door"]:
+    def open(self) -> Iterator["OpenPort"]:
         """Comes before anything slow is started, so that a port which is taken is told of at once."""
         with self._listen() as listener:
-            yield Door(self, listener)
+            yield OpenPort(self, listener)
 
     def _listen(self) -> socket.socket:
         ports = [DEFAULT_PORT, 0] if self.port is None else [self.port]
@@ -61,7 +61,7 @@ class Access(Record):
         )
 
 
-class Door(NamedTuple):
+class OpenPort(NamedTuple):
     access: Access
     listener: socket.socket
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import uvicorn
 
-from tieout.ui.access import Door
+from tieout.ui.access import OpenPort
 from tieout.ui.app import create_app
 from tieout.ui.conversations import Conversations
 from tieout.ui.desks import Desks
@@ -20,12 +20,12 @@ _SWITCH_SECONDS = 0.001
 
 
 @contextmanager
-def serving(desks: Desks, door: Door) -> Iterator[None]:
+def serving(desks: Desks, port: OpenPort) -> Iterator[None]:
     """Work that is still under way at the end is interrupted: Python would wait for its model calls."""
     threads = Threads()
     conversations, work = Conversations(desks.credit, threads), StrategyWork(threads)
     config = uvicorn.Config(
-        create_app(desks, door.access, conversations, work),
+        create_app(desks, port.access, conversations, work),
         access_log=False,
         lifespan="off",
         log_config=None,
@@ -36,7 +36,7 @@ def serving(desks: Desks, door: Door) -> Iterator[None]:
         ws="none",
     )
     server = uvicorn.Server(config)
-    thread = threading.Thread(target=server.run, args=[[door.listener]], daemon=True)
+    thread = threading.Thread(target=server.run, args=[[port.listener]], daemon=True)
     usual = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS)
     thread.start()

@@ -26,10 +26,13 @@ def running_server() -> Iterator[dict[str, str]]:
     """A whole one, with its scheduler and dashboard. Gives the variables that lead to it."""
     from prefect.settings import get_current_settings
 
-    from tieout.cli.runtime import dashboard_server
+    from tieout.flows.local_server import dashboard_server
 
     with dashboard_server():
-        yield {"PREFECT_API_URL": get_current_settings().api.url or ""}
+        api = get_current_settings().api
+        assert api.url
+        assert api.auth_string
+        yield {"PREFECT_API_URL": api.url, "PREFECT_API_AUTH_STRING": api.auth_string.get_secret_value()}
 
 
 def one_round(track: Track, server: Mapping[str, str]) -> dict[str, Lap]:

@@ -1,4 +1,5 @@
 import io
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -6,14 +7,14 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tieout.cli.child import child
-from tieout.cli.runtime import leave_the_terminal_to_us
+from tieout.cli.runtime import quiet_prefect_log
+from tieout.processes import child
 
 
 def test_a_server_whose_parent_has_gone_does_not_start(tmp_path):
-    with child("tieout.cli.server_process", environment={"PREFECT_HOME": str(tmp_path)}) as server:
+    with child("tieout.flows.server_process", environment={"PREFECT_HOME": str(tmp_path)}) as server:
         pass
-    assert (server.process.returncode, list(tmp_path.glob("*.db"))) == (1, [])
+    assert (server.process.returncode, list(tmp_path.glob("*.db"))) == (-signal.SIGTERM, [])
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
@@ -35,7 +36,7 @@ def test_what_a_reader_leaves_out_is_a_warning(tmp_path):
 _STUCK = """
 import signal, time
 from tieout.cli import signals
-from tieout.cli.child import child
+from tieout.processes import child
 
 signals._SECONDS_TO_CLEAR_UP = 0.3
 signals.stop_on_signals(signals.interrupt_once)
@@ -59,7 +60,7 @@ def test_a_clearing_up_that_hangs_is_cut_short_and_leaves_no_child():
 def test_prefects_inner_errors_stay_off_the_terminal(monkeypatch):
     from prefect._internal.concurrency import logger
 
-    leave_the_terminal_to_us()
+    quiet_prefect_log()
     monkeypatch.setattr(logger.parent.handlers[0], "stream", terminal := io.StringIO())
     logger.error("Service 'EventsWorker' failed to process item")
     assert terminal.getvalue() == ""

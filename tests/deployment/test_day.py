@@ -18,7 +18,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import SMALL, skip_without
-from tests.deployment.station import eventually, kill_all, up
+from tests.deployment.running import eventually, kill_all, up
 from tests.model_server import ModelServer, Response, prompt_of
 from tests.replies import F1, F2, NAMES, persona_in, sound
 from tieout.store import open_store
@@ -32,8 +32,8 @@ ZONE = ZoneInfo("Pacific/Kiritimati" if datetime.now(UTC).hour >= 10 else "Pacif
 
 
 class Day:
-    def __init__(self, station, model, bucket, folder):
-        self.up, self.model, self.out, self.folder = station, model, open_store(f"{bucket}/moves"), folder
+    def __init__(self, services, model, bucket, folder):
+        self.up, self.model, self.out, self.folder = services, model, open_store(f"{bucket}/moves"), folder
 
     def deployment(self, name):
         return self.up.api(f"deployments/name/strategy_moves/{name}", method="GET")
@@ -42,10 +42,11 @@ class Day:
         block = self.up.api(f"block_types/slug/tieout-{kind}/block_documents/name/default", method="GET")
         self.up.api(f"block_documents/{block['id']}", {"data": data}, "PATCH")
 
-    def start(self, ticker):
+    def start(self, ticker, folder=Path()):
+        """With no folder, its paths are relative."""
         briefs = {
-            "f1_financial_inference": str(self.folder / "f1.md"),
-            "f2_trend_inference": str(self.folder / "f2.md"),
+            "f1_financial_inference": str(folder / "f1.md"),
+            "f2_trend_inference": str(folder / "f2.md"),
         }
         path = f"deployments/{self.deployment('any-ticker')['id']}/create_flow_run"
         return self.up.api(path, {"parameters": {"ticker": ticker, **briefs}})["id"]
@@ -76,9 +77,14 @@ def day(tmp_path, bucket):
         ]
         storage = ["--out", f"{bucket}/moves", "--cache", f"{bucket}/cache"]
         with up(
-            tmp_path, flags + storage, TIEOUT_API_KEY=KEY, TIEOUT_THREADS="1", HF_HUB_OFFLINE="1"
-        ) as station:
-            yield Day(station, model, bucket, tmp_path)
+            tmp_path,
+            flags + storage,
+            TIEOUT_API_KEY=KEY,
+            TIEOUT_THREADS="1",
+            HF_HUB_OFFLINE="1",
+            PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS="2",
+        ) as services:
+            yield Day(services, model, bucket, tmp_path)
 
 
 @pytest.mark.usefixtures("small_weights")
@@ -90,6 +96,7 @@ def test_a_day_of_schedules_forms_kills_and_retries(day, bucket):
     the_retry_pays_for_the_unfinished_and_reports_that_it_is_partial(day, killed)
     spending = open_store(f"{bucket}/cache/spending")
     assert sum(json.loads(spending.read(each.key))["spent"]["calls"] for each in spending.entries()) == 10
+    assert day.up.password not in day.up.said
     assert KEY not in day.up.said + json.dumps(
         [day.up.api("logs/filter", {}), day.up.api("flow_runs/filter", {})]
     )
@@ -110,10 +117,13 @@ def a_schedule_fires_into_s3_within_the_providers_limit(day):
 
     day.model.respond = respond
     kestrel = day.deployment("KSTL")
-    # The clock cannot be turned to six in the morning, so the schedule is moved, as in the dashboard.
-    due = (datetime.now(ZONE) + timedelta(seconds=45)).replace(microsecond=0)
-    daily = {"interval": 86_400, "anchor_date": due.isoformat(), "timezone": str(ZONE)}
-    day.up.api(f"deployments/{kestrel['id']}", {"schedules": [{"slug": "daily", "schedule": daily}]}, "PATCH")
+    # The scheduler has planned the next run. The clock cannot be turned, so that run is brought forward.
+    ours = {"flow_runs": {"deployment_id": {"any_": [kestrel["id"]]}}, "sort": "EXPECTED_START_TIME_ASC"}
+    planned = eventually(lambda: day.up.api("flow_runs/filter", ours))[0]
+    due = datetime.fromisoformat(planned["expected_start_time"]).astimezone(ZONE)
+    assert f"{due.minute} {due.hour} * * *" == kestrel["schedules"][0]["schedule"]["cron"]
+    now = {"type": "SCHEDULED", "state_details": {"scheduled_time": datetime.now(UTC).isoformat()}}
+    day.up.api(f"flow_runs/{planned['id']}/set_state", {"state": now, "force": True})
 
     [run] = eventually(lambda: day.up.ended("KSTL"))
 
@@ -155,6 +165,10 @@ def a_run_from_the_form_reuses_the_other_workers_cache(day):
             executable_path=shutil.which("chromium"), args=[LOOPBACK_ONLY]
         ).new_page()
         page.set_default_timeout(300_000)
+        page.goto(f"{day.up.dashboard}/v2")
+        page.locator("input[type=password]").fill(day.up.password)
+        page.keyboard.press("Enter")
+        page.get_by_role("link", name="Deployments").first.wait_for()
         page.goto(f"{day.up.dashboard}/v2/deployments/deployment/{day.deployment('any-ticker')['id']}/run")
         page.get_by_label("Ticker").fill("kstl")
         page.get_by_label("Financial brief").fill(str(day.folder / "f1.md"))
@@ -189,7 +203,7 @@ def a_run_from_the_form_reuses_the_other_workers_cache(day):
 
 def a_worker_is_killed_in_mid_run(day, worker):
     day.model.respond = lambda body: Response(sound(body), stall=0 if persona_in(body) in NAMES[:3] else 900)
-    run_id = day.start("OTTR")
+    run_id = day.start("OTTR", day.folder)
     finished = {
         "flow_runs": {"id": {"any_": [run_id]}},
         "task_runs": {"state": {"type": {"any_": ["COMPLETED"]}}},

@@ -1,20 +1,27 @@
 import hashlib
 import json
+import re
 import threading
 import time
 from collections import Counter
+from datetime import date
 
 import pytest
+from markdown_it import MarkdownIt
+from prefect import flow
+from prefect.artifacts import Artifact
 from prefect.client.orchestration import get_client
 from prefect.client.schemas.filters import ArtifactFilter
 
 from tests.model_server import Response, prompt_of
 from tests.replies import LEVELS, NAMES, QUOTE_F1, persona_in, sound
 from tests.strategy.days import F1, F2, scripted
+from tieout.briefs import Briefs
 from tieout.errors import InputError
 from tieout.prompts import DEFAULT_PERSONAS
 from tieout.store import open_store
 from tieout.strategy.personas import load_personas
+from tieout.tasks.artifacts import publish_briefs
 
 IDS = [f"m{number}" for number in range(1, 16)]
 
@@ -96,6 +103,32 @@ def test_one_analyst_down_leaves_a_partial_run_and_the_rerun_pays_for_that_one(r
     model.respond = sound
     assert run_moves().status == "complete"
     assert [persona_in(body) for body in model.requests[5:]] == ["Operations Expert"]
+
+
+def test_of_a_briefs_images_only_our_own_chart_is_shown(prefect_server):
+    theirs = "![Logo](logo.png) <img src=logo.png>"
+    briefs = Briefs(
+        ticker="PICT", as_of=date(2026, 3, 5), f1=f"![Chart](f1.png)\n\n{theirs}", f2=theirs, chart=b"ours"
+    )
+
+    flow(lambda: publish_briefs(briefs))()
+
+    pages = [MarkdownIt().render(Artifact.get(key).data) for key in ("pict-f1", "pict-f2")]
+    assert re.findall("<img src=([^ >]+)", "".join(pages)) == ['"data:image/png;base64,b3Vycw=="']
+
+
+def test_a_failed_rerun_leaves_the_good_days_artifacts_as_the_newest(run_moves, model):
+    good = artifacts_of(run_moves(ticker="GOOD", return_state=True))
+    model.respond = lambda body: Response(status=401)
+
+    failed = run_moves(ticker="GOOD", fresh=True, return_state=True)
+
+    assert failed.is_failed()
+    assert set(artifacts_of(failed)) == {"good-f1", "good-f2", None}
+    assert [Artifact.get(key).id for key in ("good-index", "good-m1")] == [
+        good["good-index"].id,
+        good["good-m1"].id,
+    ]
 
 
 def test_the_next_day_remembers_and_a_debate_that_fails_in_part_costs_no_move(run_moves, model, tmp_path):

@@ -91,7 +91,7 @@ def test_a_file_is_parsed_again_only_when_its_content_changes(folder, monkeypatc
 
 
 def test_a_home_that_cannot_be_written_costs_only_time(folder):
-    home().write_text("a file, where a folder should be")
+    (home() / "index").write_text("a file, where a folder should be")
     warnings = []
     assert len(texts([folder({"a.md": b"one", "b.md": b"two"})], warn=warnings.append)) == 2
     assert ["not saved" in each for each in warnings] == [True]

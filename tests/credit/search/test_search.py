@@ -113,7 +113,7 @@ def test_commentary_and_contents_rank_below_the_rule(no_encoder):
 def test_only_what_is_new_or_changed_is_indexed(encoder_weights):
     notices = []
     first = book(notices.append, a="Ships need insurance.", b="Hotels need a manager.", c="Farms need water.")
-    assert not home().exists()
+    assert not any(home().iterdir())
     first.search("ships")
     later = book(
         notices.append, a="Ships need insurance.", b="Hotels need a brand.", d="Mines need a permit."

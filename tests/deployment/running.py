@@ -37,15 +37,20 @@ class Up:
         self.process, self._log = process, log
         self.dashboard = eventually(lambda: self._running() and re.search(r"Dashboard +(\S+)", self.said))[1]
         self.app = eventually(lambda: re.search(r"^App +(\S+)", self.said, re.MULTILINE))[1]
-        self.environment = environment | {"PREFECT_API_URL": f"{self.dashboard}/api"}
+        self.password = Path(environment["TIEOUT_HOME"], "server-password").read_text().strip()
+        self.environment = environment | {
+            "PREFECT_API_URL": f"{self.dashboard}/api",
+            "PREFECT_API_AUTH_STRING": self.password,
+        }
 
     @property
     def said(self) -> str:
         return self._log.read_text("utf-8")
 
     def api(self, path: str, body: Any = None, method: str = "POST") -> Any:
+        auth = httpx.BasicAuth(*self.password.split(":"))
         response = httpx.request(
-            method, f"{self.dashboard}/api/{path}", json=body, timeout=300, trust_env=False
+            method, f"{self.dashboard}/api/{path}", json=body, auth=auth, timeout=300, trust_env=False
         )
         return response.raise_for_status().json() if response.content else None
 

@@ -1,0 +1,149 @@
+"""All that goes beyond the documented use of Prefect.
+
+Each is here because a user meets a fault without it, as the test that it names shows. Prefect is imported late, since
+commands that never use it end through `exit_now` too.
+"""
+
+import asyncio
+import inspect
+import os
+import random
+import signal
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn, cast
+from uuid import UUID
+
+if TYPE_CHECKING:
+    from prefect import Flow
+    from prefect.workers.process import ProcessWorker
+    from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+_BUSY_ATTEMPTS = 10
+_SECONDS_TO_WAIT = 10
+
+
+@dataclass(frozen=True)
+class RetryWhenBusy:
+    """Middleware that repeats a request which SQLite was too busy for. See test_workarounds.py.
+
+    Prefect answers 503. Its Python client tries again, but not its dashboard, whose run form would fail at random.
+    """
+
+    app: "ASGIApp"
+
+    async def __call__(self, scope: "Scope", receive: "Receive", send: "Send") -> None:
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+        request = [await receive()]
+        while request[-1].get("more_body"):
+            request.append(await receive())
+        for attempts_left in reversed(range(_BUSY_ATTEMPTS)):
+            if await self._answered(dict(scope), list(request), receive, send, last=not attempts_left):
+                break
+            await asyncio.sleep(random.uniform(0, 8 / 1.7**attempts_left))
+
+    async def _answered(
+        self, scope: "Scope", request: "list[Message]", receive: "Receive", send: "Send", last: bool
+    ) -> bool:
+        busy = False
+
+        async def replay() -> "Message":
+            return request.pop(0) if request else await receive()
+
+        async def unless_busy(message: "Message") -> None:
+            nonlocal busy
+            busy = busy or (message.get("status") == 503 and not last)
+            if not busy:
+                await send(message)
+
+        try:
+            await self.app(scope, replay, unless_busy)
+        except Exception:
+            # Starlette raises an error again once it has answered for it.
+            if not busy:
+                raise
+        return not busy
+
+
+def leave_nulls_out(flow: "Flow[..., Any]") -> None:
+    """Takes defaults of None out of a flow's form. See test_workarounds.py.
+
+    The form would send them, and the server refuse them as neither number nor date. `prefect deploy` reads the
+    signature of the flow, and a call goes by that of its function.
+    """
+    from prefect.utilities.callables import parameter_schema
+    from pydantic_core import MISSING
+
+    signature = inspect.signature(flow.fn)
+    shown = [
+        each.replace(default=MISSING) if each.default is None else each
+        for each in signature.parameters.values()
+    ]
+    flow.__signature__ = signature.replace(parameters=shown)  # type: ignore[attr-defined]
+    flow.parameters = parameter_schema(flow)
+
+
+def flush_logs_and_events() -> None:
+    """Sends what Prefect has queued, before a server is stopped or changed. See test_connection.py.
+
+    Task runs reach the server as events, over one connection that would stay with the first server.
+    """
+    from prefect.events.worker import EventsWorker
+    from prefect.logging.handlers import APILogWorker
+
+    APILogWorker.drain_all(timeout=_SECONDS_TO_WAIT)
+    EventsWorker.drain_all(timeout=_SECONDS_TO_WAIT)
+
+
+def start_runs_here(worker: "ProcessWorker") -> None:
+    """Has a worker start runs in this folder, where the user's relative paths begin. See test_day.py.
+
+    The pool cannot name the folder, since workers on other machines share the pool.
+    """
+    from prefect.utilities.processutils import command_to_string
+    from prefect.workers.process import ProcessJobConfiguration
+
+    class Here(ProcessJobConfiguration):
+        def prepare_for_flow_run(self, *args: Any, **kwargs: Any) -> None:
+            # With a command of its own, Prefect does not take the folder for the flow's project.
+            self.command = self.command or command_to_string([sys.executable, "-P", "-m", "prefect.engine"])
+            self.working_dir = self.working_dir or Path.cwd()
+            self.stream_output = False
+            super().prepare_for_flow_run(*args, **kwargs)
+
+    worker.job_configuration = Here
+
+
+def requeue_on_sigterm(worker: "ProcessWorker", pool: str) -> None:
+    """Has a worker that is stopped put its runs back in the queue, and not crash them. See test_day.py."""
+    import httpx
+    import psutil
+    from prefect.client.orchestration import get_client
+
+    from tieout.flows.schedule import requeue
+
+    # It holds up the worker's loop, which so takes no further run, and reports no crash.
+    def stop(number: int, frame: object) -> None:
+        try:
+            taken = cast(list[UUID], list(worker.limiter.statistics().borrowers)) if worker.is_setup else []
+            descendants = psutil.Process().children(recursive=True)
+            # The embedded model's engine may serve other commands too, and ends by itself if not.
+            for run in psutil.Process().children():
+                with suppress(psutil.NoSuchProcess):
+                    run.kill()
+            with suppress(httpx.HTTPError), get_client(sync_client=True) as client:
+                requeue(client, pool, taken)
+            psutil.wait_procs(descendants, timeout=_SECONDS_TO_WAIT)
+        finally:
+            exit_now(0)
+
+    signal.signal(signal.SIGTERM, stop)
+
+
+def exit_now(code: int) -> NoReturn:
+    """Ends the process. Python would wait for Prefect's threads, in a model call or a retry. See test_endings.py."""
+    os._exit(code)
