@@ -5,7 +5,7 @@ import json
 import sys
 from typing import TYPE_CHECKING
 
-from tieout.cli.brief_options import add_brief_options, brief_request
+from tieout.cli.brief_options import add_brief_options, add_company_options, brief_request
 from tieout.cli.exits import Exit
 from tieout.cli.model_options import add_storage_options
 
@@ -18,6 +18,7 @@ _FORMAT = 1
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ticker", metavar="TICKER", help="the company's stock symbol")
     add_brief_options(parser)
+    add_company_options(parser)
     parser.add_argument(
         "--fresh", action="store_true", default=None, help="ask the feeds again, though just read"
     )

@@ -30,6 +30,19 @@ def add_brief_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_company_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--peers",
+        metavar="TICKER",
+        nargs="+",
+        action="extend",
+        help="companies to compare it with, in a table in F1",
+    )
+    parser.add_argument(
+        "--cik", metavar="NUMBER", help="its number at the SEC, if the ticker leads elsewhere"
+    )
+
+
 def brief_request(arguments: argparse.Namespace, ticker: str, f1: str = "", f2: str = "") -> "BriefRequest":
     """Each option comes from its flag, else from `TIEOUT_<NAME>`, else its default."""
     from tieout.briefs import BriefRequest
@@ -44,7 +57,17 @@ def brief_request(arguments: argparse.Namespace, ticker: str, f1: str = "", f2: 
         f2=f2,
         feeds=parse_feeds(feeds) if feeds else None,
         notes=tuple(arguments.notes or listed_places(setting("notes") or "")),
+        peers=tuple(getattr(arguments, "peers", None) or ()),
+        cik=read_cik(getattr(arguments, "cik", None)),
     )
+
+
+def read_cik(text: str | None) -> int | None:
+    if text and not re.fullmatch(r"0*[1-9][0-9]{0,9}", text.strip()):
+        raise InputError(
+            f"{text[:40]!r} is not a CIK.", "Give --cik the company's number at the SEC, as in 34088."
+        )
+    return int(text) if text else None
 
 
 def read_day(text: str | None) -> date:

@@ -8,14 +8,16 @@ from prefect.futures import PrefectFuture
 
 from tieout.briefs import BriefRequest, Briefs, read_supplied
 from tieout.briefs.f1.chart import chart
-from tieout.briefs.f1.excerpts import reports_to_read
-from tieout.briefs.f1.note import FinancialBrief, write_f1
+from tieout.briefs.f1.peers import Peer
+from tieout.briefs.f1.write import FinancialBrief, Material, with_peers, write_f1
 from tieout.briefs.f2 import TrendBrief, with_notes, write_f2
 from tieout.briefs.feeds.base import Query
-from tieout.briefs.feeds.reading import Reading, unavailable
+from tieout.briefs.feeds.results import FeedResult, unavailable
 from tieout.briefs.feeds.subject import Subject
+from tieout.briefs.markup import plain
 from tieout.briefs.sec.companies import Company
 from tieout.briefs.sec.edgar import Edgar, MissingError, or_pass_files
+from tieout.briefs.sec.reports import reports_to_read
 from tieout.briefs.sources import Sources
 from tieout.briefs.web import Deadline, SourceError
 from tieout.errors import InputError
@@ -61,7 +63,7 @@ def gather_briefs(
 ) -> Briefs:
     """Call it inside a flow. `fresh` asks the feeds again, though they were read within the hour."""
     supplied = read_supplied(request, s3)
-    if supplied.f1 and supplied.f2:
+    if supplied.f1 and supplied.f2 and not request.peers:
         f2_text = with_notes(supplied.f2, supplied.notes)
         return Briefs(
             ticker=request.ticker, as_of=request.as_of, f1=supplied.f1, f2=f2_text, warnings=supplied.warnings
@@ -71,12 +73,12 @@ def gather_briefs(
     names = () if supplied.f2 else sources.chosen(request.feeds)
     edgar = Edgar(sources, cache)
     company = Company(ticker=request.ticker)
-    unknown: dict[str, Reading] = {}
+    unknown: dict[str, FeedResult] = {}
     if not supplied.f1:
         with or_pass_files():
-            company = tasks.find_company(request.ticker, edgar)
+            company = tasks.find_company(request.ticker, edgar, request.cik)
     elif names:
-        company, unknown = _look_up(request.ticker, sources, cache)
+        company, unknown = _look_up(request, sources, cache)
 
     subject = Subject.of(company, supplied.f1)
     pending = {
@@ -86,12 +88,12 @@ def gather_briefs(
         for name in names
         if name not in unknown
     }
-    f1 = FinancialBrief(supplied.f1) if supplied.f1 else _build_f1(company, request.as_of, edgar)
-    readings = [unknown.get(name) or _reading(name, pending[name]) for name in names]
+    f1 = _supplied_f1(supplied.f1, request, edgar) if supplied.f1 else _build_f1(company, request, edgar)
+    results = [unknown.get(name) or _feed_result(name, pending[name]) for name in names]
     if supplied.f2:
         f2 = TrendBrief(with_notes(supplied.f2, supplied.notes))
     else:
-        f2 = write_f2(company, readings, supplied.notes)
+        f2 = write_f2(company, results, supplied.notes)
     return Briefs(
         ticker=request.ticker,
         company=company.name,
@@ -103,36 +105,55 @@ def gather_briefs(
         currency=f1.currency,
         periods=f1.periods,
         trailing=f1.trailing,
+        filings=f1.filings,
         feeds=f2.feeds,
         warnings=supplied.warnings + f1.warnings + f2.warnings,
     )
 
 
-def _build_f1(company: Company, as_of: date, edgar: Edgar) -> FinancialBrief:
+def _build_f1(company: Company, request: BriefRequest, edgar: Edgar) -> FinancialBrief:
     """The figures are a must. Without a report's text the brief goes on, and says what it lacks."""
-    assert company.cik
     troubles: list[str] = []
-    listing = tasks.list_filings.submit(company.cik, as_of, edgar)
     with or_pass_files():
-        financials = tasks.fetch_financials(company, as_of, edgar)
-    filings = _or_else(listing, (), troubles)
-    reports = [tasks.read_report.submit(report, edgar) for report in reports_to_read(filings)]
+        financials = tasks.fetch_financials(company, request.as_of, edgar)
+    listings = [tasks.list_filings.submit(cik, request.as_of, edgar) for cik in financials.ciks]
+    filings = [filing for listing in listings for filing in _or_else(listing, (), troubles)]
+    filings.sort(key=lambda filing: filing.filed, reverse=True)
+    pending = [tasks.read_report.submit(wanted, edgar) for wanted in reports_to_read(filings)]
     png = chart(company.ticker, financials, edgar.cache)
-    excerpts = [excerpt for report in reports for excerpt in _or_else(report, [], troubles)]
-    brief = write_f1(company, as_of, financials, filings, excerpts)
+    reports = [report for future in pending for report in _or_else(future, [], troubles)]
+    material = Material(company, financials, filings, reports, *_peers(request, edgar))
+    brief = write_f1(material, request.as_of, edgar.cache, request.room)
     return brief._replace(chart=png, warnings=(*brief.warnings, *dict.fromkeys(troubles)))
 
 
-def _look_up(ticker: str, sources: Sources, cache: Store) -> tuple[Company, dict[str, Reading]]:
+def _supplied_f1(text: str, request: BriefRequest, edgar: Edgar) -> FinancialBrief:
+    peers, troubles = _peers(request, edgar)
+    return FinancialBrief(with_peers(text, peers), tuple(f"F1: {trouble}" for trouble in troubles))
+
+
+def _peers(request: BriefRequest, edgar: Edgar) -> tuple[list[Peer], list[str]]:
+    """The peers, and why any is missing. One at a time, since a company's facts take tens of megabytes."""
+    peers, troubles = [], []
+    for ticker in request.peers:
+        try:
+            if ticker != request.ticker:
+                peers.append(tasks.fetch_peer(ticker, request.as_of, edgar))
+        except (InputError, SourceError) as error:
+            troubles.append(f"The peer {ticker} is left out. {plain(error.problem)}")
+    return peers, troubles
+
+
+def _look_up(request: BriefRequest, sources: Sources, cache: Store) -> tuple[Company, dict[str, FeedResult]]:
     """The company, or else its bare ticker and the reason why the sec feed cannot be read."""
     deadline = Deadline(min(_SECONDS_FOR_A_NAME, sources.feed_timeout))
     try:
-        return tasks.find_company(ticker, Edgar(sources, cache, deadline)), {}
+        return tasks.find_company(request.ticker, Edgar(sources, cache, deadline), request.cik), {}
     except (InputError, SourceError) as error:
-        return Company(ticker=ticker), {"sec": unavailable("sec", error)}
+        return Company(ticker=request.ticker), {"sec": unavailable("sec", error)}
 
 
-def _reading(name: str, future: PrefectFuture[Reading]) -> Reading:
+def _feed_result(name: str, future: PrefectFuture[FeedResult]) -> FeedResult:
     try:
         return future.result()
     except SourceError as error:

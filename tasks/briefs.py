@@ -7,10 +7,10 @@ from prefect import State, task
 from prefect.cache_policies import NO_CACHE
 
 from tieout.briefs import financials
-from tieout.briefs.f1 import excerpts
-from tieout.briefs.feeds import reading
+from tieout.briefs.f1.peers import Peer
+from tieout.briefs.feeds import results
 from tieout.briefs.feeds.base import Query
-from tieout.briefs.sec import companies, filings
+from tieout.briefs.sec import companies, filings, reports
 from tieout.briefs.sec.edgar import Edgar
 from tieout.briefs.web import SourceDownError
 
@@ -31,8 +31,14 @@ _fetching = task(
 
 
 @_fetching
-def find_company(ticker: str, edgar: Edgar) -> companies.Company:
-    return companies.find_company(ticker, edgar)
+def find_company(ticker: str, edgar: Edgar, cik: int | None = None) -> companies.Company:
+    return companies.find_company(ticker, edgar, cik)
+
+
+@_fetching
+def fetch_peer(ticker: str, as_of: date, edgar: Edgar) -> Peer:
+    company = companies.find_peer(ticker, edgar)
+    return Peer(company, financials.fetch_financials(company, as_of, edgar))
 
 
 @_fetching
@@ -46,10 +52,10 @@ def list_filings(cik: int, as_of: date, edgar: Edgar) -> tuple[filings.Filing, .
 
 
 @_fetching
-def read_report(report: excerpts.Report, edgar: Edgar) -> list[excerpts.Excerpt]:
-    return excerpts.read_report(report, edgar)
+def read_report(wanted: reports.Wanted, edgar: Edgar) -> list[reports.Report]:
+    return reports.read_report(wanted, edgar)
 
 
 @_fetching
-def read_feed(name: str, query: Query, fresh: bool) -> reading.Reading:
-    return reading.read_feed(name, query, fresh=fresh)
+def read_feed(name: str, query: Query, fresh: bool) -> results.FeedResult:
+    return results.read_feed(name, query, fresh=fresh)

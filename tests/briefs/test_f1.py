@@ -5,28 +5,34 @@ import pytest
 
 import tieout
 from tests.briefs.test_financials import FY23, FY24, fact, financials
+from tieout.briefs import HOSTED_ROOM, SHORT_ROOM
 from tieout.briefs.f1 import chart
 from tieout.briefs.f1.commentary import commentary
-from tieout.briefs.f1.excerpts import read_report, reports_to_read
 from tieout.briefs.f1.metrics import money
-from tieout.briefs.f1.note import write_f1
-from tieout.briefs.f1.substance import best_passages
+from tieout.briefs.f1.peers import Peer
 from tieout.briefs.f1.tables import tables
+from tieout.briefs.f1.write import Material, write_f1
 from tieout.briefs.financials import fetch_financials
-from tieout.briefs.sec import wording
 from tieout.briefs.sec.companies import Company, find_company
 from tieout.briefs.sec.filings import list_filings
-from tieout.briefs.sec.outline import outline, section
+from tieout.briefs.sec.outline import outline
+from tieout.briefs.sec.reports import read_report, reports_to_read
+from tieout.briefs.sec.sections import Topic, find_sections
 
 ACME = Company(ticker="ACME", name="Acme")
 DAY = date(2025, 9, 1)
 
 
-def f1_with_text(mirror, ticker, as_of):
+def f1_with_text(mirror, ticker, as_of, room=HOSTED_ROOM):
     company = find_company(ticker, mirror)
     filings = list_filings(company.cik, as_of, mirror)
-    excerpts = [each for report in reports_to_read(filings) for each in read_report(report, mirror)]
-    return write_f1(company, as_of, fetch_financials(company, as_of, mirror), filings, excerpts)
+    reports = [each for wanted in reports_to_read(filings) for each in read_report(wanted, mirror)]
+    material = Material(company, fetch_financials(company, as_of, mirror), filings, reports)
+    return write_f1(material, as_of, mirror.cache, room)
+
+
+def f1_of_figures(company, day, figures, peers=()):
+    return write_f1(Material(company, figures, peers=peers), day, cache=None)
 
 
 def sentences(*facts):
@@ -41,14 +47,13 @@ def test_the_brief_leads_with_figures_and_goes_on_to_segments_risks_and_lawsuits
         "(10-K filed 2024-11-01)."
     )
     for substance in (
-        "| Greater China | 66,952",
+        "| Net sales | $66,952",
         "tariffs",
         "outsourcing partners",
         "antitrust",
         "53-week year",
     ):
         assert substance in brief.text
-    assert "forward-looking" not in brief.text
     assert not brief.warnings
 
 
@@ -79,7 +84,7 @@ def test_every_figure_ties_when_it_is_cited_correctly(mirror, ticker):
                 )
                 claims += [f"{name} in {heading.partition(' (')[0]} was {amount}."] if cell else []
     text = "\n\n".join(claims)
-    report = tieout.check(text, {"F1": write_f1(company, day, figures, (), ()).text})
+    report = tieout.check(text, {"F1": f1_of_figures(company, day, figures).text})
     untied = [
         text[max(0, f.start - 60) : f.end] for f in report.findings if f.verdict not in ("tied", "derived")
     ]
@@ -88,7 +93,7 @@ def test_every_figure_ties_when_it_is_cited_correctly(mirror, ticker):
 
 
 def test_facts_alone_give_a_brief_that_says_what_it_lacks():
-    brief = write_f1(ACME, date(2030, 1, 1), financials(fact("NetIncomeLoss", FY24, -5)), (), ())
+    brief = f1_of_figures(ACME, date(2030, 1, 1), financials(fact("NetIncomeLoss", FY24, -5)))
     for lack in ("figures are old", "No quarterly figures", "No revenue was found", "No report's text"):
         assert lack in brief.text
         assert lack in " ".join(brief.warnings)
@@ -122,19 +127,51 @@ def test_amounts_are_written_in_their_own_currency(amount, currency, text):
 
 
 @pytest.mark.parametrize(
-    "title",
+    ("form", "title"),
     [
-        "Item 7. Management’s Discussion and Analysis",
-        "ITEM 5. OPERATING AND FINANCIAL REVIEW",
-        "Management's discussion",
+        ("10-K", "Item 7. How we did"),
+        ("10-Q", "ITEM 2 – MD&A"),
+        ("20-F", "ITEM 5. OPERATING AND FINANCIAL REVIEW"),
+        ("10-K", "Management's discussion"),
     ],
 )
-def test_a_section_is_found_in_any_form_of_report_and_not_in_its_contents_page(title):
-    body = "Sales rose 12% to \\$4 million, driven by demand for the Anvil in Europe."
-    blocks = outline(
-        f"## {title}\n\nSee page 40.\n\n## {title}\n\n{body}\n\n## Item 8. Other\n\n{body} Again."
-    )
-    assert best_passages(section(blocks, wording.DISCUSSION), 1000) == body.replace("\\", "")
+def test_the_discussion_is_found_in_any_form_of_report(form, title):
+    blocks = outline(f"## {title}\n\nSales rose.\n\n## Item 9. Other\n\nNothing.")
+    (section,) = find_sections(blocks, form, b"")
+    assert (section.topic, [block.text for block in section.blocks]) == (Topic.DISCUSSION, ["Sales rose."])
+
+
+def test_a_note_is_known_by_its_tag_whatever_it_is_called():
+    said = "We sell anvils in Europe, and rockets everywhere else."
+    page = f'<ix:nonNumeric name="us-gaap:SegmentReportingDisclosureTextBlock"><b>Our lines</b><p>{said}</p>'
+    blocks = outline(f"## Item 8. Accounts\n\n### C. Our lines\n\n{said}\n\n## Item 9. Other\n\nNothing.")
+    (section,) = find_sections(blocks, "10-K", page.encode())
+    assert (section.topic, section.heading) == (Topic.SEGMENTS, "C. Our lines")
+
+
+def test_the_brief_holds_what_the_newest_report_says_and_not_what_it_replaced(mirror):
+    brief = f1_with_text(mirror, "NVDA", DAY)
+    for said in ("| China (including Hong Kong) | 2,769", "$45,774", "$60.0 billion", "would rescind"):
+        assert said in brief.text
+    assert "will, unless modified" not in brief.text
+    assert "AI Diffusion IFR would divide" not in brief.text
+    assert "### Competition (from an earlier 10-K)" in brief.text
+    assert [filing.file_name for filing in brief.filings] == ["10-q-2025-08-27.md", "10-k-2025-02-26.md"]
+    assert "will, unless modified" in brief.filings[1].text
+
+
+@pytest.mark.parametrize("room", [SHORT_ROOM, 30_000, HOSTED_ROOM])
+def test_the_brief_fills_its_room(mirror, room):
+    text = f1_with_text(mirror, "NVDA", DAY, room).text
+    assert 0.9 * room < sum(block.tokens for block in outline(text)) < 1.05 * room
+
+
+def test_peers_are_compared_as_they_stood_on_the_day(mirror):
+    companies = [find_company(ticker, mirror) for ticker in ("NVDA", "AAPL")]
+    own, peer = (Peer(company, fetch_financials(company, DAY, mirror)) for company in companies)
+    text = f1_of_figures(own.company, DAY, own.financials, [peer]).text
+    assert "| NVIDIA CORP (NVDA) | 2025-07-27 | $165.2 billion | 71.6% | 69.8% |" in text
+    assert "| Apple Inc. (AAPL) | 2025-06-28 | $408.6 billion | 6.0% | 46.7% |" in text
 
 
 def test_the_same_facts_give_the_same_chart_even_with_next_to_nothing_to_draw(cache):
@@ -148,7 +185,7 @@ def test_the_same_facts_give_the_same_chart_even_with_next_to_nothing_to_draw(ca
 def test_a_figure_that_is_absent_or_left_out_is_named_and_a_large_impairment_is_told(awkward):
     def text(ticker, day):
         company = find_company(ticker, awkward)
-        return write_f1(company, day, fetch_financials(company, day, awkward), (), ()).text
+        return f1_of_figures(company, day, fetch_financials(company, day, awkward)).text
 
     assert "diluted earnings per share" in text("V", date(2026, 5, 1)).partition("What this brief lacks")[2]
     assert "Diluted shares: left out for FY2025" in text("MCD", date(2026, 5, 1))

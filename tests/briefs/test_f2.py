@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 
 from tieout.briefs.f2 import write_f2
 from tieout.briefs.feeds.base import Item
-from tieout.briefs.feeds.reading import Reading, unavailable
+from tieout.briefs.feeds.results import FeedResult, unavailable
 from tieout.briefs.markup import link, plain
 from tieout.briefs.records import FeedStatus
 from tieout.briefs.sec.companies import Company
@@ -28,7 +28,7 @@ def reading(name, *titles, **fields):
         )
         for n, title in enumerate(titles)
     ]
-    return Reading(status=FeedStatus(name=name, status="ok"), items=items)
+    return FeedResult(status=FeedStatus(name=name, status="ok"), items=items)
 
 
 def test_each_item_has_its_date_source_and_link():

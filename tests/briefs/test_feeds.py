@@ -8,7 +8,7 @@ from tests.briefs.services import GDELT, POLYMARKET, REDDIT_SEARCH, REDDIT_TOKEN
 from tieout.briefs import probe_sources
 from tieout.briefs.feeds import FEEDS
 from tieout.briefs.feeds.base import Query, today
-from tieout.briefs.feeds.reading import read_feed
+from tieout.briefs.feeds.results import read_feed
 from tieout.briefs.feeds.subject import Subject
 from tieout.briefs.sec.companies import Company
 from tieout.briefs.sources import FEED_NAMES, Sources

@@ -9,9 +9,12 @@ from tieout.briefs.financials import fetch_financials
 from tieout.briefs.financials.facts import Facts
 from tieout.briefs.financials.statements import read_financials
 from tieout.briefs.sec.companies import find_company
+from tieout.briefs.sec.edgar import Edgar
+from tieout.briefs.sources import Sources
 from tieout.errors import InputError
 
 CONTRACTS = "RevenueFromContractWithCustomerExcludingAssessedTax"
+BALANCES = ("Assets", "Cash", "StockholdersEquity")
 FY23, FY24 = "2023-01-01..2023-12-31", "2024-01-01..2024-12-31"
 
 
@@ -276,3 +279,39 @@ def test_earnings_per_share_times_shares_is_about_net_income(per_share, shares, 
 def test_a_part_that_exceeds_its_total_is_left_out():
     balances = fact("Assets", "2024-12-31", 100), fact("InventoryNet", "2024-12-31", 9000)
     assert left_out(fact("Revenues", FY24, 1), *balances) == [("FY2024", "inventory")]
+
+
+@pytest.fixture
+def reorganised(tmp_path, cache):
+    """A mirror in which NEW took over from CIK 7, and has filed one quarterly report."""
+
+    def build(sender, comparatives):
+        old = [fact(tag, "2024-12-31", 50) for tag in BALANCES] + [fact("Revenues", FY24, 100)]
+        new = [fact(tag, "2024-12-31", comparatives, "2025-05-01", "10-Q") for tag in BALANCES]
+        new += [fact("Revenues", "2025-01-01..2025-03-31", 30, "2025-05-01", "10-Q")]
+        files = {"files/company_tickers.json": {"0": {"cik_str": 8, "ticker": "NEW", "title": "New"}}}
+        for cik, by, facts in ((7, 7, old), (8, sender, new)):
+            tags = {t: {"units": {u: [row | {"accn": f"{by:010}-25-{cik}"}]}} for t, u, row in facts}
+            files[f"api/xbrl/companyfacts/CIK{cik:010}.json"] = {
+                "entityName": "Old",
+                "facts": {"us-gaap": tags},
+            }
+        for name, content in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(json.dumps(content))
+        return Edgar(Sources(sec_url=str(tmp_path)), cache)
+
+    return build
+
+
+@pytest.mark.parametrize(
+    ("sender", "comparatives", "named", "ciks"),
+    [(7, 50, None, (8, 7)), (7, 3, None, (8,)), (99, 50, None, (8,)), (99, 50, 7, (8, 7)), (99, 3, 7, (7,))],
+)
+def test_a_predecessor_is_joined_only_if_it_kept_the_same_books(
+    reorganised, sender, comparatives, named, ciks
+):
+    edgar = reorganised(sender, comparatives)
+    found = fetch_financials(find_company("NEW", edgar, named), date(2025, 9, 1), edgar)
+    assert found.ciks == ciks
+    assert (bool(found.latest_year), bool(found.quarters)) == (7 in ciks, 8 in ciks)

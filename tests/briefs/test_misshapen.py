@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from tests.briefs import services as shapes
 from tests.briefs.test_financials import FY23, FY24, fact
-from tieout.briefs.f1.note import write_f1
+from tieout.briefs.f1.write import Material, write_f1
 from tieout.briefs.f2 import write_f2
 from tieout.briefs.feeds.base import Query, today
-from tieout.briefs.feeds.reading import read_feed
+from tieout.briefs.feeds.results import read_feed
 from tieout.briefs.feeds.subject import Subject
 from tieout.briefs.financials import fetch_financials
 from tieout.briefs.sec.companies import Company, find_company
@@ -56,7 +56,9 @@ def f2_from(name):
 
 def f1():
     day = date(2025, 6, 1)
-    return write_f1(APPLE, day, fetch_financials(APPLE, day, Edgar(SOURCES, NoCache())), [], []).text
+    return write_f1(
+        Material(APPLE, fetch_financials(APPLE, day, Edgar(SOURCES, NoCache()))), day, NoCache()
+    ).text
 
 
 def company_facts(*values):

@@ -94,3 +94,28 @@ def test_what_was_left_out_of_a_brief_is_a_warning_of_the_run(tmp_path):
     (tmp_path / "f1.xlsx").write_bytes(with_a_hidden_row())
     [warning] = supplied(f1=str(tmp_path / "f1.xlsx"), f2="# News\n\nNone.").warnings
     assert warning == "F1: on sheet 'Sheet', hidden rows and columns are left out (cells: 2)."
+
+
+@pytest.mark.parametrize("ticker", ["AAPL", "GOOGL", "MONC.MI", "NVDA", "SMCI", "TSLA"])
+def test_a_brief_on_another_company_is_warned_of(corpus, ticker):
+    def warnings(asked):
+        request = BriefRequest(
+            ticker=asked, as_of=date(2025, 9, 1), f1=str(corpus / "reports" / ticker / "f1.md")
+        )
+        return [warning for warning in read_supplied(request).warnings if "seems" in warning]
+
+    assert warnings(ticker) == []
+    assert warnings("WMT") == [f"F1 seems to be about {ticker}, and never names WMT. Check the file."]
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Walmart: Trailing Twelve Months (TTM)",
+        "Walmart Results (USD)",
+        "Walmart against Target Corp (TGT), for WMT",
+    ],
+)
+def test_a_brief_that_only_holds_an_abbreviation_or_a_rival_is_not(title):
+    request = BriefRequest(ticker="WMT", as_of=date(2025, 9, 1), f1=f"# {title}\n\nSales rose.")
+    assert read_supplied(request).warnings == ()

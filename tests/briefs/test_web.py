@@ -9,34 +9,34 @@ from itertools import pairwise
 import pytest
 
 from tests.briefs.services import Reply
-from tieout.briefs.pace import Pace
+from tieout.briefs.rate_limit import RateLimit
 from tieout.briefs.web import MIB, Deadline, Service, SourceDownError, SourceError
 from tieout.settings import home
 
 
 def service(seconds=20, interval=0, **options):
-    return Service("The source", Pace("source", interval), Deadline(seconds), **options)
+    return Service("The source", RateLimit("source", interval), Deadline(seconds), **options)
 
 
 def test_turns_are_shared_between_threads_and_processes():
-    script = "from tieout.briefs.pace import Pace; Pace('source', 100).take_turn(900)"
+    script = "from tieout.briefs.rate_limit import RateLimit; RateLimit('source', 100).take_turn(900)"
     subprocess.run([sys.executable, "-c", script], check=True, env=os.environ)
     with ThreadPoolExecutor(4) as pool:
-        waits = sorted(pool.map(lambda _: Pace("source", 100).take_turn(900), range(4)))
+        waits = sorted(pool.map(lambda _: RateLimit("source", 100).take_turn(900), range(4)))
     assert waits[0] > 50
     assert all(later - earlier > 90 for earlier, later in pairwise(waits))
-    assert Pace("another", 100).take_turn(900) == 0
+    assert RateLimit("another", 100).take_turn(900) == 0
 
 
 def test_a_half_written_record_of_turns_is_started_again():
-    Pace("source", 100).take_turn(0)
+    RateLimit("source", 100).take_turn(0)
     next((home() / "pace").glob("*.json")).write_text('{"ne')
-    assert Pace("source", 100).take_turn(0) == 0
+    assert RateLimit("source", 100).take_turn(0) == 0
 
 
 def test_queueing_behind_other_tickers_does_not_use_up_the_deadline(services):
     services.answer("/a", "text")
-    Pace("source", 1.2).take_turn(0)
+    RateLimit("source", 1.2).take_turn(0)
     assert service(seconds=1).fetch(f"{services.url}/a") == b"text"
 
 
@@ -58,7 +58,7 @@ def test_a_pause_longer_than_the_deadline_gives_up_without_asking_again(services
 
 
 def test_a_pause_reaches_the_requests_that_were_already_queued(services, monkeypatch):
-    monkeypatch.setattr("tieout.briefs.web.time.sleep", lambda _: Pace("source", 0).hold(600))
+    monkeypatch.setattr("tieout.briefs.web.time.sleep", lambda _: RateLimit("source", 0).hold(600))
     with pytest.raises(SourceError, match="asked for a pause"):
         service().fetch(f"{services.url}/a")
     assert not services.requests

@@ -3,9 +3,19 @@
 May import `tieout.evidence`, `tieout.documents` and the store. Imports no Prefect.
 """
 
+from tieout.briefs.preflight import preflight
 from tieout.briefs.probes import probe_sources
-from tieout.briefs.records import BriefRequest, Briefs, Probe
-from tieout.briefs.refusals import preflight
+from tieout.briefs.records import HOSTED_ROOM, SHORT_ROOM, BriefRequest, Briefs, FilingText, Probe
 from tieout.briefs.supplied import read_supplied
 
-__all__ = ["BriefRequest", "Briefs", "Probe", "preflight", "probe_sources", "read_supplied"]
+__all__ = [
+    "HOSTED_ROOM",
+    "SHORT_ROOM",
+    "BriefRequest",
+    "Briefs",
+    "FilingText",
+    "Probe",
+    "preflight",
+    "probe_sources",
+    "read_supplied",
+]

@@ -8,7 +8,7 @@ from rapidfuzz.fuzz import ratio
 
 from tieout.briefs.feeds import FEEDS
 from tieout.briefs.feeds.base import Feed, Item
-from tieout.briefs.feeds.reading import Reading
+from tieout.briefs.feeds.results import FeedResult
 from tieout.briefs.markup import plain, render
 from tieout.briefs.records import FeedStatus
 from tieout.briefs.sec.companies import Company
@@ -31,22 +31,22 @@ class _Section(NamedTuple):
     items: list[Item]
 
 
-def write_f2(company: Company, readings: Sequence[Reading], notes: Sequence[Note]) -> TrendBrief:
+def write_f2(company: Company, results: Sequence[FeedResult], notes: Sequence[Note]) -> TrendBrief:
     """The brief holds no date of its own: a day with no news changes no byte."""
     seen: list[Item] = []
     sections, statuses = [], []
-    for reading in readings:
-        feed = FEEDS[reading.status.name]
-        items = _new_items(reading.items, seen, feed.most_items)
+    for result in results:
+        feed = FEEDS[result.status.name]
+        items = _new_items(result.items, seen, feed.most_items)
         seen += items
-        statuses.append(reading.status.model_copy(update={"items": len(items)}))
+        statuses.append(result.status.model_copy(update={"items": len(items)}))
         if items:
             sections.append(
                 _Section(feed, sorted(items, key=lambda item: (item.day, item.url), reverse=True))
             )
     text = render("f2.md", company=company, sections=sections, statuses=statuses, has_notes=bool(notes))
-    warnings = [reading.warning for reading in readings if reading.warning]
-    if readings and not sections and not notes:
+    warnings = [result.warning for result in results if result.warning]
+    if results and not sections and not notes:
         warnings.append("F2: no feed gave any item, so analysts cite F1 alone.")
     return TrendBrief(with_notes(text, notes), tuple(warnings), tuple(statuses))
 

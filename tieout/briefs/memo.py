@@ -1,4 +1,4 @@
-"""Work that is kept in the cache, so that it is done once."""
+"""The one cache of fetched documents, and of what was read from them."""
 
 import hashlib
 import time
@@ -16,7 +16,7 @@ from tieout.store import Store
 T = TypeVar("T")
 
 # Raise it when the same inputs would now give another result.
-_FORMAT = 1
+_FORMAT = 2
 
 
 def remembered(

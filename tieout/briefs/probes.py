@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tieout.briefs.feeds.base import Query, today
-from tieout.briefs.feeds.reading import read_feed
+from tieout.briefs.feeds.results import read_feed
 from tieout.briefs.feeds.subject import Subject
 from tieout.briefs.records import Probe
 from tieout.briefs.sec.companies import Company, listed

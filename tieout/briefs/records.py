@@ -1,14 +1,28 @@
 """What is asked of this package, and what it answers."""
 
+from collections.abc import Iterable
 from datetime import date
 from typing import Any, Literal
 
-from pydantic import ConfigDict, field_validator
+from pydantic import ConfigDict, Field, field_validator
 
+from tieout.errors import InputError
 from tieout.record import Record
 from tieout.ticker import normal_ticker
 
 CHART_FILE = "f1.png"
+# In tokens. A hosted model is shown 60,000 of both briefs, and the rest is left to F2.
+HOSTED_ROOM = 48_000
+SHORT_ROOM = 14_000
+MOST_PEERS = 12
+
+
+def peer_tickers(typed: Iterable[str]) -> tuple[str, ...]:
+    """Each once, in its one spelling. Commas separate too."""
+    peers = tuple(dict.fromkeys(normal_ticker(s) for text in typed for s in text.split(",") if s.strip()))
+    if len(peers) > MOST_PEERS:
+        raise InputError(f"{len(peers)} peers are named.", f"Name {MOST_PEERS} at most.")
+    return peers
 
 
 class BriefRequest(Record):
@@ -21,8 +35,31 @@ class BriefRequest(Record):
     feeds: tuple[str, ...] | None = None
     """None is the default feeds, and () is none."""
     notes: tuple[str, ...] = ()
+    peers: tuple[str, ...] = ()
+    cik: int | None = Field(None, gt=0, lt=10**10)
+    """The company's number at the SEC, where its ticker leads to another or to none."""
+    room: int = HOSTED_ROOM
+    """The tokens that a built F1 may fill. `SHORT_ROOM` is for the embedded model."""
 
     _spell_ticker = field_validator("ticker")(normal_ticker)
+    _spell_peers = field_validator("peers")(peer_tickers)
+
+
+class FilingText(Record):
+    """The whole of a report from which F1 quotes, as Markdown."""
+
+    form: str
+    filed: date
+    url: str
+    text: str = Field(repr=False)
+
+    @property
+    def name(self) -> str:
+        return f"{self.form} filed {self.filed}"
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.form.lower()}-{self.filed}.md"
 
 
 class Period(Record):
@@ -62,6 +99,8 @@ class Briefs(Record):
     """Years and then quarters, each newest first. Empty when F1 was supplied."""
     trailing: Period | None = None
     feeds: tuple[FeedStatus, ...] = ()
+    filings: tuple[FilingText, ...] = Field((), exclude=True)
+    """Newest first. In no dump, since they may pass Prefect's limit on a flow's parameters."""
 
     def files(self) -> dict[str, bytes]:
         chart = {CHART_FILE: self.chart} if self.chart else {}

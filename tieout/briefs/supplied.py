@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
+from tieout.briefs.feeds.vocabulary import LEGAL_FORMS
 from tieout.briefs.records import BriefRequest
 from tieout.briefs.sources import known_feeds
 from tieout.documents.files import Document, parse_with_cautions, read_bytes
@@ -19,6 +20,13 @@ MOST_CHARACTERS = 2_000_000
 
 _LIKE_A_PATH = re.compile(r"^(\S*[/\\]|~)|[/\\]\S*$|\.[A-Za-z]\w{0,7}['\"]?$")
 _LIKE_PROSE = re.compile(r"^#+ |\s\S+\s.*[.!?%]$|[,:;] \S+\s|[。，：]|[$€£¥]\d")
+_OPENING = 600
+_SYMBOL, _NAME = r"[A-Z]{1,5}(?:\.[A-Z]{1,2})?", r"(?:[A-Z][\w&'’.-]*,? ){0,3}[A-Z][\w&'’.-]*"
+_NAMED_TICKER = re.compile(
+    rf"(?:NASDAQ|Nasdaq|NYSE): ?(?P<listed>{_SYMBOL})\b"
+    rf"|(?P<name>{_NAME})\** \((?P<after>{_SYMBOL})\)"
+    rf"|\b(?P<before>{_SYMBOL})[`*]* ?[(（](?P<name_after>{_NAME})[)）]"
+)
 
 
 class Note(Record):
@@ -47,7 +55,29 @@ def read_supplied(request: BriefRequest, s3: "S3Client | None" = None) -> Suppli
     _refuse_long("F2 with its notes", len(f2.text) + sum(len(note.text) for note in notes))
     readings = [("F1", f1), ("F2", f2), *noted]
     warnings = tuple(f"{name}: {caution}" for name, reading in readings for caution in reading.cautions)
+    for name, brief in (("F1", f1), ("F2", f2)):
+        if other := other_company(brief.text, request.ticker):
+            warnings += (
+                f"{name} seems to be about {other}, and never names {request.ticker}. Check the file.",
+            )
     return Supplied(f1=f1.text, f2=f2.text, notes=notes, warnings=warnings)
+
+
+def other_company(brief: str, ticker: str) -> str:
+    """The ticker under which a brief opens, if the brief has nothing of the one that was asked for."""
+    symbol = re.split(r"[.-]", ticker)[0]
+    if re.search(rf"(?<![A-Za-z0-9&/]){re.escape(symbol)}(?![A-Za-z0-9&])", brief):
+        return ""
+    for found in _NAMED_TICKER.finditer(brief[:_OPENING]):
+        other = found["listed"] or found["after"] or found["before"]
+        words = (found["name"] or found["name_after"] or "").split()
+        initials = "".join(word[0] for word in words)
+        is_firm = bool(words) and words[-1].lower().replace(".", "") in LEGAL_FORMS.split()
+        # A ticker starts as its company's name does, but unlike TTM it is not the initials of the words.
+        if found["listed"] or is_firm or (other[0] in initials and not initials.endswith(other)):
+            # GOOG and GOOGL are one company, and so may be a name and a ticker that is a number.
+            return "" if other.startswith(symbol) or symbol.startswith(other) or symbol.isdecimal() else other
+    return ""
 
 
 def refuse_future(as_of: date, today: date) -> None:

@@ -14,7 +14,7 @@ from typing import Any
 
 import httpx
 
-from tieout.briefs.pace import Pace
+from tieout.briefs.rate_limit import RateLimit
 from tieout.errors import TieoutError
 
 MIB = 2**20
@@ -53,7 +53,7 @@ class Deadline:
 @dataclass(frozen=True)
 class Service:
     name: str
-    pace: Pace
+    limit: RateLimit
     deadline: Deadline
     headers: dict[str, str] = field(default_factory=dict, repr=False)
     most_bytes: int = 16 * MIB
@@ -75,19 +75,19 @@ class Service:
         return json_object(self.fetch(url, method, **options), self.name)
 
     def _wait_turn(self) -> None:
-        held = self.pace.held_for()
+        held = self.limit.held_for()
         if held and held >= self.deadline.left():
             raise SourceError(f"{self.name} asked for a pause in requests.", "Try again later.")
         if self.deadline.left() <= 0:
             raise self._too_slow()
-        wait = self.pace.take_turn(held + _LONGEST_QUEUE)
+        wait = self.limit.take_turn(held + _LONGEST_QUEUE)
         if wait is None:
             raise SourceError(f"Too many requests are queued for {self.name}.", "Spread the runs out.")
         # Queueing behind other tickers is not the source's slowness.
         self.deadline.extend(max(0, wait - held))
         time.sleep(wait)
         # A request ahead in the queue may have been told to pause.
-        if self.pace.held_for():
+        if self.limit.held_for():
             self._wait_turn()
 
     def _deliver(self, reply: Future[bytes], method: str, url: str, options: dict[str, Any]) -> None:
@@ -122,7 +122,7 @@ class Service:
             return
         reset = response.headers.get(self.reset_header, "") if status == HTTPStatus.TOO_MANY_REQUESTS else ""
         if pause := _retry_after(response.headers.get("Retry-After", reset)):
-            self.pace.hold(pause)
+            self.limit.hold(pause)
         passing = response.is_server_error or status in (
             HTTPStatus.TOO_MANY_REQUESTS,
             HTTPStatus.REQUEST_TIMEOUT,

@@ -4,6 +4,6 @@ May import `tieout.documents`. Imports no Prefect.
 """
 
 from tieout.watchlist.entries import Entry, Rejected, Timing, Watchlist, validated
-from tieout.watchlist.reading import gather, read_watchlist
+from tieout.watchlist.load import gather, read_watchlist
 
 __all__ = ["Entry", "Rejected", "Timing", "Watchlist", "gather", "read_watchlist", "validated"]

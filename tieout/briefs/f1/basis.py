@@ -10,6 +10,11 @@ from tieout.briefs.sec.filings import ANNUAL_FORMS, QUARTERLY_FORMS, Filing
 
 # A period, and the months allowed for reporting on the next.
 _DAYS_UNTIL_OVERDUE = {"quarter": 220, "year": 500}
+_MEANINGS = {
+    "free_cash_flow": "Free cash flow is operating cash flow less capital spending; the company's own may differ.",
+    "debt": "Total debt is the sum of the borrowings that the company tags, without operating leases.",
+    "lease_liabilities": "Lease liabilities are those of operating leases, or of all leases under IFRS.",
+}
 _ESSENTIAL = ("net_income", "diluted_eps")
 _USUAL = (
     "operating_income",
@@ -36,14 +41,11 @@ def basis(financials: Financials) -> Iterator[str]:
         yield "Fourth quarters and most quarterly cash flows are differences between year-to-date figures."
     if any("gross_profit" in year.derived for year in financials.years[:1]):
         yield "Gross profit is revenue less cost of revenue; the company reports no such line."
-    if "free_cash_flow" in reported:
-        yield "Free cash flow is operating cash flow less capital spending; the company's own may differ."
-    if "debt" in reported:
-        yield "Total debt is the sum of the borrowings that the company tags, without operating leases."
-    if "lease_liabilities" in reported:
-        yield "Lease liabilities are those of operating leases, or of all leases under IFRS."
+    yield from (meaning for metric, meaning in _MEANINGS.items() if metric in reported)
     if "diluted_eps" in derived:
         yield "Earnings per share and share counts from before a stock split are adjusted for it."
+    for cik in financials.ciks[1:]:
+        yield f"The company was reorganised. Its earlier reports are those of CIK {cik}."
     if financials.is_bank:
         yield "A bank has no gross profit, and its operating cash flow swings with its trading and lending."
     for year in financials.shown:
@@ -66,7 +68,7 @@ def gaps(financials: Financials, filings: Sequence[Filing], as_of: date) -> Iter
     elif (as_of - latest.end).days > _DAYS_UNTIL_OVERDUE["quarter" if financials.latest_quarter else "year"]:
         yield f"The figures are old: the latest period on file ended {latest.end}."
     if not financials.latest_year:
-        yield "No annual report with tagged figures is on file."
+        yield "No annual report with tagged figures is on file. If the company was reorganised, name its former CIK."
     if not financials.quarters:
         yield "No quarterly figures are on file."
     if financials.quarters and not financials.trailing:

@@ -74,10 +74,9 @@ def _impairments(write: Writer, year: Period, quarter: Period) -> list[str]:
 
 def _trailing(write: Writer) -> list[str]:
     """Nothing where the twelve months are the fiscal year."""
-    trailing, year = write.financials.trailing, write.financials.latest_year
-    if not trailing or (year and year.end == trailing.end):
+    period, year = write.financials.trailing, write.financials.latest_year
+    if not period or (year and year.end == period.end):
         return []
-    period = trailing.model_copy(update={"label": f"the twelve months to {trailing.end}"})
     flows = () if write.financials.is_bank else ("operating_cash_flow", "free_cash_flow")
     amounts = ("revenue", "operating_income", "net_income", *flows, "buybacks")
     return [*(write.amount(name, period) for name in amounts), *(write.margin(m, period) for m in MARGINS)]

@@ -1,73 +1,184 @@
-"""The passages of the latest annual and quarterly report."""
+"""Filling the brief's room from the reports: the newest first, and nothing that a later one has replaced."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from tieout.briefs.f1.substance import best_passages, named_risks
+from tieout.briefs.markup import plain
 from tieout.briefs.memo import remembered_as
-from tieout.briefs.sec import wording
-from tieout.briefs.sec.edgar import Edgar, MissingError
-from tieout.briefs.sec.filings import ANNUAL_FORMS, QUARTERLY_FORMS, Filing
-from tieout.briefs.sec.outline import Block, read_outline, section
+from tieout.briefs.sec.filings import Filing
+from tieout.briefs.sec.outline import FIGURE, Block
+from tieout.briefs.sec.reports import Report
+from tieout.briefs.sec.sections import Section, Topic
 from tieout.record import Record
+from tieout.store import Store
 
-BUSINESS, DISCUSSION, RISKS, LEGAL = TOPICS = (
-    "Business",
-    "Management's discussion",
-    "Risk factors",
-    "Legal proceedings",
-)
+# How far into each of its sections a topic is read, against the others.
+_DEPTHS = {
+    Topic.DISCUSSION: 12,
+    Topic.SEGMENTS: 24,
+    Topic.COMMITMENTS: 6,
+    Topic.DEBT: 6,
+    Topic.CAPITAL: 6,
+    Topic.EVENTS: 6,
+    Topic.LEGAL: 3,
+    Topic.RISKS: 3,
+    Topic.BUSINESS: 6,
+    Topic.MARKET_RISK: 0.5,
+    Topic.NOTES: 1,
+}
+_OLDER, _WITHOUT_FIGURES = 0.25, 0.2
+# So that no section, however short, comes before the opening of a weightier one.
+_TOKENS_TO_OPEN = 150
+# The share of a paragraph's runs of words that a later report has too.
+_REVISED, _REPEATED = 0.3, 0.9
+_RUN = 4
+_LONGEST_CAPTION = 500
+
+# A paragraph, or a table with its caption, which holds the unit.
+_Piece = tuple[Block, ...]
 
 
 class Excerpt(Record):
-    topic: str
+    topic: Topic
     filing: Filing
+    is_older: bool
+    """A later report has been filed, and may have overtaken it."""
     markdown: str
 
 
-class Report(NamedTuple):
-    """A filing to read, and an older one to read in its place if its text is missing."""
-
+class _Candidate(NamedTuple):
+    position: int
+    rank: float
     filing: Filing
-    fallback: Filing | None = None
+    section: Section
+    piece: _Piece
 
 
-def reports_to_read(filings: Sequence[Filing]) -> list[Report]:
-    """The latest annual report, and the latest quarterly one if it is newer."""
-    annual = [filing for filing in filings if filing.form in ANNUAL_FORMS]
-    since = [f for f in filings if f.form in QUARTERLY_FORMS and (not annual or f.filed > annual[0].filed)]
-    return [Report(*found) for found in (annual[:2], since[:1]) if found]
+_EXCERPTS = TypeAdapter(list[Excerpt])
 
 
-def read_report(report: Report, edgar: Edgar) -> list[Excerpt]:
-    try:
-        return _excerpts(report.filing, edgar)
-    except MissingError as missing:
-        if not report.fallback:
-            raise
-        try:
-            # A business and its risks change slowly. Last year's results would mislead.
-            return [each for each in _excerpts(report.fallback, edgar) if each.topic in (BUSINESS, RISKS)]
-        except MissingError:
-            raise missing from None
+def choose_excerpts(reports: Sequence[Report], newest: Filing, room: int, cache: Store) -> list[Excerpt]:
+    """About `room` tokens of the reports, which come newest first. `newest` is the last filed, read or not."""
+    key = ([(report.filing.path, len(report.text)) for report in reports], newest.path, room)
+    return remembered_as(_EXCERPTS, cache, "excerpts", key, lambda: _choose(reports, newest, room))
 
 
-def _excerpts(filing: Filing, edgar: Edgar) -> list[Excerpt]:
-    def choose() -> list[Excerpt]:
-        topics = _topics(read_outline(filing.path, edgar), filing.form in ANNUAL_FORMS)
-        return [Excerpt(topic=topic, filing=filing, markdown=text) for topic, text in topics.items() if text]
-
-    return remembered_as(
-        TypeAdapter(list[Excerpt]), edgar.cache, "excerpts", (edgar.mirror, filing.path), choose
+def _choose(reports: Sequence[Report], newest: Filing, room: int) -> list[Excerpt]:
+    topics = list(Topic)
+    chosen = sorted(
+        _within(room, _candidates(reports)),
+        key=lambda each: (-each.filing.filed.toordinal(), topics.index(each.section.topic), each.position),
     )
+    return [
+        Excerpt(
+            topic=topic,
+            filing=filing,
+            is_older=filing != newest,
+            markdown=_markdown(group, topic, f" (from an earlier {filing.form})" if filing != newest else ""),
+        )
+        for (filing, topic), group in groupby(chosen, key=lambda each: (each.filing, each.section.topic))
+    ]
 
 
-def _topics(blocks: list[Block], is_annual: bool) -> dict[str, str]:
-    return {
-        BUSINESS: best_passages(section(blocks, wording.BUSINESS), 4500) if is_annual else "",
-        DISCUSSION: best_passages(section(blocks, wording.DISCUSSION), 5000, with_tables=True),
-        RISKS: named_risks(section(blocks, wording.RISKS), 10 if is_annual else 3),
-        LEGAL: best_passages(section(blocks, wording.LEGAL), 2000),
-    }
+def _candidates(reports: Sequence[Report]) -> list[_Candidate]:
+    """A piece ranks by how deep in its section it ends, so each section is read from its top."""
+    found: list[_Candidate] = []
+    for index, report in enumerate(reports):
+        later = _Later([section for each in reports[:index] for section in each.sections])
+        for _, of_topic in groupby(report.sections, key=lambda section: section.topic):
+            for number, section in enumerate(of_topic):
+                depth = _depth(section, number) * (_OLDER if index else 1)
+                tokens = _TOKENS_TO_OPEN
+                for piece in later.standing(section):
+                    tokens += _tokens(piece)
+                    found.append(_Candidate(len(found), tokens / depth, report.filing, section, piece))
+    return found
+
+
+def _depth(section: Section, number: int) -> float:
+    if section.topic in (Topic.BUSINESS, Topic.RISKS):
+        # A company puts what it does, and its gravest risks, first.
+        return _DEPTHS[section.topic] * 2 / (1 + number / 4)
+    has_figures = any(block.rows or FIGURE.search(block.text) for block in section.blocks)
+    return _DEPTHS[section.topic] * (1 if has_figures else _WITHOUT_FIGURES)
+
+
+def _within(room: int, candidates: list[_Candidate]) -> Iterator[_Candidate]:
+    said: set[str] = set()
+    opened: set[str] = set()
+    for each in sorted(candidates, key=lambda each: each.rank):
+        text, heading = each.piece[-1].text, each.section.heading
+        if text in said:
+            continue
+        room -= _tokens(each.piece) + (0 if heading in opened else Block(heading).tokens)
+        if room < 0:
+            return
+        said.add(text)
+        opened.add(heading)
+        yield each
+
+
+class _Later:
+    """What the later reports say, to hold an older report's sections against."""
+
+    def __init__(self, sections: Sequence[Section]) -> None:
+        self._headings = {_key(section) for section in sections if section.heading}
+        self._topics = {section.topic for section in sections}
+        self._runs = {run for section in sections for block in section.blocks for run in _runs(block)}
+
+    def standing(self, section: Section) -> Iterator[_Piece]:
+        """The pieces that still hold. What follows a paragraph that was revised leans on it, and goes too."""
+        pieces = _pieces(section.blocks)
+        if section.topic is Topic.SEGMENTS and section.topic in self._topics:
+            # A year's breakdown stays true of that year.
+            yield from (piece for piece in pieces if piece[-1].rows or self._share(piece[-1]) < _REVISED)
+        elif _key(section) not in self._headings:
+            for piece in pieces:
+                share = self._share(piece[-1])
+                if _REVISED <= share < _REPEATED:
+                    return
+                if share < _REVISED:
+                    yield piece
+
+    def _share(self, block: Block) -> float:
+        runs = _runs(block) if self._runs else set()
+        return len(runs & self._runs) / len(runs) if runs else 0
+
+
+def _key(section: Section) -> tuple[Topic, str]:
+    """A note keeps its name from one report to the next, but not its number."""
+    return section.topic, re.sub(r"[\W\d]+", "", section.heading.lower())
+
+
+def _runs(block: Block) -> set[int]:
+    words = [] if block.rows else re.findall(r"\w+", block.text.lower())
+    return {hash(tuple(words[at : at + _RUN])) for at in range(len(words) - _RUN + 1)}
+
+
+def _pieces(blocks: Sequence[Block]) -> list[_Piece]:
+    pieces: list[_Piece] = []
+    for block in blocks:
+        above = pieces[-1][-1] if pieces else block
+        if block.rows and not above.rows and len(above.text) <= _LONGEST_CAPTION:
+            pieces[-1] += (block,)
+        else:
+            pieces.append((block,))
+    return pieces
+
+
+def _tokens(piece: _Piece) -> int:
+    return sum(block.tokens for block in piece)
+
+
+def _markdown(chosen: Iterable[_Candidate], topic: Topic, mark: str) -> str:
+    """Every heading carries the mark, since a model is shown a passage under its nearest heading alone."""
+    parts: list[str] = []
+    for heading, group in groupby(chosen, key=lambda each: each.section.heading):
+        if heading or parts or mark:
+            parts.append(f"### {plain(heading or topic)}{mark}")
+        parts += [block.markdown for each in group for block in each.piece]
+    return "\n\n".join(parts)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator
 
 from tieout.briefs.feeds.subject import Subject
-from tieout.briefs.pace import Pace
+from tieout.briefs.rate_limit import RateLimit
 from tieout.briefs.sources import Sources
 from tieout.briefs.web import Deadline, Service
 from tieout.markdown import printable
@@ -33,7 +33,7 @@ class Item(Record):
     """A filing or a market, which is no repeat of another however alike their titles or links."""
 
 
-class Haul(Record):
+class Fetched(Record):
     items: tuple[Item, ...] = ()
     trouble: str = ""
     """What could not be fetched, when the rest could."""
@@ -59,7 +59,7 @@ class Query:
         return self.since <= day <= self.as_of
 
     def service(self, name: str, site: str, interval: float, **headers: str) -> Service:
-        return Service(name, Pace(f"{name} {site}", interval), self.deadline, headers)
+        return Service(name, RateLimit(f"{name} {site}", interval), self.deadline, headers)
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Feed:
     title: str
     caution: str
     """What a reader should know before citing it."""
-    fetch: Callable[[Query], Haul]
+    fetch: Callable[[Query], Fetched]
     """Items, the best first. Raises a `SourceError`."""
     most_items: int
     days_back: int | None = None

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 from typing import Any
 
-from tieout.briefs.feeds.base import Feed, Haul, Item, Query, objects
+from tieout.briefs.feeds.base import Feed, Fetched, Item, Query, objects
 from tieout.briefs.web import MISSHAPEN, SourceError
 
 _MOST_PAGES = 3
@@ -18,9 +18,9 @@ _LEAST_VOLUME = 1000
 _WIDEST_SPREAD = 0.10
 
 
-def fetch(query: Query) -> Haul:
+def fetch(query: Query) -> Fetched:
     markets = [market for event in _events(query) for market in _markets(event, query)]
-    return Haul(items=tuple(item for _, item in sorted(markets, key=lambda market: -market[0])))
+    return Fetched(items=tuple(item for _, item in sorted(markets, key=lambda market: -market[0])))
 
 
 def _events(query: Query) -> Iterator[dict[str, Any]]:

@@ -8,14 +8,14 @@ from html.parser import HTMLParser
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from tieout.briefs.feeds.base import Feed, Haul, Item, Query
+from tieout.briefs.feeds.base import Feed, Fetched, Item, Query
 from tieout.briefs.sec.outline import sentences_of
 from tieout.briefs.web import SourceDownError, SourceError
 
 INTERVAL = 0.5
 
 
-def fetch(query: Query) -> Haul:
+def fetch(query: Query) -> Fetched:
     """One address that is down does not cost the others."""
     if not query.sources.rss:
         raise SourceError("No RSS address is set.", "List them in TIEOUT_RSS.")
@@ -26,7 +26,7 @@ def fetch(query: Query) -> Haul:
         raise errors[0]
     items = [item for read in reads if read.exception() not in errors for item in read.result()]
     items.sort(key=lambda item: item.day, reverse=True)
-    return Haul(items=tuple(items), trouble=" ".join(error.problem for error in errors))
+    return Fetched(items=tuple(items), trouble=" ".join(error.problem for error in errors))
 
 
 def _read(address: str, query: Query) -> list[Item]:

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from pydantic import TypeAdapter
 
-from tieout.briefs.feeds.base import Feed, Haul, Item, Query
+from tieout.briefs.feeds.base import Feed, Fetched, Item, Query
 from tieout.briefs.memo import remembered_as
 from tieout.briefs.sec.edgar import Edgar, MissingError
 from tieout.briefs.sec.events import account, headline
@@ -17,7 +17,7 @@ _A_QUARTER = timedelta(days=100)
 _TOO_OLD = timedelta(days=365)
 
 
-def fetch(query: Query) -> Haul:
+def fetch(query: Query) -> Fetched:
     edgar = Edgar(query.sources, query.cache, query.deadline)
     if (cik := query.subject.company.cik) is None:
         raise SourceError("The SEC does not know this company.")
@@ -28,7 +28,7 @@ def fetch(query: Query) -> Haul:
     events = [f for f in filings if f.form in EVENT_FORMS and query.as_of - f.filed <= _TOO_OLD]
     with ThreadPoolExecutor(max_workers=4) as pool:
         read = list(pool.map(lambda filing: _read(filing, edgar), _latest(events)))
-    return Haul(
+    return Fetched(
         items=tuple(item for item, _ in read), trouble=next((trouble for _, trouble in read if trouble), "")
     )
 

@@ -11,6 +11,7 @@ from tieout.briefs.financials.quarters import derive_quarter
 from tieout.briefs.financials.splits import find_splits, ratio_since
 from tieout.briefs.records import Period
 from tieout.briefs.sec.companies import Company
+from tieout.briefs.sec.company_facts import fetch_company_facts
 from tieout.briefs.sec.edgar import PASS_FILES, Edgar, MissingError
 from tieout.briefs.web import MISSHAPEN, SourceDownError
 from tieout.errors import InputError
@@ -18,6 +19,7 @@ from tieout.record import Record
 
 YEARS = 5
 QUARTERS = 8
+_IF_REORGANISED = f"If it was reorganised, name its former number with --cik. Or {PASS_FILES}."
 
 
 class LeftOut(Record):
@@ -36,6 +38,8 @@ class Financials(Record):
     quarters: tuple[Period, ...]
     is_bank: bool
     trailing: Period | None = None
+    trailing_a_year_ago: Period | None = None
+    ciks: tuple[int, ...] = ()
     left_out: tuple[LeftOut, ...] = ()
 
     @property
@@ -56,17 +60,20 @@ class Financials(Record):
         return next(iter(self.quarters), None)
 
     def year_before(self, period: Period) -> Period | None:
-        earlier = {"year": self.years, "quarter": self.quarters}.get(period.kind, ())
+        trailing = (self.trailing_a_year_ago,) if self.trailing_a_year_ago else ()
+        earlier = {"year": self.years, "quarter": self.quarters, "trailing": trailing}[period.kind]
         return next((other for other in earlier if 350 <= (period.end - other.end).days <= 380), None)
 
 
 def fetch_financials(company: Company, as_of: date, edgar: Edgar) -> Financials:
+    assert company.cik
     who = f"{company.name} ({company.ticker})"
     try:
-        facts = Facts(edgar.json(f"api/xbrl/companyfacts/CIK{company.cik:010}.json"), as_of)
-        financials = read_financials(facts)
+        found = fetch_company_facts(company.cik, company.former_cik, edgar)
+        facts = Facts(found.data, as_of)
+        financials = read_financials(facts).model_copy(update={"ciks": found.ciks})
     except MissingError:
-        raise InputError(f"{edgar.name} has no company facts for {who}.", f"Instead, {PASS_FILES}.") from None
+        raise InputError(f"{edgar.name} has no company facts for {who}.", _IF_REORGANISED) from None
     except MISSHAPEN as error:
         raise SourceDownError(f"{edgar.name} answered with something other than company facts.") from error
     if financials.shown:
@@ -76,7 +83,7 @@ def fetch_financials(company: Company, as_of: date, edgar: Edgar) -> Financials:
             f"{who} had filed no report with tagged figures by {as_of}; the first is of {first}.",
             f"Give --as-of {first} or later, or {PASS_FILES}.",
         )
-    raise InputError(f"{who} has tagged no revenue, earnings or cash flow.", f"Instead, {PASS_FILES}.")
+    raise InputError(f"{who} has tagged no revenue, earnings or cash flow.", _IF_REORGANISED)
 
 
 def read_financials(facts: Facts) -> Financials:
@@ -92,6 +99,7 @@ def read_financials(facts: Facts) -> Financials:
         quarters=tuple(quarters),
         is_bank=books.is_bank,
         trailing=_trailing(years, quarters[:4], books.flows["revenue"]),
+        trailing_a_year_ago=_trailing(years[1:], quarters[4:8], books.flows["revenue"]),
         left_out=tuple(each for each in books.left_out if each.period in shown),
     )
 
@@ -99,7 +107,9 @@ def read_financials(facts: Facts) -> Financials:
 def _trailing(years: Sequence[Period], quarters: Sequence[Period], revenue: History) -> Period | None:
     """The last twelve months, with the balances at their end. None across a gap or a recast of revenue."""
     if years and (not quarters or years[0].end >= quarters[0].end):
-        return years[0].model_copy(update={"kind": "trailing", "label": f"Twelve months to {years[0].end}"})
+        return years[0].model_copy(
+            update={"kind": "trailing", "label": f"the twelve months to {years[0].end}"}
+        )
     if len(quarters) < 4 or quarters_between(quarters[-1].start, quarters[0].end) != 4:
         return None
     last = quarters[0]
@@ -111,7 +121,7 @@ def _trailing(years: Sequence[Period], quarters: Sequence[Period], revenue: Hist
         kind="trailing",
         start=quarters[-1].start,
         end=last.end,
-        label=f"Twelve months to {last.end}",
+        label=f"the twelve months to {last.end}",
         values={name: sum(quarter.values[name] for quarter in quarters) for name in flows} | balances,
         filing=last.filing,
         derived=tuple(flows),

@@ -1,11 +1,14 @@
 """From a ticker to the company that files under it."""
 
 import json
+from contextlib import suppress
+from typing import Any
 
 from rapidfuzz.distance import OSA
 
 from tieout.briefs.memo import remembered
-from tieout.briefs.sec.edgar import PASS_FILES, Edgar
+from tieout.briefs.sec.company_facts import facts_of, keep_the_same_books
+from tieout.briefs.sec.edgar import PASS_FILES, Edgar, MissingError
 from tieout.briefs.web import MISSHAPEN, SourceDownError
 from tieout.errors import InputError
 from tieout.markdown import printable
@@ -23,9 +26,42 @@ class Company(Record):
     ticker: str
     name: str = ""
     cik: int | None = None
+    former_cik: int | None = None
+    """Its number before a reorganisation."""
 
 
-def find_company(ticker: str, edgar: Edgar) -> Company:
+def find_company(ticker: str, edgar: Edgar, cik: int | None = None) -> Company:
+    """By the SEC's list, or by the `cik` that the user names."""
+    if not cik:
+        return _listed_company(ticker, edgar, f"For a company that does not file with the SEC, {PASS_FILES}.")
+    edgar.require_access()
+    try:
+        named = facts_of(cik, edgar)
+    except MissingError:
+        raise InputError(f"{edgar.name} has no company facts under CIK {cik}.", "Check the number.") from None
+    with suppress(InputError):
+        company = _listed_company(ticker, edgar)
+        if company.cik == cik:
+            return company
+        if _succeeds(company, named, edgar):
+            return company.model_copy(update={"former_cik": cik})
+    return Company(ticker=ticker, name=printable(str(named.get("entityName", ""))), cik=cik)
+
+
+def find_peer(ticker: str, edgar: Edgar) -> Company:
+    return _listed_company(ticker, edgar, "A peer has to file with the SEC.")
+
+
+def _succeeds(company: Company, former: dict[str, Any], edgar: Edgar) -> bool:
+    """A ticker may also have passed to a stranger, whose figures must not be mixed in."""
+    assert company.cik
+    try:
+        return keep_the_same_books(facts_of(company.cik, edgar), former)
+    except (MissingError, *MISSHAPEN):
+        return False
+
+
+def _listed_company(ticker: str, edgar: Edgar, fix: str = "") -> Company:
     edgar.require_access()
     symbol = ticker.replace(".", "-")
     listing: _Listing = json.loads(
@@ -37,7 +73,7 @@ def find_company(ticker: str, edgar: Edgar) -> Company:
         # It may have been listed since the copy was kept.
         listing = listed(edgar)
     if symbol not in listing:
-        raise _unknown(ticker, listing)
+        raise _unknown(ticker, listing, fix)
     cik, name = listing[symbol]
     return Company(ticker=ticker, name=name, cik=cik)
 
@@ -56,12 +92,12 @@ def listed(edgar: Edgar) -> _Listing:
         ) from None
 
 
-def _unknown(ticker: str, listing: _Listing) -> InputError:
+def _unknown(ticker: str, listing: _Listing, fix: str) -> InputError:
     near = [f"{symbol.replace('-', '.')} ({listing[symbol][1]})" for symbol in _near(ticker, listing)]
     guess = f"Did you mean {' or '.join(near)}? " if near else ""
     return InputError(
         f"No company files with the SEC under the ticker {ticker}.",
-        f"{guess}For a company that does not file with the SEC, {PASS_FILES}.",
+        guess + fix,
     )
 
 

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from tieout.briefs.memo import remembered
-from tieout.briefs.pace import Pace
+from tieout.briefs.rate_limit import RateLimit
 from tieout.briefs.sources import Sources
 from tieout.briefs.web import MIB, Deadline, Service, SourceError, json_object, user_agent
 from tieout.errors import InputError, TieoutError
@@ -89,12 +89,12 @@ class Edgar:
     def _download(self, path: str) -> bytes:
         site = self.mirror or (DATA_SITE if path.startswith(("api/", "submissions/")) else SITE)
         # One host may refuse while the other answers.
-        block = Pace(f"blocked by {site}", 0)
+        block = RateLimit(f"blocked by {site}", 0)
         if left := block.held_for():
             raise _blocked(left)
         service = Service(
             self.name,
-            Pace(self.mirror or SITE, _INTERVAL),
+            RateLimit(self.mirror or SITE, _INTERVAL),
             self._deadline or Deadline(_SECONDS_A_FILE),
             headers={"User-Agent": f"{user_agent()} {self._contact}".strip()},
             most_bytes=64 * MIB,

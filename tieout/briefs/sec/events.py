@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import PurePosixPath
 
-from tieout.briefs.sec import wording
 from tieout.briefs.sec.edgar import Edgar, MissingError
 from tieout.briefs.sec.filings import FILE_NAME, Filing
-from tieout.briefs.sec.outline import ITEM, Block, opening, read_outline
+from tieout.briefs.sec.outline import FIGURE, ITEM, Block, outline, read_text, sentences_of
 
 EVENTS = {
     "1.01": "entered a material agreement",
@@ -35,6 +35,10 @@ EVENTS = {
     "8.01": "reported another event",
 }
 _WITH_A_RELEASE = {"2.02", "7.01", "8.01"}
+# After its first paragraph, such an Item holds the legend that it is furnished and not filed.
+_FURNISHED = ("2.02", "7.01")
+_LONGEST_PASSAGE = 700
+_CHARACTERS_OF_RESULTS, _CHARACTERS_OF_OTHER_NEWS = 4_500, 1_500
 
 
 def headline(filing: Filing) -> str:
@@ -50,33 +54,43 @@ def account(filing: Filing, edgar: Edgar) -> list[str]:
             said = _release(filing, edgar)
     with suppress(MissingError):
         if not said or set(filing.items) - _WITH_A_RELEASE - {"9.01"}:
-            said = list(_under_items(read_outline(filing.path, edgar)))[:3] + said
+            said = list(_under_items(_outline(filing.path, edgar)))[:3] + said
     return said
 
 
+def _outline(path: str, edgar: Edgar) -> list[Block]:
+    return outline(read_text(edgar.archived(path), PurePosixPath(path).name))
+
+
 def _under_items(blocks: list[Block]) -> Iterator[str]:
-    is_event = False
+    wanted = 0
     for block in blocks:
-        if ITEM.match(block.text):
-            is_event = "9.01" not in block.text[:12]
-        elif is_event and not (block.level or block.rows) and len(text := opening(block.text, 700)) >= 60:
+        if item := ITEM.match(block.text):
+            wanted = 0 if "9.01" in item[0] else 1 if any(number in item[0] for number in _FURNISHED) else 3
+        elif wanted and len(text := _opening(block)) >= 60:
+            wanted -= 1
             yield text
 
 
 def _release(filing: Filing, edgar: Edgar) -> list[str]:
-    """Its lead, its paragraphs with figures, and its outlook."""
+    """Its lead, and its paragraphs with figures from the top, where results and the outlook stand."""
     name = _exhibit(edgar.archived(f"{filing.folder}/{filing.accession}-index.htm"))
     if not name:
         return []
-    blocks = read_outline(f"{filing.folder}/{name}", edgar)
-    paragraphs = [opening(block.text, 700) for block in blocks if not (block.level or block.rows)]
+    paragraphs = [_opening(block) for block in _outline(f"{filing.folder}/{name}", edgar)]
     lead = [text for text in paragraphs if len(text) >= 120][:1]
-    figures = [text for text in paragraphs if wording.FIGURE.search(text)]
-    if "2.02" not in filing.items:
-        return list(dict.fromkeys(lead + figures[:2]))
-    return list(
-        dict.fromkeys(lead + figures[:6] + [text for text in figures if wording.OUTLOOK.search(text)][:3])
-    )
+    said = list(dict.fromkeys(lead + [text for text in paragraphs if FIGURE.search(text)]))
+    most = _CHARACTERS_OF_RESULTS if "2.02" in filing.items else _CHARACTERS_OF_OTHER_NEWS
+    return _first(said, most)
+
+
+def _opening(block: Block) -> str:
+    """A paragraph's first sentences. Nothing of a heading or a table."""
+    return "" if block.level or block.rows else " ".join(_first(sentences_of(block.text), _LONGEST_PASSAGE))
+
+
+def _first(texts: list[str], characters: int) -> list[str]:
+    return [text for text, end in zip(texts, accumulate(map(len, texts)), strict=True) if end <= characters]
 
 
 def _exhibit(index_page: bytes) -> str | None:

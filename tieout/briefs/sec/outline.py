@@ -1,18 +1,17 @@
-"""A filed document as headings, paragraphs and tables, and the sections that they make."""
+"""A filed document as headings, paragraphs and tables."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from tieout.briefs.markup import unescaped
-from tieout.briefs.sec import wording
-from tieout.briefs.sec.edgar import Edgar
+from tieout.briefs.markup import plain, unescaped
 from tieout.briefs.web import SourceError
 from tieout.documents import parse_document
 from tieout.errors import InputError
 from tieout.text.sentences import sentences
 
-ITEM = re.compile(r"items?\s+\d+[\w.()]*(?:\s+and\s+\d+\w?\.?)?[\s.:–—-]*", re.IGNORECASE)
+ITEM = re.compile(r"items?\s+(\d+)(\w?)[\w.()]*(?:\s+and\s+\d+\w?\.?)?[\s.:–—-]*", re.IGNORECASE)
+FIGURE = re.compile(r"[$€£¥]\s?\d|\d\s?%")
 
 
 class Block(NamedTuple):
@@ -22,10 +21,29 @@ class Block(NamedTuple):
     level: int = 0
     rows: tuple[tuple[str, ...], ...] = ()
 
+    @property
+    def markdown(self) -> str:
+        """A paragraph or a table, in which the filer's text stays text."""
+        if not self.rows:
+            return plain(self.text)
+        lines = [" | ".join(map(plain, row)) for row in self.rows]
+        lines.insert(1, " | ".join(["---"] * len(self.rows[0])))
+        return "\n".join(f"| {line} |" for line in lines)
 
-def read_outline(path: str, edgar: Edgar) -> list[Block]:
+    @property
+    def tokens(self) -> int:
+        """An estimate of its size in a prompt, where each passage has an id, and each cell its header."""
+        if not self.rows:
+            return round(len(self.text) / 5) + 8
+        header, *rows = self.rows
+        cells = (len(h) + len(c) + 2 for row in rows for h, c in zip(header, row, strict=False) if c)
+        return round(sum(cells) / 2.2) + 10 * len(rows)
+
+
+def read_text(document: bytes, name: str) -> str:
+    """A filed document as Markdown."""
     try:
-        return outline(parse_document(edgar.archived(path), path.rpartition("/")[2]))
+        return parse_document(document, name)
     except InputError as error:
         raise SourceError(error.problem) from error
 
@@ -35,43 +53,8 @@ def outline(markdown: str) -> list[Block]:
     return [block for piece in pieces if piece for block in _blocks(piece)]
 
 
-def section(blocks: Sequence[Block], title: re.Pattern[str]) -> list[Block]:
-    """The longest section with this title. The others are lines of a contents page, or cross-references."""
-    starts = [
-        at for at, block in enumerate(blocks) if block.level and title.match(ITEM.sub("", block.text, 1))
-    ]
-    bodies = [list(body(blocks, start)) for start in starts]
-    return max(bodies, key=lambda found: sum(len(block.text) for block in found), default=[])
-
-
-def body(blocks: Sequence[Block], start: int) -> Iterator[Block]:
-    """An Item runs to the next Item, whatever its headings' style. Other headings run to their next peer."""
-    heading = blocks[start]
-    for block in blocks[start + 1 :]:
-        if block.level and (
-            ITEM.match(block.text) or (block.level <= heading.level and not ITEM.match(heading.text))
-        ):
-            return
-        yield block
-
-
 def sentences_of(text: str) -> list[str]:
     return [text[start:end] for start, end in sentences(text)]
-
-
-def opening(text: str, characters: int) -> str:
-    """A paragraph's first sentences: later ones lean on them, and would mislead alone."""
-    kept = ""
-    for sentence in sentences_of(text):
-        if not is_worth_reading(sentence) or len(kept) + len(sentence) > characters:
-            break
-        kept = f"{kept} {sentence}".strip()
-    return kept
-
-
-def is_worth_reading(sentence: str) -> bool:
-    is_whole = sentence.rstrip('”"’)').endswith((".", "!", "?")) and not sentence.split()[0].islower()
-    return is_whole and not wording.BOILERPLATE.search(sentence)
 
 
 def _blocks(piece: str) -> Iterator[Block]:

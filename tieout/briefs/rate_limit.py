@@ -16,7 +16,7 @@ LONGEST_HOLD = 3600
 
 
 @dataclass(frozen=True)
-class Pace:
+class RateLimit:
     service: str
     interval: float
 

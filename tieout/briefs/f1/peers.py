@@ -1,0 +1,58 @@
+"""The company beside its peers: growth, margins, returns and leverage, as they were known on the day."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from tieout.briefs.f1.metrics import MARGINS, money, percent, rounded, share
+from tieout.briefs.f1.sentences import Writer
+from tieout.briefs.f1.tables import Table
+from tieout.briefs.financials import Financials
+from tieout.briefs.markup import plain
+from tieout.briefs.sec.companies import Company
+
+_RATIOS = {
+    **{name: (metric, "revenue") for metric, name in MARGINS.items()},
+    "Free cash flow margin": ("free_cash_flow", "revenue"),
+    "Return on equity": ("net_income", "equity"),
+    "Return on assets": ("net_income", "total_assets"),
+}
+
+
+class Peer(NamedTuple):
+    company: Company
+    financials: Financials
+
+
+def peer_table(peers: Sequence[Peer]) -> Table:
+    """A row for each company, so that a row cited alone says whose figures it holds."""
+    return Table(
+        "Peers",
+        "Each company's latest twelve months on file. Returns and debt are against balances at their end.",
+        ["Company", "Twelve months to", "Revenue", "Revenue growth", *_RATIOS, "Debt to equity", "Source"],
+        [_row(peer) for peer in peers],
+    )
+
+
+def _row(peer: Peer) -> list[str]:
+    company, financials = peer
+    name = plain(f"{company.name} ({company.ticker})")
+    if not (period := financials.trailing or financials.latest_year):
+        return [name, *[""] * (len(_RATIOS) + 5)]
+    values = period.values
+    ratios = [Writer(financials).growth("revenue", period), *(share(values, *of) for of in _RATIOS.values())]
+    return [
+        name,
+        str(period.end),
+        money(values["revenue"], financials.currency) if "revenue" in values else "",
+        *("" if ratio is None else percent(ratio) for ratio in ratios),
+        _leverage(values),
+        period.filing,
+    ]
+
+
+def _leverage(values: Mapping[str, float]) -> str:
+    if values.get("equity", 0) < 0:
+        return "negative equity"
+    if "debt" not in values or not values.get("equity"):
+        return ""
+    return f"{rounded(values['debt'] / values['equity'], 2)}x"
