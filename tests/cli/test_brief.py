@@ -57,6 +57,23 @@ def test_bad_input_exits_2_with_the_fix(corpus, monkeypatch, capsys, tmp_path, w
     assert not (tmp_path / "artifacts").exists()
 
 
+def test_peers_are_compared_and_one_with_no_figures_is_named(
+    prefect_server, corpus, monkeypatch, tmp_path, capsys
+):
+    monkeypatch.setenv("TIEOUT_SEC_URL", str(corpus / "sec"))
+    assert (
+        main(["brief", "SNOW", "--as-of", "2025-09-01", "--feeds", "none", "--peers", "googl,MSFT", "snow"])
+        == 0
+    )
+    table = (
+        (tmp_path / "artifacts/SNOW/2025-09-01/f1.md").read_text().partition("## Peers")[2].partition("##")[0]
+    )
+    assert (table.count("(SNOW)"), table.count("(GOOGL) | 2025-06-30")) == (1, 1)
+    assert "The peer MSFT is left out" in capsys.readouterr().err
+    assert main(["brief", "SNOW", "--peers", "GOOOGL"]) == 2
+    assert "Did you mean GOOGL" in capsys.readouterr().err
+
+
 def test_the_live_sec_is_not_asked_without_a_contact(capsys):
     assert main(["brief", "AAPL"]) == 2
     assert "TIEOUT_SEC_CONTACT" in capsys.readouterr().err

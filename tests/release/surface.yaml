@@ -8,7 +8,7 @@ commands:
     --as-of: one, --cache: one, --fresh: none, --json: none, --max-cost: one, --model: one, --out: one,
     --retries: one, --timeout: one, --token-budget: one}
   brief: {needs: TICKER, TICKER: at-1 one, --as-of: one, --cache: one, --feeds: one, --fresh: none, --json: none,
-    --notes: many repeats, --out: one}
+    --cik: one, --notes: many repeats, --out: one, --peers: many repeats}
   chat: {needs: nothing, --api-base: one, --cache: one, --host: one, --max-cost: one, --model: one, --out: one,
     --port: one, --retries: one, --timeout: one, --token-budget: one}
   check: {needs: "DOC,--source", DOC: at-1 one, --html: one, --json: none, --source: many repeats}
@@ -114,10 +114,12 @@ json:
     .tie_out: {derived: number, proposed: number, tied: number, unsupported: number}
   brief:
     .: {format: number, as_of: string, cik: number, company: string, currency: string, feeds: list object,
-      folder: string, periods: list object, ticker: string, warnings: list string}
+      folder: string, periods: list object, ticker: string, trailing: object, warnings: list string}
     .feeds: {detail: string, items: number, name: string, status: string}
     .periods: {derived: list, end: string, filing: string, kind: string, label: string, start: string, values: object}
     .periods.values: {net_income: number, operating_cash_flow: number, revenue: number}
+    .trailing: {derived: list, end: string, filing: string, kind: string, label: string, start: string, values: object}
+    .trailing.values: {net_income: number, operating_cash_flow: number, revenue: number}
   check:
     .: {format: number, findings: list object, ok: boolean}
     .findings: {end: number, kind: figure quote, passages: list object, reason: string, start: number, text: string,
