@@ -27,7 +27,7 @@ from tieout.settings import default_cache, forbid_calls_home
 from tieout.store import Folder
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
-BUILDS = ("NVDA, first", "NVDA, next day", "F2 from five feeds", "F2 from the slowest feed alone")
+BUILDS = ("NVDA, first", "NVDA, next day", "F2 from six feeds", "F2 from the slowest feed alone")
 ROUNDS = 3
 SLOWEST_FEED = 5.0
 
@@ -59,11 +59,11 @@ def _report(costs: list[Cost]) -> None:
     print("| build | seconds | CPU seconds | peak MiB |\n| --- | ---: | ---: | ---: |")
     for name, cost in zip(BUILDS, costs, strict=True):
         print(f"| {name} | {cost.seconds:.2f} | {cost.cpu_seconds:.2f} | {cost.mebibytes:.0f} |")
-    first, next_day, five, slowest = costs
+    first, next_day, every, slowest = costs
     print(f"\nNext day over first: {next_day.seconds / first.seconds:.2f} (target 0.20)", end="; ")
     print(f"in CPU time {next_day.cpu_seconds / first.cpu_seconds:.2f}")
-    print(f"Five feeds over the slowest alone: {five.seconds / slowest.seconds:.2f} (target 1.10)", end="; ")
-    print(f"over that feed's bare delay: {five.seconds / SLOWEST_FEED:.2f}")
+    print(f"Six feeds over the slowest alone: {every.seconds / slowest.seconds:.2f} (target 1.10)", end="; ")
+    print(f"over that feed's bare delay: {every.seconds / SLOWEST_FEED:.2f}")
 
 
 def _stock(services: Services, mirror: Path) -> None:
@@ -78,6 +78,7 @@ def _stock(services: Services, mirror: Path) -> None:
     services.answer(
         shapes.POLYMARKET, Reply(shapes.events(shapes.market("Will Nvidia beat earnings?")), delay=2)
     )
+    services.answer(shapes.WIKIPEDIA, Reply(shapes.current_events(today()), delay=1))
     services.answer(shapes.REDDIT_TOKEN, {"access_token": "token"})
     services.answer(shapes.REDDIT_SEARCH, Reply(shapes.listing(shapes.post("$NVDA", today())), delay=3))
     services.answer("/rss", Reply(shapes.rss(("Nvidia launches a chip", today(), "")), delay=1))
@@ -96,7 +97,7 @@ def _round(folder: Path) -> list[Cost]:
     shutil.rmtree(next(folder.rglob("tickers")))
     next_day = _in_a_new_process(BriefRequest(ticker="NVDA", as_of=date(2025, 9, 2), feeds=("sec",)))
     costs = [first, next_day]
-    for name, feeds in (("five", None), ("slowest", ("gdelt",))):
+    for name, feeds in (("every", None), ("slowest", ("gdelt",))):
         os.environ["TIEOUT_HOME"] = str(folder / name)
         costs.append(_in_a_new_process(BriefRequest(ticker="NVDA", as_of=today(), f1="# F1", feeds=feeds)))
     return costs

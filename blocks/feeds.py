@@ -26,7 +26,7 @@ class FeedsBlock(Clearable, Block):
     feeds: str = Field(
         "",
         title="Feeds",
-        description="Any of sec, gdelt, polymarket, reddit and rss, with commas, or none (TIEOUT_FEEDS).",
+        description="Any of sec, gdelt, wikipedia, polymarket, reddit and rss, with commas, or none (TIEOUT_FEEDS).",
     )
     rss: list[str] = Field(
         default_factory=list,

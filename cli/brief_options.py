@@ -19,7 +19,7 @@ def add_brief_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--feeds",
         metavar="LIST|none",
-        help="any of sec, gdelt, polymarket, reddit and rss, with commas (default: all that are set up)",
+        help="any of sec, gdelt, wikipedia, polymarket, reddit and rss, with commas (default: all that are set up)",
     )
     parser.add_argument(
         "--notes",

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_watchlist_options(parser)
-    parser.add_argument("--feeds", metavar="LIST|none", help="any of sec, gdelt, polymarket, reddit and rss")
+    parser.add_argument(
+        "--feeds", metavar="LIST|none", help="any of sec, gdelt, wikipedia, polymarket, reddit and rss"
+    )
     parser.add_argument("--notes", metavar="FILE", nargs="+", action="extend", help="documents to add to F2")
     parser.add_argument("--time", metavar="HH:MM", help="when each day's runs start (default: 06:00)")
     parser.add_argument(

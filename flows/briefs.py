@@ -12,7 +12,7 @@ from tieout.briefs.f1.peers import Peer
 from tieout.briefs.f1.write import FinancialBrief, Material, with_peers, write_f1
 from tieout.briefs.f2 import TrendBrief, with_notes, write_f2
 from tieout.briefs.feeds.base import Query
-from tieout.briefs.feeds.results import FeedResult, unavailable
+from tieout.briefs.feeds.results import FeedResult, after_failure, unavailable
 from tieout.briefs.feeds.subject import Subject
 from tieout.briefs.markup import plain
 from tieout.briefs.sec.companies import Company
@@ -81,15 +81,17 @@ def gather_briefs(
         company, unknown = _look_up(request, sources, cache)
 
     subject = Subject.of(company, supplied.f1)
-    pending = {
-        name: tasks.read_feed.with_options(task_run_name=f"read {name}").submit(
-            name, Query(subject, request.as_of, sources, cache, Deadline(sources.feed_timeout)), fresh
-        )
+    queries = {
+        name: Query(subject, request.as_of, sources, cache, Deadline(sources.feed_timeout))
         for name in names
         if name not in unknown
     }
+    pending = {
+        name: tasks.read_feed.with_options(task_run_name=f"read {name}").submit(name, query, fresh)
+        for name, query in queries.items()
+    }
     f1 = _supplied_f1(supplied.f1, request, edgar) if supplied.f1 else _build_f1(company, request, edgar)
-    results = [unknown.get(name) or _feed_result(name, pending[name]) for name in names]
+    results = [unknown.get(name) or _feed_result(name, queries[name], pending[name]) for name in names]
     if supplied.f2:
         f2 = TrendBrief(with_notes(supplied.f2, supplied.notes))
     else:
@@ -153,11 +155,11 @@ def _look_up(request: BriefRequest, sources: Sources, cache: Store) -> tuple[Com
         return Company(ticker=request.ticker), {"sec": unavailable("sec", error)}
 
 
-def _feed_result(name: str, future: PrefectFuture[FeedResult]) -> FeedResult:
+def _feed_result(name: str, query: Query, future: PrefectFuture[FeedResult]) -> FeedResult:
     try:
         return future.result()
     except SourceError as error:
-        return unavailable(name, error)
+        return after_failure(name, query, error)
 
 
 def _or_else(future: PrefectFuture[T], default: T, troubles: list[str]) -> T:

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.briefs.services import serving
-from tieout.briefs.feeds import gdelt, reddit, rss
+from tieout.briefs.feeds import gdelt, reddit, rss, wikipedia
 from tieout.briefs.sec.edgar import Edgar
 from tieout.briefs.sources import Sources
 from tieout.store import Folder
@@ -10,7 +10,7 @@ from tieout.store import Folder
 @pytest.fixture
 def services(monkeypatch):
     """With the settings pointing at it, and no waiting between requests."""
-    for feed in (gdelt, reddit, rss):
+    for feed in (gdelt, reddit, rss, wikipedia):
         monkeypatch.setattr(feed, "INTERVAL", 0)
     with serving() as server:
         for name, value in server.settings().items():

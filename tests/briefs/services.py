@@ -13,6 +13,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 GDELT = "/api/v2/doc/doc"
+WIKIPEDIA = "/w/api.php"
 POLYMARKET = "/public-search"
 REDDIT_TOKEN = "/api/v1/access_token"
 REDDIT_SEARCH = "/search"
@@ -69,7 +70,7 @@ class Services(ThreadingHTTPServer):
 
     def settings(self):
         """Every source, pointed here."""
-        urls = {f"{name}_url": self.url for name in ("sec", "gdelt", "polymarket", "reddit")}
+        urls = {f"{name}_url": self.url for name in ("sec", "gdelt", "wikipedia", "polymarket", "reddit")}
         app = {"reddit_client_id": "app-id", "reddit_client_secret": "app-secret"}
         return {**urls, **app, "rss": f"{self.url}/rss"}
 
@@ -119,6 +120,15 @@ def article(title, day, url=None, domain="wire.example"):
         "language": "English",
         "sourcecountry": "United States",
     }
+
+
+def current_events(day, *lines):
+    """A page that exists, and one that nobody has started."""
+    content = "\n".join(["{{Current events|content=", "'''Business and economy'''", *lines, "}}"])
+    page = {"ns": 100, "title": f"Portal:Current events/{day:%Y %B} {day.day}"}
+    missing = {"ns": 100, "title": "Portal:Current events/2099 May 1", "missing": True}
+    revisions = [{"slots": {"main": {"contentmodel": "wikitext", "content": content}}}]
+    return {"batchcomplete": True, "query": {"pages": [page | {"revisions": revisions}, missing]}}
 
 
 def market(question, yes=0.62, **changes):

@@ -4,11 +4,11 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from tests.briefs import services as shapes
-from tests.briefs.services import GDELT, POLYMARKET, REDDIT_SEARCH, REDDIT_TOKEN, Reply
+from tests.briefs.services import GDELT, POLYMARKET, REDDIT_SEARCH, REDDIT_TOKEN, WIKIPEDIA, Reply
 from tieout.briefs import probe_sources
 from tieout.briefs.feeds import FEEDS
 from tieout.briefs.feeds.base import Query, today
-from tieout.briefs.feeds.results import read_feed
+from tieout.briefs.feeds.results import after_failure, read_feed
 from tieout.briefs.feeds.subject import Subject
 from tieout.briefs.sec.companies import Company
 from tieout.briefs.sources import FEED_NAMES, Sources
@@ -105,6 +105,55 @@ def test_a_stray_backslash_does_not_cost_gdelts_whole_reply(services, read):
     body = Reply({"articles": [shapes.article("Apple_'s shares", TODAY)]}).encoded().replace(b"e_'", b"e\\'")
     services.answer(GDELT, body)
     assert titles(read("gdelt")) == ["Apple's shares"]
+
+
+def test_a_refusal_is_not_reported_as_the_time_out_that_followed_it(services, cache):
+    services.answer(GDELT, Reply("Please limit requests", 429), Reply(delay=600))
+    query = Query(Subject.of(APPLE), TODAY, Sources.from_settings(), cache, Deadline(2))
+    for _ in range(2):
+        with pytest.raises(SourceError, match="HTTP 429"):
+            read_feed("gdelt", query)
+
+
+def test_yesterdays_headlines_stand_in_for_a_feed_that_is_down_but_never_tomorrows(services, read, cache):
+    services.answer(GDELT, {"articles": [shapes.article("Apple shares rise", YESTERDAY)]})
+    read("gdelt", YESTERDAY)
+
+    def failed(day):
+        query = Query(Subject.of(APPLE), day, Sources.from_settings(), cache, Deadline(1))
+        return after_failure("gdelt", query, SourceError("GDELT answered HTTP 429."))
+
+    assert titles(failed(TODAY)) == ["Apple shares rise"]
+    assert f"HTTP 429. Its items are those read for {YESTERDAY}" in failed(TODAY).warning
+    assert failed(YESTERDAY - timedelta(1)).status.status == "unavailable"
+
+
+def test_wikipedia_gives_events_that_link_the_company_and_is_asked_once_for_all(services, read):
+    lines = [
+        "*[[Apple Inc. litigation]]",
+        "**[[Apple Inc.|Apple]] is told to pay €500&nbsp;million. [https://a.example/1 (''Le Monde'')]",
+        "*Frost ruins the [[apple]] blossom. [https://a.example/2 (AP)]",
+        "*[[Apple Inc.|Apple]] clears {{convert|5|km2}} of land. [https://a.example/3 (AP)]",
+        "*[[Nvidia]] is hacked. [https://a.example/4 (AP)]",
+    ]
+    services.answer(WIKIPEDIA, shapes.current_events(YESTERDAY, *lines))
+    (item,) = read("wikipedia").items
+    assert (item.day, item.title, item.source) == (
+        YESTERDAY,
+        "Apple is told to pay €500 million.",
+        "Le Monde",
+    )
+    assert titles(read("wikipedia", company=Company(ticker="NVDA", name="NVIDIA CORP"))) == [
+        "Nvidia is hacked."
+    ]
+    (request,) = services.requests
+    assert len(request.query["titles"].split("|")) == 15
+
+
+def test_news_is_searched_by_the_name_that_people_use(services, read):
+    services.answer(GDELT, "{}")
+    read("gdelt", company=Company(ticker="TROW", name="PRICE T ROWE GROUP INC"))
+    assert services.requests[0].query["query"].startswith('"T ROWE PRICE" (')
 
 
 def test_polymarket_is_paged_and_gives_only_open_traded_markets(services, read):
@@ -222,7 +271,14 @@ def test_the_sec_feed_falls_back_on_the_report_itself(services, read, corpus):
     assert "announced financial results" in passage
 
 
-PATHS = {"sec": "0001.json", "gdelt": GDELT, "polymarket": POLYMARKET, "reddit": REDDIT_SEARCH, "rss": "/rss"}
+PATHS = {
+    "sec": "0001.json",
+    "gdelt": GDELT,
+    "wikipedia": WIKIPEDIA,
+    "polymarket": POLYMARKET,
+    "reddit": REDDIT_SEARCH,
+    "rss": "/rss",
+}
 
 
 @pytest.mark.parametrize(
@@ -276,6 +332,16 @@ def test_probes_name_each_source_and_the_fix_for_one_that_is_down(services):
     sec, gdelt, polymarket = probe_sources(feeds=("gdelt", "polymarket"))
     assert (sec.ok, gdelt.ok, polymarket.ok) == (True, True, False)
     assert "TIEOUT_FEEDS" in polymarket.fix
+
+
+def test_a_probe_has_as_long_as_a_feed(services, monkeypatch):
+    given = []
+    monkeypatch.setenv("TIEOUT_FEED_TIMEOUT", "90")
+    monkeypatch.setattr(
+        "tieout.briefs.probes.Deadline", lambda seconds: given.append(seconds) or Deadline(seconds)
+    )
+    probe_sources(feeds=("gdelt",))
+    assert given == [90, 90]
 
 
 def test_feeds_behind_one_proxy_do_not_wait_for_each_other(services, read, monkeypatch):

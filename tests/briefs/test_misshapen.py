@@ -27,6 +27,7 @@ from tieout.errors import TieoutError
 APPLE = Company(ticker="AAPL", name="Apple Inc.", cik=1)
 SOURCES = Sources(
     sec_url="http://127.0.0.1",
+    wikipedia_url="http://127.0.0.1",
     reddit_client_id="id",
     reddit_client_secret="secret",
     rss=("http://127.0.0.1",),
@@ -73,6 +74,10 @@ def places(value):
 
 REPLIES = {
     "gdelt": ({"articles": [shapes.article(TITLE, today())]}, lambda: f2_from("gdelt")),
+    "wikipedia": (
+        shapes.current_events(today(), f"*{TITLE} [https://a.example (A)]"),
+        lambda: f2_from("wikipedia"),
+    ),
     "polymarket": (shapes.events(shapes.market(TITLE)), lambda: f2_from("polymarket")),
     "reddit": (shapes.listing(shapes.post(TITLE, today())), lambda: f2_from("reddit")),
     "filings": (shapes.submissions(("8-K", today(), "5.02")), lambda: f2_from("sec")),

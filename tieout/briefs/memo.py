@@ -28,18 +28,24 @@ def remembered(
     least_bytes: int = 0,
 ) -> bytes:
     """`make()`, or what it gave for this key less than `max_age` seconds ago, if that was long enough."""
-    path = f"briefs/v{_FORMAT}/{kind}/{hashlib.sha256(repr(key).encode()).hexdigest()[:32]}"
-    # A damaged entry fails zlib's checksum, and is made again.
-    with suppress(zlib.error, ValueError, StorageError):
-        written, _, data = zlib.decompress(cache.read(path) or b"").partition(b"\n")
-        if abs(time.time() - float(written)) < max_age:
-            return data
+    if (kept := recalled(cache, kind, key, max_age)) is not None:
+        return kept
     data = make()
     if len(data) >= least_bytes:
         # A full disk must not cost what was just fetched.
         with suppress(StorageError):
-            cache.write(path, zlib.compress(b"%f\n%b" % (time.time(), data), level=1))
+            cache.write(_path(kind, key), zlib.compress(b"%f\n%b" % (time.time(), data), level=1))
     return data
+
+
+def recalled(cache: Store, kind: str, key: object, max_age: float = inf) -> bytes | None:
+    """What is kept for this key, if it is younger than `max_age` seconds."""
+    # A damaged entry fails zlib's checksum, and is made again.
+    with suppress(zlib.error, ValueError, StorageError):
+        written, _, data = zlib.decompress(cache.read(_path(kind, key)) or b"").partition(b"\n")
+        if abs(time.time() - float(written)) < max_age:
+            return data
+    return None
 
 
 def remembered_as(
@@ -48,3 +54,7 @@ def remembered_as(
     """An empty list is not kept: a document that was missing or garbled may be there next time."""
     data = remembered(cache, kind, key, lambda: shape.dump_json(make()), max_age, least_bytes=len(b"[]") + 1)
     return shape.validate_json(data)
+
+
+def _path(kind: str, key: object) -> str:
+    return f"briefs/v{_FORMAT}/{kind}/{hashlib.sha256(repr(key).encode()).hexdigest()[:32]}"

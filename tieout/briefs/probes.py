@@ -15,7 +15,6 @@ from tieout.briefs.web import Deadline
 from tieout.errors import TieoutError
 from tieout.store import Folder, Store
 
-_SECONDS = 15
 _SAMPLE = Company(ticker="AAPL", name="Apple Inc.")
 
 
@@ -28,7 +27,7 @@ def probe_sources(sources: Sources | None = None, feeds: tuple[str, ...] | None 
 
 
 def _probe(name: str, sources: Sources, cache: Store) -> Probe:
-    deadline = Deadline(min(sources.feed_timeout, _SECONDS))
+    deadline = Deadline(sources.feed_timeout)
     try:
         if name == "sec":
             edgar = Edgar(sources, cache, deadline)

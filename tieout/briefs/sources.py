@@ -11,7 +11,7 @@ from tieout.errors import InputError
 from tieout.record import Record
 from tieout.settings import setting
 
-FEED_NAMES = ("sec", "gdelt", "polymarket", "reddit", "rss")
+FEED_NAMES = ("sec", "gdelt", "wikipedia", "polymarket", "reddit", "rss")
 
 
 class Sources(Record):
@@ -20,8 +20,10 @@ class Sources(Record):
     sec_contact: str = ""
     sec_url: str = ""
     feeds: tuple[str, ...] | None = None
-    feed_timeout: float = 30
+    # GDELT takes some 13 seconds to refuse a search, and 20 to answer one.
+    feed_timeout: float = 60
     gdelt_url: str = "https://api.gdeltproject.org"
+    wikipedia_url: str = "https://en.wikipedia.org"
     polymarket_url: str = "https://gamma-api.polymarket.com"
     reddit_url: str = ""
     reddit_client_id: SecretStr = SecretStr("")

@@ -40,6 +40,8 @@ class Deadline:
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
+        self.last_refusal = ""
+        """Why an earlier try failed, which says more than that the time then ran out."""
         self._end: float | None = None
 
     def left(self) -> float:
@@ -127,11 +129,16 @@ class Service:
             HTTPStatus.TOO_MANY_REQUESTS,
             HTTPStatus.REQUEST_TIMEOUT,
         )
-        raise (SourceDownError if passing else SourceError)(
-            f"{self.name} answered HTTP {status}.", status=status
+        meaning = (
+            ": it is overloaded, or was asked too often" if status == HTTPStatus.TOO_MANY_REQUESTS else ""
         )
+        problem = f"{self.name} answered HTTP {status}{meaning}."
+        self.deadline.last_refusal = problem if passing else ""
+        raise (SourceDownError if passing else SourceError)(problem, status=status)
 
     def _too_slow(self) -> SourceError:
+        if refusal := self.deadline.last_refusal:
+            return SourceError(f"{refusal} The time for another try ran out.")
         return SourceError(f"{self.name} did not answer in time.")
 
 

@@ -74,6 +74,8 @@ class Feed:
     """How long ago a day may be for the feed to know of it."""
     kept_for: float = 3600
     """Seconds in which a rerun gets the same items, and so the same brief."""
+    stands_in: bool = False
+    """Whether the items of its last good reading are still worth having when it is down."""
 
 
 def today() -> date:

@@ -91,4 +91,5 @@ FEED = Feed(
     fetch=fetch,
     most_items=25,
     days_back=90,
+    stands_in=True,
 )

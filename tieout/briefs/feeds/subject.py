@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Self
 
 from tieout.briefs.feeds import vocabulary
@@ -19,8 +20,11 @@ class Subject:
     @classmethod
     def of(cls, company: Company, f1: str = "") -> Self:
         """A company that the SEC does not know may be named in the brief that came with it."""
-        name = _short_name(company.name or _name_in(f1, company.ticker))
-        names = (name, *vocabulary.BRANDS.get(company.ticker, ()))
+        filed = company.name or _name_in(f1, company.ticker)
+        names = (
+            *_as_spoken(_short_name(filed), company.ticker, filed.isupper()),
+            *vocabulary.BRANDS.get(company.ticker, ()),
+        )
         return cls(company, tuple(dict.fromkeys(filter(None, names))))
 
     @property
@@ -48,18 +52,38 @@ def _has_name(name: str, text: str) -> bool:
     ]
     if not mentions or len(words) > 1:
         return bool(mentions)
-    if any(re.match(r",? (?:Inc|Corp|plc|Ltd)\b", text[found.end() :]) for found in mentions):
+    if any(re.match(r",? (?:Inc|Corp|Corporation|plc|Ltd)\b", text[found.end() :]) for found in mentions):
         return True
+    if name.lower() in vocabulary.VAGUE.split():
+        # It also describes lawmakers, so the very next word has to be one of business.
+        after = (re.sub(r"^['’]s", "", text[found.end() :]).lstrip() for found in mentions)
+        return any(map(_BUSINESS.match, after))
     other_sense = vocabulary.OTHER_SENSES.get(name.lower())
     if other_sense and re.search(rf"\b(?:{other_sense})\b", text, re.IGNORECASE):
         return False
     return bool(_BUSINESS.search(text))
 
 
+def _as_spoken(name: str, ticker: str, is_index_entry: bool) -> list[str]:
+    """The SEC files a founder's name as a library would: HORTON D R, PRICE T ROWE, SCHWAB CHARLES."""
+    first, *rest = name.split() or [""]
+    initials = list(takewhile(lambda word: len(word) == 1 and word.isalpha(), rest))
+    if is_index_entry and initials and len(first) > 1 and len(rest) > 1:
+        return [" ".join([*rest[: max(len(initials), 2)], first])]
+    # A ticker that is cut from the first word alone hints that it is a surname.
+    may_be_inverted = is_index_entry and len(rest) == 1 and len(ticker) > 3 and first.startswith(ticker)
+    return [name, f"{rest[0]} {first}"] if may_be_inverted else [name]
+
+
 def _short_name(name: str) -> str:
     """`Marvell Technology, Inc. /DE/` gives `Marvell`."""
-    words = re.findall(r"[\w&'’.-]+", re.sub(r"\s*[/\\].*|\.com\b|^The ", "", name, flags=re.IGNORECASE))
+    words = re.findall(
+        r"[\w&'’.-]+", re.sub(r"(?: A(?=/S))?\s*[/\\].*|\.com\b|^The ", "", name, flags=re.IGNORECASE)
+    )
     legal, descriptors = vocabulary.LEGAL_FORMS.split(), vocabulary.DESCRIPTORS.split()
+    # NOVO NORDISK A S
+    if len(words) > 2 and "".join(words[-2:]).lower() in (*legal, "as"):
+        del words[-2:]
     while len(words) > 1 and words[-1].lower().replace(".", "") in legal:
         words.pop()
     while (

@@ -12,7 +12,7 @@ DESCRIPTORS = (
 # These name nobody without the word that follows.
 VAGUE = (
     "american first general global national united universal new republic principal prudential regions "
-    "citizens"
+    "citizens progressive southern equitable coherent"
 )
 
 # What the press calls a company whose filed name it seldom uses.
@@ -28,6 +28,8 @@ BRANDS = {
     "JPM": ("JPMorgan", "JP Morgan"),
     "LLY": ("Lilly",),
     "META": ("Facebook", "Instagram"),
+    "PGR": ("Progressive Insurance",),
+    "SCHW": ("Schwab",),
     "TSM": ("TSMC",),
     "UPS": ("UPS",),
     "XOM": ("Exxon", "ExxonMobil"),
