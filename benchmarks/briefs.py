@@ -60,8 +60,8 @@ def _report(costs: list[Cost]) -> None:
     for name, cost in zip(BUILDS, costs, strict=True):
         print(f"| {name} | {cost.seconds:.2f} | {cost.cpu_seconds:.2f} | {cost.mebibytes:.0f} |")
     first, next_day, every, slowest = costs
-    print(f"\nNext day over first: {next_day.seconds / first.seconds:.2f} (target 0.20)", end="; ")
-    print(f"in CPU time {next_day.cpu_seconds / first.cpu_seconds:.2f}")
+    print(f"\nNext day over first: {next_day.seconds / first.seconds:.2f}", end="; ")
+    print(f"in CPU time {next_day.cpu_seconds / first.cpu_seconds:.2f} (target 0.20)")
     print(f"Six feeds over the slowest alone: {every.seconds / slowest.seconds:.2f} (target 1.10)", end="; ")
     print(f"over that feed's bare delay: {every.seconds / SLOWEST_FEED:.2f}")
 

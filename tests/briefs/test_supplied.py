@@ -77,7 +77,7 @@ def test_bad_input_is_refused(fields, message):
 
 
 def test_the_default_feeds_are_those_that_have_what_they_need(monkeypatch):
-    assert Sources.from_settings().chosen(None) == ("sec", "gdelt", "polymarket")
+    assert Sources.from_settings().chosen(None) == ("sec", "gdelt", "wikipedia", "polymarket")
     monkeypatch.setenv("TIEOUT_RSS", "https://a.example/?tags=a,b,https://b.example")
     assert Sources.from_settings().rss == ("https://a.example/?tags=a,b", "https://b.example")
     assert Sources.from_settings().chosen(None)[-1] == "rss"
