@@ -14,13 +14,11 @@ import psutil
 
 from benchmarks.folders import briefs_in
 from tieout.evidence import Score
-from tieout.models import Gateway, ModelSettings, Reply, Request
+from tieout.models import Gateway, Model, ModelSettings, Reply, Request
 from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
-from tieout.settings import default_cache
-from tieout.store import Folder
 from tieout.strategy.analyst import Analyst, Assignment
 from tieout.strategy.personas import load_personas
-from tieout.strategy.review import Review, review
+from tieout.strategy.review import Review
 from tieout.strategy.work import Work
 
 
@@ -47,10 +45,11 @@ def measure(case: str, model: ModelSettings, personas: Path) -> str:
     briefs = briefs_in(Path(folder), ticker)
     started = time.monotonic()
     with Watched(model) as gateway:
-        assignment = Assignment(briefs, gateway, PROMPTS, Folder(default_cache()))
+        assignment = Assignment(briefs, Model(gateway, PROMPTS))
         analysts = [Analyst(persona, assignment) for persona in load_personas(personas)]
-        published = _reviews(analyst.work() for analyst in analysts)
-    drafted = [review(draft, assignment.sources) for analyst in analysts for draft in analyst.first_drafts]
+        drafts: dict[str, Work] = {}
+        works = [each.work(lambda draft: drafts.update({draft.persona.name: draft})) for each in analysts]
+    published, drafted = _reviews(works), _reviews(drafts.get(work.persona.name, work) for work in works)
     with_figure = sum(bool(move.score.tied + move.score.derived) for move in published)
     reused = ", ".join(f"{reply.cached_tokens}/{reply.usage.input_tokens}" for reply in gateway.replies)
     quality = f"{with_figure} of {len(published)} | {_unsupported(drafted)} | {_unsupported(published)}"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tieout.briefs import Briefs
 from tieout.documents import read_document
-from tieout.models import Gateway, Request
+from tieout.models import Gateway, Model, Request
 from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
 from tieout.strategy.dossier import sources_of
 from tieout.strategy.draft import LEVELS
@@ -24,5 +24,5 @@ def briefs_in(folder: Path, ticker: str = "") -> Briefs:
 def first_requests(folder: Path, gateway: Gateway) -> dict[str, Request]:
     """What each of the usual analysts asks this model on a first day, by name."""
     briefs, personas = briefs_in(folder), load_personas(DEFAULT_PERSONAS)
-    prompter = Prompter(briefs, sources_of(briefs), gateway, PROMPTS, personas)
+    prompter = Prompter(briefs, sources_of(briefs), Model(gateway, PROMPTS), personas)
     return {persona.name: prompter.propose(persona, LEVELS).request for persona in personas}

@@ -2,8 +2,7 @@
 
 import argparse
 import json
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tieout.cli.exits import Exit
 from tieout.cli.model_options import add_model_options, add_storage_options
@@ -30,12 +29,10 @@ def run(arguments: argparse.Namespace) -> int:
     from tieout.cli.brief_options import read_day
     from tieout.cli.progress import Terminal
     from tieout.cli.runtime import prefect_session
-    from tieout.events import Notice
-    from tieout.models import Budget
+    from tieout.events import Notice, watching
     from tieout.options import model_of, resolve_options
     from tieout.settings import default_cache
     from tieout.store import open_store, writable_store
-    from tieout.strategy.desk import Desk
     from tieout.strategy.questions import Statement, checked_question, find_analyst
 
     options, question = resolve_options(vars(arguments)), checked_question(arguments.question)
@@ -44,19 +41,15 @@ def run(arguments: argparse.Namespace) -> int:
     asked = find_analyst(
         out, arguments.ticker, arguments.analyst, arguments.as_of and read_day(arguments.as_of)
     )
-    budget, cache = (
-        Budget(options.max_cost, options.token_budget),
-        writable_store(options.cache or default_cache()),
-    )
-    desk, stored = Desk(model, budget, (), out, cache, options.fresh), asked.dossier.run
-    with prefect_session(), Terminal() as terminal:
-        from tieout.flows.desk import working_at
+    cache, stored = writable_store(options.cache or default_cache()), asked.dossier.run
+    with prefect_session(), Terminal() as terminal, watching(terminal):
         from tieout.flows.questions import ask_analyst
+        from tieout.flows.run_settings import parameters_for
 
         terminal(Notice(text=f"Asking {asked.persona.name} about {stored.ticker}, as of {stored.as_of}."))
-        with working_at(replace(desk, listener=terminal)):
-            shown: dict[str, Any] = {"model": model.name, "out": out.url()}
-            message = ask_analyst(stored.ticker, arguments.analyst, question, stored.as_of, **shown)
+        parameters = parameters_for("strategy", options)
+        parameters |= {"out": out.url(), "cache": cache.url()}
+        message = ask_analyst(stored.ticker, arguments.analyst, question, stored.as_of, **parameters)
     statement = Statement.model_validate(message.data)
     print(_as_json(asked, question, statement, model) if arguments.json else _as_text(statement, model))
     return Exit.DONE

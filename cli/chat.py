@@ -23,24 +23,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from tieout.credit.desk import CreditDesk, credit_options
-    from tieout.options import resolve_options
+    from tieout.credit.desk import credit_options
+    from tieout.options import model_of, resolve_options
+    from tieout.store import open_store
     from tieout.ui.access import Access
-    from tieout.ui.desks import Desks, Strategy
 
     access = Access.from_settings(vars(arguments))
-    credit = CreditDesk.of(credit_options(vars(arguments)))
-    strategy = Strategy.of(resolve_options({"out": arguments.out, "cache": arguments.cache}))
+    credit = credit_options(vars(arguments))
+    strategy = resolve_options({"out": arguments.out, "cache": arguments.cache})
+    # Bad settings are refused before the server starts.
+    model, _, _ = model_of(credit), model_of(strategy), open_store(strategy.out)
     stop_on_signals()
     with access.open() as port, ExitStack() as stack:
         server = _prefect(stack)
         from tieout.cli.runtime import dashboard_address, how_to_sign_in
+        from tieout.ui.desks import Desks
         from tieout.ui.server import serving
         from tieout.ui.work import warm_up
 
         dashboard = dashboard_address(ours=server is not None)
-        stack.enter_context(serving(Desks(lambda: credit, lambda: strategy, dashboard), port))
-        print(f"Credit model  {credit.model.label}\nDashboard     {dashboard}")
+        stack.enter_context(serving(Desks.of(credit, strategy, dashboard), port))
+        print(f"Credit model  {model.label}\nDashboard     {dashboard}")
         if server:
             print(f"Sign in       {how_to_sign_in()}")
         print(f"App           {port.url}\nCtrl-C stops it.", flush=True)

@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -44,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     from tieout.cli.forecast import forecast
     from tieout.cli.progress import Terminal
     from tieout.cli.runtime import prefect_session
-    from tieout.events import Notice
+    from tieout.events import Notice, watching
     from tieout.options import resolve_options
     from tieout.prompts import DEFAULT_PERSONAS
     from tieout.strategy.desk import open_desk
@@ -57,23 +56,30 @@ def run(arguments: argparse.Namespace) -> int:
         )
     entries = watchlist.entries
     as_of = brief_request(arguments, entries[0].ticker).as_of
-    desk = open_desk(resolve_options(vars(arguments)), load_personas(DEFAULT_PERSONAS))
+    options = resolve_options(vars(arguments))
+    desk = open_desk(options, load_personas(DEFAULT_PERSONAS))
     _require_one_sound(entries, as_of, desk.cache)
     private = any(entry.f1 or entry.f2 or entry.notes for entry in entries)
-    with prefect_session(partial(_load_ahead, entries[0], as_of, desk), private), Terminal() as terminal:
+    with (
+        prefect_session(partial(_load_ahead, entries[0], as_of, desk), private),
+        Terminal() as terminal,
+        watching(terminal),
+    ):
         from tieout.cli.results import Results
         from tieout.flows.batch import Failure, run_batch, run_entry
+        from tieout.flows.run_settings import parameters_for
 
-        desk = replace(desk, listener=terminal)
+        shared = parameters_for("strategy", options) | options.model_dump(include={"personas", "debate"})
+        shared |= {"out": desk.out.url(), "cache": desk.cache.url()}
         results = Results(desk, as_of, terminal, as_json=arguments.json)
         for rejected in watchlist.rejected:
             results.add(rejected.ticker, Failure(rejected.refusal()))
         if len(entries) == 1 and not watchlist.rejected:
-            results.add(entries[0].ticker, run_entry(entries[0], as_of, desk))
+            results.add(entries[0].ticker, run_entry(entries[0], as_of, shared))
         else:
             together = together or (1 if desk.model.embedded else 4)
             terminal(Notice(text=forecast(len(entries), desk, together)))
-            run_batch(entries, as_of, desk, together, results.add)
+            run_batch(entries, as_of, shared, together, results.add)
         if arguments.watchlist or not arguments.tickers:
             leave_digest(watchlist, as_of, desk.out, terminal)
     return results.close()
@@ -81,12 +87,12 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _load_ahead(first: "Entry", as_of: "date", desk: "Desk") -> None:
     """A day that is already stored is likely to come from the cache, and then LiteLLM is never needed."""
-    from tieout.models.litellm_loader import warm_up
+    from tieout.models.litellm_loader import load_litellm
     from tieout.strategy.archive import Day
 
     import_module("tieout.flows.batch")
     if desk.fresh or not Day(desk.out, first.ticker, as_of).exists():
-        warm_up()
+        load_litellm()
 
 
 def _require_one_sound(entries: Sequence["Entry"], as_of: "date", cache: "Store") -> None:

@@ -3,7 +3,6 @@
 import argparse
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tieout.cli.exits import Exit
@@ -50,7 +49,8 @@ def run(arguments: argparse.Namespace) -> int:
     from tieout.cli.runtime import prefect_session
     from tieout.credit.desk import credit_options
     from tieout.credit.packing import Bundle, open_job
-    from tieout.events import Caution, Notice
+    from tieout.events import Caution, Notice, watching
+    from tieout.options import model_of
 
     bundle = Bundle(
         arguments.teaser,
@@ -60,20 +60,23 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.example,
         arguments.value,
     )
-    job, terminal = open_job(bundle, credit_options(vars(arguments))), Terminal()
+    options = credit_options(vars(arguments))
+    model, job, terminal = model_of(options), open_job(bundle, options), Terminal()
     for text in job.deal.left_out:
         terminal(Caution(text=text))
     if not bundle.guidelines:
         terminal(Caution(text="No --guidelines were given, so the deal is checked against no limit."))
     if job.folder.holds_finished:
         terminal(Notice(text=f"The pack that is there will move to {job.folder.url('previous')}."))
-    if job.desk.model.embedded:
+    if model.embedded:
         terminal(Notice(text=_FORECAST))
-    with prefect_session():
-        from tieout.flows.credit import credit_pack, working_on
+    with prefect_session(), watching(terminal):
+        from tieout.flows.credit import credit_pack
+        from tieout.flows.run_settings import parameters_for
 
-        with working_on(job._replace(desk=replace(job.desk, listener=terminal))):
-            pack: Pack = credit_pack(**bundle._asdict(), model=job.desk.model.name, out=job.out.url())
+        parameters = parameters_for("credit", options)
+        parameters |= {"out": job.out.url(), "cache": options.cache}
+        pack: Pack = credit_pack(**bundle._asdict(), **parameters)
     finished = pack.status == "complete"
     place = job.folder.url_for(finished)
     print(pack.model_dump_json() if arguments.json else "\n".join(map(printable, _summary(pack, place))))

@@ -12,12 +12,14 @@ if TYPE_CHECKING:
     from tieout.store import Store
 
 # The cache's folder may hold a user's own files, or even the output.
-_ENTRY = r"[0-9a-f]{64}\.json"
+# Prefect names the record of a failed call by 32 digits.
+_ENTRY = r"([0-9a-f]{64}\.json|[0-9a-f]{32})"
 _CACHED = {
     "analysts": _ENTRY,
     "answers": _ENTRY,
     "briefs": r"v\d+/.+/[0-9a-f]{32}",
-    "credit": rf"[0-9a-f]{{12}}/(answers|replies)/{_ENTRY}",
+    "contexts": _ENTRY,
+    "credit": rf"[0-9a-f]{{12}}/(answers|contexts|replies)/{_ENTRY}",
     "replies": _ENTRY,
 }
 _MOST_DAYS = 36_500

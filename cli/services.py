@@ -20,10 +20,10 @@ from tieout.cli.runtime import dashboard_address, how_to_sign_in, join_server, q
 from tieout.cli.up_blocks import Blocks, absolute
 from tieout.errors import InputError, TieoutError
 from tieout.events import Caution, Notice
-from tieout.flows.deployed import deployed_desk
 from tieout.flows.deployments import POOL, Deployments
 from tieout.flows.history import find_runs
 from tieout.flows.local_server import dashboard_server
+from tieout.flows.run_settings import RunSettings
 from tieout.flows.schedule import catch_up, requeue
 from tieout.flows.server import server_faults
 from tieout.markdown import printable
@@ -64,7 +64,9 @@ class Services:
             os.environ["TIEOUT_CACHE"] = absolute(cache) if (cache := setting("cache")) else ""
         before = Blocks.on_server()
         blocks = before.with_flags(arguments, options, self._tell)
-        self._desk = desk = deployed_desk({}, blocks.model, blocks.storage, blocks.personas)
+        self._desk = desk = RunSettings(
+            "strategy", {"blocks": True}, [blocks.model, blocks.storage, blocks.personas]
+        ).strategy_desk()
         self._sources = blocks.feeds.sources()
         blocks.alerts.channel()
         blocks.save_over(before)

@@ -22,7 +22,6 @@ from tieout.briefs.sources import Sources
 from tieout.briefs.web import Deadline, SourceError
 from tieout.errors import InputError
 from tieout.flows.history import BRIEFS_FLOW
-from tieout.flows.record_flow import Threads
 from tieout.store import Store
 from tieout.strategy.archive import Day
 from tieout.tasks import briefs as tasks
@@ -43,7 +42,7 @@ def run_brief(request: BriefRequest, *, out: Store, cache: Store, fresh: bool = 
     """Build, publish and save the briefs as a flow run. Returns them, and the address of their folder."""
 
     # Stores hold clients, so they are no flow parameters.
-    @flow(name=BRIEFS_FLOW, flow_run_name="{ticker} {as_of}", task_runner=Threads(), persist_result=False)
+    @flow(name=BRIEFS_FLOW, flow_run_name="{ticker} {as_of}", persist_result=False)
     def briefs_flow(ticker: str, as_of: date) -> tuple[Briefs, str]:
         briefs = gather_briefs(request, cache=cache, fresh=fresh)
         folder = Day(out, briefs.ticker, briefs.as_of).add_briefs(briefs.files())

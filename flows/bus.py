@@ -1,67 +1,129 @@
 """The bus on Prefect: each query is a subflow, which leaves an artifact."""
 
-from contextvars import ContextVar
+import hashlib
 from functools import partial
-from importlib.metadata import version
-from typing import cast
+from typing import Annotated, Any, Literal, cast
 
 from prefect.runtime import flow_run
 from prefect.states import Completed
+from pydantic import ValidationError
 
-from tieout.bus import AgentBus, Answer, Delivery
-from tieout.bus.cache import AnswerCache
-from tieout.errors import InputError
+from tieout.bus import AgentBus, Answer, Delivery, Question, Responder
+from tieout.errors import InputError, TieoutError
+from tieout.events import Listener, Notice
+from tieout.flows.form import titled
 from tieout.flows.history import BUS_FLOW
 from tieout.flows.record_flow import RecordFlow
-from tieout.models import ModelSettings
-from tieout.store import Store
-from tieout.tasks.bus import publish_exchange, publish_log
+from tieout.flows.run_settings import DeskName, RunSettings
+from tieout.flows.run_tools import open_model, teller
+from tieout.models import Model, Usage
+from tieout.models.exchange import usage_before
+from tieout.record import Record
+from tieout.store import Store, is_s3, open_store
+from tieout.tasks.bus import publish_exchange
 
-__all__ = ["bus_query", "prefect_bus", "publish_log"]
-
-# Flow parameters are stored, shown and limited in size, so the context and its responder travel beside them.
-_at_hand: ContextVar[tuple[Delivery, AnswerCache] | None] = ContextVar("delivery", default=None)
-_LONGEST_SHOWN = 4_000
+_FOLDER = "/contexts/"
 
 
-def prefect_bus(cache: Store, model: ModelSettings, fresh: bool = False) -> AgentBus:
-    return AgentBus(
-        runner=partial(_as_subflow, AnswerCache(cache, [model.identity, version("tieout")], fresh))
+class _Stored(Record):
+    """What a `context_ref` leads to."""
+
+    format: Literal[1] = 1
+    desk: DeskName
+    parameters: dict[str, Any]
+    context: dict[str, Any]
+
+
+class QueryAnswer(Answer):
+    usage: Usage
+    run_id: str | None
+
+
+def prefect_bus(settings: RunSettings, cache: Store, model: Model) -> AgentBus:
+    """A bus for the flow run that is under way. What its queries spend counts as `model`'s."""
+    return AgentBus(runner=partial(_as_subflow, settings, cache, model))
+
+
+def _as_subflow(settings: RunSettings, cache: Store, model: Model, delivery: Delivery) -> Answer:
+    model.gateway.require_open()
+    stored = _Stored(
+        desk=settings.desk_name, parameters=settings.for_subflows(), context=dict(delivery.context)
     )
+    data = stored.model_dump_json().encode()
+    cache.write(key := f"contexts/{hashlib.sha256(data).hexdigest()}.json", data)
+    try:
+        answer: QueryAnswer = bus_query(*delivery.question, context_ref=cache.url(key))
+    except TieoutError as error:
+        model.gateway.add_usage(usage_before(error))
+        raise
+    model.gateway.add_usage(answer.usage)
+    delivery.run_id, delivery.cached = answer.run_id, not answer.usage.calls
+    return answer
 
 
-def _as_subflow(cache: AnswerCache, delivery: Delivery) -> Answer:
-    _at_hand.set((delivery, cache))
-    asker, agent, query = delivery.question
-    return cast(Answer, bus_query(asker, agent, query[:_LONGEST_SHOWN], delivery.reference))
-
-
-def _bus_query(from_agent: str, to_agent: str, query: str, context_ref: str) -> Answer:
+def _bus_query(
+    from_agent: Annotated[str, titled("From")],
+    to_agent: Annotated[str, titled("To")],
+    query: Annotated[str, titled("Question")],
+    context_ref: Annotated[str, titled("Context")],
+) -> QueryAnswer:
     """One agent's question to another.
 
     Args:
         from_agent: Who asks.
         to_agent: Who answers.
         query: The question.
-        context_ref: The SHA-256 of what the answer is drawn from. The documents themselves stay with the asker.
+        context_ref: Where the documents behind the answer are stored. Copy it from an earlier query's parameters.
     """
-    at_hand = _at_hand.get()
-    if not at_hand or at_hand[0].reference != context_ref:
-        raise InputError(
-            "bus_query was called without the documents that its context_ref stands for.",
-            "Ask through credit_chat() or tieout ask, which run it for you.",
-        )
-    delivery, cache = at_hand
-    delivery.run_id = flow_run.id
+    question, tell = Question(from_agent, to_agent, query), teller()
+    cache, stored = _load(context_ref)
     try:
-        answer = cache.answer(delivery)
+        with open_model(RunSettings(stored.desk, stored.parameters), cache, tell) as model:
+            answer = Delivery(question, stored.context, _responder(stored, to_agent, model, tell)).answer()
     except Exception as error:
-        publish_exchange(delivery.question, Answer(text=str(error)), failed=True)
+        publish_exchange(question, Answer(text=str(error)), failed=True)
         raise
-    publish_exchange(delivery.question, answer)
-    return cast(Answer, Completed(name="Cached", data=answer)) if delivery.cached else answer
+    publish_exchange(question, answer)
+    result = QueryAnswer(**dict(answer), usage=model.gateway.usage, run_id=flow_run.id)
+    return result if result.usage.calls else cast(QueryAnswer, Completed(name="Cached", data=result))
 
 
 bus_query = RecordFlow(
     _bus_query, name=BUS_FLOW, flow_run_name="{from_agent} → {to_agent}", persist_result=False
 )
+
+
+def _load(context_ref: str) -> tuple[Store, _Stored]:
+    place, _, name = context_ref.strip().replace("\\", "/").rpartition(_FOLDER)
+    s3 = None
+    if is_s3(place):
+        from tieout.blocks import StorageBlock, saved_block
+
+        block = saved_block(StorageBlock)
+        s3 = block.s3() if block.cache and place.startswith(block.cache.rstrip("/")) else None
+    cache = open_store(place, s3)
+    data = cache.read(f"contexts/{name}") if place else None
+    if data and name == f"{hashlib.sha256(data).hexdigest()}.json":
+        try:
+            return cache, _Stored.model_validate_json(data)
+        except ValidationError:
+            pass
+    raise InputError(
+        f"No context is stored at {context_ref[:200]!r}. Its deal may be deleted, or its cache pruned.",
+        "Copy context_ref from a recent query's parameters, or ask through credit_chat() or tieout ask.",
+    )
+
+
+def _responder(stored: _Stored, agent: str, model: Model, tell: Listener) -> Responder:
+    # A run of one desk does not wait for the other to load.
+    if stored.desk == "credit":
+        from tieout.credit.agents import responders
+
+        known = responders(model, lambda text: tell(Notice(text=text)))
+    else:
+        from tieout.strategy.questions.panel import respond
+
+        known = {stored.context["persona"]["name"]: partial(respond, model)}
+    if agent not in known:
+        raise InputError(f"That context has no agent called {agent!r}.", f"Ask one of: {', '.join(known)}.")
+    return known[agent]

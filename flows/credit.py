@@ -1,46 +1,24 @@
 """The credit desk's flow: from a teaser to a checked pack, with no conversation."""
 
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
-from contextvars import ContextVar
-from dataclasses import replace
 from typing import Annotated, cast
 
 from prefect.runtime import flow_run
 from prefect.states import Failed
 
-from tieout.blocks import CREDIT_BLOCK_NAME, ModelBlock, StorageBlock, saved_block
-from tieout.credit.desk import CreditDesk, credit_options
-from tieout.credit.packing import Bundle, Job, open_job, work_through
+from tieout.credit.packing import Bundle, open_job, work_through
 from tieout.credit.team import Team
 from tieout.credit.uploads import name_of
 from tieout.credit.writing.pack import Pack
-from tieout.events import Caution, Notice, Thought
+from tieout.events import Caution, Thought
 from tieout.flows import form
 from tieout.flows.alerts import alert
 from tieout.flows.bus import prefect_bus
-from tieout.flows.deployed import deployed_budget, lasting
-from tieout.flows.desk import teller
 from tieout.flows.form import Text, leave_nulls_out, titled
 from tieout.flows.history import PACK_FLOW
-from tieout.flows.lending import lent
-from tieout.flows.record_flow import RecordFlow, made
+from tieout.flows.record_flow import RecordFlow
+from tieout.flows.run_tools import open_model, settings_of, teller
 from tieout.flows.server import server_faults
-from tieout.models import Gateway
-from tieout.models.model import Model
-from tieout.options import Options
-from tieout.prompts import CREDIT_PROMPTS
-from tieout.store import Store, open_store
-from tieout.tasks.calls import attempts_for
-from tieout.tasks.origin import in_deployment
 from tieout.tasks.pack import publish_pack
-
-_job: ContextVar[Job | None] = ContextVar("job", default=None)
-
-
-def working_on(job: Job) -> AbstractContextManager[None]:
-    """A `credit_pack` that is called inside does this job, and reads nothing again."""
-    return lent(_job, job)
 
 
 def _credit_pack(
@@ -60,6 +38,8 @@ def _credit_pack(
     out: form.Output = "",
     cache: form.Cache = "",
     fresh: form.Afresh = None,
+    budget: form.SharedBudget = "",
+    blocks: form.UseBlocks = False,
 ) -> Pack:
     """Three agents turn a loan teaser into a checked credit pack, which is marked as not yet approved.
 
@@ -79,43 +59,22 @@ def _credit_pack(
         out: The absolute folder or s3://BUCKET/PREFIX for the files.
         cache: The absolute folder or s3://BUCKET/PREFIX for the cache.
         fresh: Ignore the cache, and pay for every call again.
+        budget: The key of a budget that a command shares among its runs. Leave it blank.
+        blocks: Take what is left blank from the saved blocks. A deployment always does.
     """
-    parameters = dict(locals())
-    job = _job.get() or _job_for(Bundle(teaser, files, guidelines, procedure, example, values), parameters)
-    desk, tell = job.desk, teller(job.desk)
-    bus = prefect_bus(job.cache, desk.model, desk.fresh)
-    with Gateway(desk.model, desk.budget, lambda line: tell(Notice(text=line))) as gateway:
-        reader = Model(gateway, CREDIT_PROMPTS, job.cache, attempts_for(desk.model, tell), desk.fresh)
-        team = Team(job.deal, reader, bus, lambda step: tell(Thought(text=step)))
+    settings, tell = settings_of("credit", dict(locals())), teller()
+    job = open_job(
+        Bundle(teaser, files, guidelines, procedure, example, values), settings.options, settings.s3
+    )
+    with open_model(settings, job.cache, tell) as llm:
+        bus = prefect_bus(settings, job.cache, llm)
+        team = Team(job.deal, llm, bus, lambda step: tell(Thought(text=step)))
         deal, fault = work_through(job.deal, server_faults()(team.take))
-    pack = made(publish_pack(deal, bus.messages, gateway.usage, job.folder), tell)
+    pack = publish_pack(deal, bus.messages, llm.gateway.usage, job.folder)
     if not fault:
         return pack
     tell(Caution(text=f"The pack is unfinished: {fault}"))
     return cast(Pack, Failed(name="Partial", message=str(fault), data=pack))
-
-
-def deployed_credit_desk(
-    parameters: Mapping[str, object], storage: StorageBlock
-) -> tuple[CreditDesk, Options]:
-    """By the credit block as it is now. Whatever goes by that block shares its daily cap."""
-    model = saved_block(ModelBlock, CREDIT_BLOCK_NAME)
-    options = lasting(credit_options(parameters, model.settings_beside(parameters), dict(storage)))
-    standing = lasting(credit_options(dict(model), dict(storage)))
-
-    def ledger() -> Store:
-        return open_store(f"{standing.cache.rstrip('/')}/credit", storage.s3())
-
-    budget = deployed_budget(parameters, options, standing, ledger)
-    return replace(CreditDesk.of(options), budget=budget), options
-
-
-def _job_for(bundle: Bundle, parameters: Mapping[str, object]) -> Job:
-    if not in_deployment():
-        return open_job(bundle, credit_options(parameters))
-    storage = saved_block(StorageBlock)
-    desk, options = deployed_credit_desk(parameters, storage)
-    return open_job(bundle, options, storage.s3())._replace(desk=desk)
 
 
 credit_pack = RecordFlow(

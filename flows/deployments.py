@@ -18,6 +18,7 @@ from prefect.exceptions import ObjectAlreadyExists
 from prefect.workers.process import ProcessWorker
 from pydantic import BaseModel
 
+from tieout.flows.bus import bus_query
 from tieout.flows.credit import credit_pack
 from tieout.flows.digest import watchlist_digest
 from tieout.flows.history import every_page
@@ -28,6 +29,7 @@ from tieout.watchlist import Entry
 POOL = "tieout"
 FORM = "any-ticker"
 PACK_FORM = "any-deal"
+QUERY_FORM = "any-query"
 DIGEST = "digest"
 
 _DIGEST_WAITS_MINUTES = 60
@@ -36,6 +38,7 @@ _ABOUT_THE_FORM = (
     "Fifteen cited strategic moves for any company. Choose Run, then Custom run, and fill in the ticker."
 )
 _ABOUT_THE_PACK = "A checked credit pack from a loan teaser. Choose Run, then Custom run, and name the files."
+_ABOUT_THE_QUERY = "Asks one agent's question again. Copy the parameters of an earlier bus_query run."
 
 
 class Deployments:
@@ -58,6 +61,7 @@ class Deployments:
     def add_forms(self) -> str:
         """Adds the forms of both desks, and returns the id of that for a ticker."""
         self._apply(credit_pack, PACK_FORM, description=_ABOUT_THE_PACK, tags=["tieout"])
+        self._apply(bus_query, QUERY_FORM, description=_ABOUT_THE_QUERY, tags=["tieout"])
         return self._apply(strategy_moves, FORM, description=_ABOUT_THE_FORM, tags=["tieout"])
 
     def follow(self, entries: Sequence[Entry]) -> list[str]:

@@ -13,10 +13,10 @@ from prefect.runtime import deployment, flow_run
 from tieout.blocks import AlertsBlock, StorageBlock, saved_block
 from tieout.errors import InputError
 from tieout.flows.alerts import alert, send
-from tieout.flows.deployed import lasting
 from tieout.flows.form import Date, Number, Text, titled
 from tieout.flows.history import DIGEST_FLOW
 from tieout.flows.record_flow import RecordFlow
+from tieout.flows.run_settings import lasting
 from tieout.flows.run_status import WatchlistRuns, status_of
 from tieout.flows.schedule import run_day, skip_if_stale
 from tieout.flows.workarounds import leave_nulls_out

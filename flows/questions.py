@@ -1,43 +1,32 @@
 """Questions to a run's analysts, over the bus: the user's own, and the debate."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 from prefect.runtime import flow_run
 
-from tieout.bus import AgentMessage
-from tieout.events import Listener, Notice
+from tieout.bus import AgentBus, AgentMessage
+from tieout.events import Listener
 from tieout.flows import form
-from tieout.flows.bus import prefect_bus, publish_log
-from tieout.flows.desk import desk_for, teller
+from tieout.flows.bus import prefect_bus
 from tieout.flows.form import Date, leave_nulls_out, titled
 from tieout.flows.history import ASK_FLOW
 from tieout.flows.record_flow import RecordFlow
-from tieout.models import Gateway
-from tieout.models.model import Model
-from tieout.prompts import ASK_PROMPTS
+from tieout.flows.run_tools import open_model, settings_of, teller
+from tieout.models import Model
+from tieout.settings import default_cache
+from tieout.store import open_store, writable_store
 from tieout.strategy.committee.records import Debate
-from tieout.strategy.desk import Desk
 from tieout.strategy.dossier import Dossier
 from tieout.strategy.questions import Panel, checked_question, find_analyst, hold_debates
-from tieout.tasks.calls import attempts_for
+from tieout.tasks.bus import publish_log
 
 USER = "User"
 
 
-def debate(dossier: Dossier, desk: Desk, gateway: Gateway, tell: Listener) -> list[Debate]:
-    """For the flow run that is under way. Each challenge and each answer is a subflow of it."""
-    with _panel(dossier, desk, gateway, tell) as panel:
-        return hold_debates(panel, tell)
-
-
-@contextmanager
-def _panel(dossier: Dossier, desk: Desk, gateway: Gateway, tell: Listener) -> Iterator[Panel]:
-    bus = prefect_bus(desk.cache, desk.model, desk.fresh)
-    model = Model(gateway, ASK_PROMPTS, desk.cache, attempts_for(desk.model, tell), desk.fresh)
+def debate(dossier: Dossier, model: Model, bus: AgentBus, tell: Listener) -> list[Debate]:
+    """Holds the debates in the flow run that is under way. Each challenge and each answer is a subflow of it."""
     try:
-        yield Panel(dossier, model, bus)
+        return hold_debates(Panel(dossier, model, bus), tell)
     finally:
         publish_log(bus.messages)
 
@@ -61,6 +50,8 @@ def _ask_analyst(
     out: form.Output = "",
     cache: form.Cache = "",
     fresh: form.Afresh = None,
+    budget: form.SharedBudget = "",
+    blocks: form.UseBlocks = False,
 ) -> AgentMessage:
     """One analyst of a stored run answers a question, from that day's briefs and their own moves.
 
@@ -78,15 +69,21 @@ def _ask_analyst(
         out: The folder or s3://BUCKET/PREFIX that holds the run.
         cache: The folder or s3://BUCKET/PREFIX for the cache.
         fresh: Ask again, even if this was answered before.
+        budget: The key of a budget that a command shares among its runs. Leave it blank.
+        blocks: Take what is left blank from the saved blocks. A deployment always does.
     """
-    desk = desk_for(dict(locals()))
-    tell, question = teller(desk), checked_question(question)
-    dossier, persona, move_id = find_analyst(desk.out, ticker, analyst, as_of)
-    with (
-        Gateway(desk.model, desk.budget, notify=lambda text: tell(Notice(text=text))) as gateway,
-        _panel(dossier, desk, gateway, tell) as panel,
-    ):
-        return panel.ask(USER, persona, question, move_id)
+    settings, question = settings_of("strategy", dict(locals())), checked_question(question)
+    # The output is only read, so it may be a colleague's.
+    dossier, persona, move_id = find_analyst(
+        open_store(settings.options.out, settings.s3), ticker, analyst, as_of
+    )
+    replies = writable_store(settings.options.cache or default_cache(), settings.s3)
+    with open_model(settings, replies, teller()) as llm:
+        bus = prefect_bus(settings, replies, llm)
+        try:
+            return Panel(dossier, llm, bus).ask(USER, persona, question, move_id)
+        finally:
+            publish_log(bus.messages)
 
 
 ask_analyst = RecordFlow(_ask_analyst, name=ASK_FLOW, flow_run_name=_ticker_and_analyst, persist_result=False)

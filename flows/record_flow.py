@@ -1,65 +1,54 @@
 """A flow whose run can be a failure in Prefect, while its Python caller still gets the record of it."""
 
-from contextvars import ContextVar
-from types import TracebackType
+from copy import copy
+from functools import wraps
 from typing import Any, ParamSpec, Self, TypeVar, cast
 
 import httpx
-from prefect import Flow
-from prefect.task_runners import ThreadPoolTaskRunner
+from prefect import Flow, State
+from prefect.context import TagsContext
 
-from tieout.events import Caution, Listener
-from tieout.flows.lending import lent
+from tieout.events import Caution, watchers_of
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_made: ContextVar[list[tuple[Any, Listener]]] = ContextVar("made")
-
-
-def made(record: R, tell: Listener) -> R:
-    """The flow's work is stored. Its caller gets this record even if the server never hears of the run's end."""
-    _made.get([]).append((record, tell))
-    return record
+_UNRECORDED = Caution(text="The work is done, but Prefect may not show it: its server does not answer.")
 
 
 class RecordFlow(Flow[P, R]):
-    """Its function may return `Failed(data=record)` or `Cancelled(data=record)`. An exception is raised as usual."""
+    """Its function may return `Failed(data=record)` or `Cancelled(data=record)`. An exception is raised as usual.
+
+    The caller gets the record even if the server never hears of the run's end.
+    """
 
     def __call__(self, *args: Any, return_state: bool = False, **kwargs: Any) -> Any:  # type: ignore[override]
-        stored: list[tuple[Any, Listener]] = []
-        try:
-            with lent(_made, stored):
-                state: Any = super().__call__(*args, return_state=True, **kwargs)
-        except httpx.HTTPError:
-            if return_state or not stored:
-                raise
-            record, tell = stored[-1]
-            tell(
-                Caution(text="The files are stored, but Prefect may not show it: its server does not answer.")
-            )
-            return record
         if return_state:
-            return state
-        has_record = state.is_failed() or (state.is_cancelled() and state.data is not None)
-        result = state.result(raise_on_failure=not has_record, _sync=True)
+            return super().__call__(*args, return_state=True, **kwargs)
+        records: list[Any] = []
+
+        @wraps(self.fn)
+        def keeping_the_record(*args: Any, **kwargs: Any) -> Any:
+            outcome = self.fn(*args, **kwargs)
+            records.append(outcome.data if isinstance(outcome, State) else outcome)
+            return outcome
+
+        this_call = copy(self)
+        this_call.fn = keeping_the_record
+        try:
+            state: Any = this_call(*args, return_state=True, **kwargs)
+        except httpx.HTTPError:
+            if not records:
+                raise
+            for watcher in watchers_of(TagsContext.get().current_tags):
+                watcher.listener(_UNRECORDED)
+            return records[-1]
+        result = getattr(state.data, "result", state.data)
         if isinstance(result, BaseException):
             raise result
-        return result
+        return records[-1] if records else state.result()
 
     def with_options(self, **options: Any) -> Self:
-        copy = super().with_options(**options)
-        copy.__class__ = type(self)
-        return cast(Self, copy)
-
-
-class Threads(ThreadPoolTaskRunner[Any]):
-    """On Ctrl-C or a cancellation, Prefect's own runner would first wait minutes for the calls under way."""
-
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        if kind and not issubclass(kind, Exception) and self._executor:
-            self._executor.shutdown(wait=False, cancel_futures=True)
-            self._executor = None
-        super().__exit__(kind, error, trace)
+        other = super().with_options(**options)
+        other.__class__ = type(self)
+        return cast(Self, other)

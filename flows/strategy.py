@@ -8,24 +8,23 @@ from prefect.states import Failed
 
 from tieout.briefs import BriefRequest
 from tieout.briefs.sources import parse_feeds
+from tieout.bus import AgentBus
 from tieout.events import Caution, Event, Listener, Notice
 from tieout.flows import form
 from tieout.flows.alerts import alert
 from tieout.flows.briefs import gather_briefs
-from tieout.flows.desk import desk_for, feeds_block, teller
+from tieout.flows.bus import prefect_bus
 from tieout.flows.form import Date, Switch, Text, leave_nulls_out, titled
 from tieout.flows.history import STRATEGY_FLOW
-from tieout.flows.record_flow import RecordFlow, Threads, made
+from tieout.flows.record_flow import RecordFlow
+from tieout.flows.run_tools import open_model, settings_of, teller
 from tieout.flows.schedule import kept_for_retries, run_day, skip_if_stale
-from tieout.models import Gateway
-from tieout.prompts import PROMPTS
-from tieout.strategy.analyst import Assignment, brief_analysts
+from tieout.models import Model, hint_for_provider_key
+from tieout.strategy.analyst import EMBEDDED_MINUTES_AN_ANALYST, Analyst, Assignment
 from tieout.strategy.archive import Day
-from tieout.strategy.desk import Desk
 from tieout.strategy.dossier import Dossier
-from tieout.strategy.memory.earlier import latest_before
+from tieout.strategy.memory.earlier import latest_before, started_afresh
 from tieout.strategy.reduce import draw_up, with_debates
-from tieout.strategy.rehearsal import rehearsing
 from tieout.strategy.run import Run
 from tieout.tasks.analyst import map_analysts
 from tieout.tasks.artifacts import publish_briefs
@@ -46,7 +45,14 @@ def _ending(run: Run) -> Run:
     )
 
 
-def _debated(dossier: Dossier, desk: Desk, gateway: Gateway, tell: Listener) -> Dossier:
+def _forecast(analysts: int) -> Notice:
+    least, most = (analysts * minutes for minutes in EMBEDDED_MINUTES_AN_ANALYST)
+    hint = hint_for_provider_key() or "For stronger moves sooner, name a hosted model with --model."
+    took = f"{least} to {most} minutes on 2 cores, less on more"
+    return Notice(text=f"The embedded model takes the analysts in turn: {took}. {hint}")
+
+
+def _debated(dossier: Dossier, model: Model, bus: AgentBus, tell: Listener) -> Dossier:
     """Whatever goes wrong in the debate is a warning on the page. The moves are paid for, and are stored."""
     from tieout.flows.questions import debate
 
@@ -58,13 +64,13 @@ def _debated(dossier: Dossier, desk: Desk, gateway: Gateway, tell: Listener) -> 
             warnings.append(event.text)
 
     try:
-        debates = debate(dossier, desk, gateway, note)
+        debates = debate(dossier, model, bus, note)
     except Exception as error:
         debates = []
         warnings.append(f"The debate failed: {error!r}")
     # A fault that a retry got past is no news to the reader.
     all_held = dossier.run.committee and len(debates) == len(dossier.run.committee.short_list)
-    return with_debates(dossier, debates, gateway.usage, [] if all_held else warnings)
+    return with_debates(dossier, debates, model.gateway.usage, [] if all_held else warnings)
 
 
 def _strategy_moves(
@@ -86,6 +92,8 @@ def _strategy_moves(
     cache: form.Cache = "",
     fresh: form.Afresh = None,
     debate: Annotated[Switch, titled("Debate")] = None,
+    budget: form.SharedBudget = "",
+    blocks: form.UseBlocks = False,
 ) -> Run:
     """Five analysts read a company's two briefs, and propose fifteen cited strategic moves.
 
@@ -100,19 +108,21 @@ def _strategy_moves(
         model: Any LiteLLM model name, or local.
         api_base: The address of a proxy or of your own model server. It is stored and shown, so put no key in it.
         timeout: Seconds to wait for one reply.
-        retries: Attempts after the first, for each analyst.
+        retries: Attempts after the first, for each call.
         max_cost: The most that this run may spend, in USD.
         token_budget: The most tokens that this run may use.
         out: The absolute folder or s3://BUCKET/PREFIX for the files.
         cache: The absolute folder or s3://BUCKET/PREFIX for the cache.
         fresh: Ignore the cache and the earlier moves, and pay for every analyst again.
         debate: Have another analyst challenge each short-listed move, and its author answer: six more calls.
+        budget: The key of a budget that a command shares among its runs. Leave it blank.
+        blocks: Take what is left blank from the saved blocks. A deployment always does.
     """
     parameters = dict(locals())
     if skipped := skip_if_stale():
         return cast(Run, skipped)
-    desk = desk_for(parameters)
-    tell = teller(desk)
+    settings, tell = settings_of("strategy", parameters), teller()
+    desk = settings.strategy_desk()
     request = BriefRequest(
         ticker=ticker,
         as_of=run_day(as_of),
@@ -123,30 +133,34 @@ def _strategy_moves(
     )
     day = Day(desk.out, request.ticker, request.as_of)
     day.require_writable()
-    gather = partial(gather_briefs, cache=desk.cache, feeds=feeds_block(), s3=desk.s3, fresh=desk.fresh)
+    gather = partial(
+        gather_briefs, cache=desk.cache, feeds=settings.feeds_block(), s3=desk.s3, fresh=desk.fresh
+    )
     briefs = kept_for_retries(gather, request, desk.cache)
     brief_links = publish_briefs(briefs)
     earlier, unreadable = latest_before(desk.out, briefs.ticker, briefs.as_of)
     briefs = briefs.model_copy(update={"warnings": (*briefs.warnings, *unreadable)})
-    with Gateway(desk.model, desk.budget, notify=lambda text: tell(Notice(text=text))) as gateway:
-        assignment = Assignment(briefs, gateway, PROMPTS, desk.cache, desk.fresh, desk.personas, earlier)
-        analysts = brief_analysts(desk.personas, assignment, tell)
-        with rehearsing(assignment):
-            works = map_analysts(analysts, desk.model, tell)
-        dossier = draw_up(works, briefs, desk.model, gateway.usage, assignment.memory)
+    with open_model(settings, desk.cache, tell) as llm:
+        assignment = Assignment(briefs, llm, desk.fresh or started_afresh(day), desk.personas, earlier)
+        analysts = [Analyst(persona, assignment) for persona in desk.personas]
+        if waiting := sum(bool(analyst.missing) for analyst in analysts):
+            assignment.prompter.prepare()
+            if llm.small and (desk.fresh or not day.exists()):
+                tell(_forecast(waiting))
+        works = map_analysts(analysts, tell)
+        dossier = draw_up(works, briefs, desk.model, llm.gateway.usage, assignment.memory)
         if desk.debate:
-            dossier = _debated(dossier, desk, gateway, tell)
-    # Said first, since a disk that the cache found full is likely to end the run.
-    for warning in dossier.run.cautions():
-        tell(Caution(text=f"{briefs.ticker}: {warning}"))
-    return _ending(made(reduce_moves(dossier, works, day, brief_links, tell), tell))
+            dossier = _debated(dossier, llm, prefect_bus(settings, desk.cache, llm), tell)
+        # Said first, since a disk that the cache found full is likely to end the run.
+        for warning in dossier.run.cautions():
+            tell(Caution(text=f"{briefs.ticker}: {warning}"))
+        return _ending(reduce_moves(dossier, works, day, brief_links, tell))
 
 
 strategy_moves = RecordFlow(
     _strategy_moves,
     name=STRATEGY_FLOW,
     flow_run_name=_ticker_and_day,
-    task_runner=Threads(),
     persist_result=False,
     on_failure=[alert],
     on_crashed=[alert],

@@ -10,5 +10,3 @@ from tieout.templates import Templates
 
 PROMPTS = Templates(Path(__file__).parent, **FILTERS)
 DEFAULT_PERSONAS = Path(__file__).with_name("personas.yaml")
-CREDIT_PROMPTS = Templates(Path(__file__).with_name("credit"))
-ASK_PROMPTS = Templates(Path(__file__).with_name("ask"), **FILTERS)

@@ -1,73 +1,128 @@
-"""Model calls as Prefect tasks: the one layer that retries, and only while the faults are passing ones."""
+"""Each model call as a Prefect task, which retries it while the faults are passing ones, and caches its reply."""
 
-import time
-from collections.abc import Callable
-from functools import partial
-from typing import Any, ParamSpec, TypeVar, cast
+import hashlib
+import json
+import random
+import threading
+from contextvars import copy_context
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any, TypeVar
 
 from prefect import Task, task
-from prefect.cache_policies import NO_CACHE
+from prefect.cache_policies import CachePolicy
 from prefect.client.schemas import State, TaskRun
-from prefect.tasks import exponential_backoff
+from prefect.context import TaskRunContext
+from prefect.results import ResultStorage
 
 from tieout.events import Caution, Listener
-from tieout.models import ModelSettings, RateLimited, TransientModelError
-from tieout.models.model import Attempts, UnreadableReply
-from tieout.tasks.origin import in_deployment
-from tieout.tasks.slots import provider_limit, slot
+from tieout.models import Gateway, Model, RateLimited, Reply, Request, TransientModelError
+from tieout.models.model import Read
+from tieout.tasks.slots import slot
+from tieout.templates import Templates
 
-P = ParamSpec("P")
-R = TypeVar("R")
+T = TypeVar("T")
 
+# Raise it when a cached result changes its shape.
+_FORMAT = 2
 _LONGEST_WAIT = 600
-# Providers count by the minute. With Prefect's own delays, three retries outlast one.
-_WAITS_AT_A_LIMIT = (4, 16, 48)
+# Providers count by the minute, and three retries outlast one.
+_WAITS_AT_A_LIMIT = (5, 18, 52)
 
 
-def retrying(work: Task[P, R], model: ModelSettings, tell: Listener) -> Task[P, R]:
-    return work.with_options(
-        retries=model.retries,
-        retry_delay_seconds=exponential_backoff(1)(max(1, min(model.retries, 6))),
-        retry_jitter_factor=0.5,
-        retry_condition_fn=partial(_wait_if_passing, model, tell),
-    )
+@dataclass
+class ByRequest(CachePolicy):
+    """Keys a result by the model and what it was asked, and so by no run, key or time-out."""
+
+    def compute_key(
+        self, task_ctx: TaskRunContext, inputs: dict[str, Any], flow_parameters: dict[str, Any], **_: Any
+    ) -> str:
+        asked = inputs["request"].model_dump() if "request" in inputs else version("litellm")
+        shaped_by = json.dumps(
+            [_FORMAT, inputs["model"].settings.identity, asked], sort_keys=True, default=str
+        )
+        return f"{hashlib.sha256(shaped_by.encode()).hexdigest()}.json"
 
 
-def attempts_for(model: ModelSettings, tell: Listener) -> Attempts:
-    """For a model: each of its calls is a task of the flow run that it is made in."""
-    limit = provider_limit(model) if in_deployment() else ""
-    retried = retrying(_ask, model, tell)
-
-    def attempt(purpose: str, call: Callable[[], R], /) -> R:
-        return cast(R, retried(purpose.replace("_", " "), call, limit))
-
-    return attempt
+@task(name="model call", task_run_name="{purpose}", cache_policy=ByRequest(), result_serializer="json")
+def call_model(purpose: str, model: "TaskModel", request: Request, read: Read[object]) -> dict[str, Any]:
+    """A reply that does not pass `read` is an error, and so is never cached."""
+    with slot(model.limit):
+        return model.fitting_reply(request, read).model_dump(include={"text", "cut_off"})
 
 
-@task(name="model call", task_run_name="{purpose}", cache_policy=NO_CACHE, persist_result=False)
-def _ask(purpose: str, call: Callable[[], Any], limit: str) -> Any:
-    with slot(limit):
-        return call()
+@task(name="context window", cache_policy=ByRequest(), result_serializer="json")
+def look_up_window(model: Model) -> int:
+    """Cached so that a rerun need not load LiteLLM, which takes seconds, only to fit its prompts."""
+    return model.gateway.context_window
 
 
-def _wait_if_passing(
-    model: ModelSettings, tell: Listener, task: Task[..., Any], task_run: TaskRun, state: State[Any]
-) -> bool:
-    fault = state.data
-    if not isinstance(fault, TransientModelError) or (fault.retry_after or 0) > _LONGEST_WAIT:
-        return False
-    # A model has the embedded model take its likeliest words, so it would take minutes to say the same again.
-    if isinstance(fault, UnreadableReply) and (model.embedded or task_run.run_count > 1):
-        return False
-    seconds = _seconds_to_wait(fault, task_run.run_count)
-    when = f" in {seconds:.0f} s" if seconds >= 1 else ""
-    tell(Caution(text=f"{task_run.name}: {fault.problem} Trying again{when}."))
-    # Prefect's delays are fixed before the first attempt, so what depends on the fault is waited out here.
-    time.sleep(seconds)
-    return True
+class TaskModel(Model):
+    """Make it inside a flow run. Its calls are tasks of that run, from whichever thread or task they are made."""
+
+    def __init__(
+        self,
+        gateway: Gateway,
+        prompts: Templates,
+        storage: ResultStorage,
+        tell: Listener,
+        fresh: bool = False,
+        limit: str = "",
+    ) -> None:
+        """`limit` names a concurrency limit on the server."""
+        super().__init__(gateway, prompts)
+        self.limit = limit
+        self._tell = tell
+        # Prefect keeps a nested task's result only when the outer task ends, so a kill would lose a paid draft.
+        self._flow_context = copy_context()
+        self._call = call_model.with_options(
+            result_storage=storage,
+            refresh_cache=fresh,
+            retries=gateway.model.retries,
+            retry_condition_fn=self._wait_if_passing,
+        )
+        self._call.on_rollback_hooks = [self._warn_not_cached]
+        self._look_up = look_up_window.with_options(result_storage=storage, refresh_cache=fresh)
+        self._window: list[int] = []
+        self._looking_up = threading.Lock()
+
+    @property
+    def context_window(self) -> int:
+        if self.settings.context_window or self.small:
+            return super().context_window
+        with self._looking_up:
+            self._window[:] = self._window or [self._flow_context.copy().run(self._look_up, self)]
+        return self._window[0]
+
+    def call(self, purpose: str, request: Request, read: Read[T]) -> T:
+        reply = self._run(self._call, purpose, request, read)
+        try:
+            return read(reply)
+        except ValueError:
+            # It was cached by a release that checked less.
+            return read(self._run(self._call.with_options(refresh_cache=True), purpose, request, read))
+
+    def _run(self, call: Task[..., Any], purpose: str, request: Request, read: Read[object]) -> Reply:
+        self.gateway.require_open()
+        return Reply.model_validate(self._flow_context.copy().run(call, purpose, self, request, read))
+
+    def _wait_if_passing(self, task: Task[..., Any], task_run: TaskRun, state: State[Any]) -> bool:
+        fault = state.data
+        if not isinstance(fault, TransientModelError) or (fault.retry_after or 0) > _LONGEST_WAIT:
+            return False
+        seconds = seconds_to_wait(fault, task_run.run_count)
+        self._tell(Caution(text=f"{task_run.name}: {fault.problem} Trying again in {seconds:.0f} s."))
+        # Prefect's own delays are fixed before the first attempt, and would hold up a run that is stopped.
+        self.gateway.pause(seconds * random.uniform(1, 1.25))
+        return True
+
+    def _warn_not_cached(self, transaction: object) -> None:
+        self._tell(
+            Caution(text="A reply could not be cached, and will be paid for again. Check the cache's disk.")
+        )
 
 
-def _seconds_to_wait(fault: TransientModelError, attempts: int) -> float:
+def seconds_to_wait(fault: TransientModelError, attempts: int) -> float:
     if isinstance(fault, RateLimited) and fault.retry_after is None:
         return _WAITS_AT_A_LIMIT[:attempts][-1]
-    return fault.retry_after or 0
+    return max(fault.retry_after or 0, 2.0 ** min(attempts - 1, 5))

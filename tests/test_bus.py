@@ -6,10 +6,8 @@ import threading
 import pytest
 
 from tieout import AgentBus, AgentMessage
-from tieout.bus import Answer, format_log
-from tieout.bus.cache import AnswerCache
+from tieout.bus import format_log
 from tieout.errors import InputError, TieoutError
-from tieout.store import Folder
 
 
 def bus_of(runner=None, **responders):
@@ -76,33 +74,8 @@ def test_agents_that_ask_each_other_in_a_circle_are_stopped():
     assert bus.query("User", "A", "Well?") == "Done."
 
 
-def test_only_the_same_question_on_the_same_context_and_model_is_cached_and_it_is_still_logged(tmp_path):
-    def ask(model, query, context):
-        bus = bus_of(
-            AnswerCache(Folder(tmp_path), model).answer, A=lambda *_: Answer(text="5", sources=("p. 1",))
-        )
-        bus.query("Writer", "A", query, context)
-        [message] = bus.messages
-        assert (message.response, message.sources) == ("5", ("p. 1",))
-        return message.cached
-
-    assert not ask("one", "How much?", {"text": "a"})
-    assert ask("one", "how  much", {"text": "a"})
-    assert not ask("one", "How much?", {"text": "b"})
-    assert not ask("two", "How much?", {"text": "a"})
-    for entry in tmp_path.glob("answers/*"):
-        entry.write_text("{")
-    assert not ask("one", "How much?", {"text": "a"})
-
-
 def test_the_bus_imports_without_prefect_or_litellm():
     code = (
         "import sys; from tieout import AgentBus; sys.exit(bool({'prefect', 'litellm'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
-
-
-def test_an_answer_that_cannot_be_cached_is_still_given(tmp_path):
-    (tmp_path / "answers").write_text("a file, where the folder should be")
-    bus = bus_of(AnswerCache(Folder(tmp_path), "model", fresh=True).answer, A=lambda *_: "5")
-    assert bus.query("Writer", "A", "How much?") == "5"

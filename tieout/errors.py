@@ -19,3 +19,10 @@ class InputError(TieoutError):
 
 class StorageError(TieoutError):
     """A folder or bucket could not be read or written."""
+
+
+class Cancelled(TieoutError):  # noqa: N818
+    """The user stopped the work."""
+
+    def __init__(self, problem: str = "Cancelled.", fix: str = "What was finished is kept.") -> None:
+        super().__init__(problem, fix)

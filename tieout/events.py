@@ -1,6 +1,9 @@
-"""What a run has to tell as it goes. One stream feeds both the terminal and Prefect's log."""
+"""What a run has to tell as it goes. One stream feeds the terminal, the app and Prefect's log."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 from tieout.record import Record
 
@@ -32,3 +35,34 @@ class Progress(Event):
 
 
 Listener = Callable[[Event], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Watcher:
+    """Someone in this process who follows the runs that carry a tag, and may stop them."""
+
+    listener: Listener
+    tag: str
+    stopped: Future[None] = field(default_factory=Future)
+
+    def stop(self) -> None:
+        """Ends the model calls of those runs."""
+        self.stopped.cancel()
+
+
+_watchers: list[Watcher] = []
+
+
+@contextmanager
+def watching(listener: Listener, tag: str = "") -> Iterator[Watcher]:
+    """Follows the runs with this tag, or with none, all of them. Those that outlast the block are stopped."""
+    _watchers.append(watcher := Watcher(listener, tag))
+    try:
+        yield watcher
+    finally:
+        _watchers.remove(watcher)
+        watcher.stop()
+
+
+def watchers_of(tags: Collection[str]) -> list[Watcher]:
+    return [watcher for watcher in _watchers.copy() if not watcher.tag or watcher.tag in tags]

@@ -1,11 +1,18 @@
 """A folder of Jinja templates that write plain text or Markdown."""
 
-import hashlib
+import posixpath
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+
+class _Environment(Environment):
+    def join_path(self, template: str, parent: str) -> str:
+        """A name that starts with a dot is a path from the including template's folder."""
+        folder = posixpath.dirname(parent) if template.startswith(".") else ""
+        return posixpath.normpath(posixpath.join(folder, template))
 
 
 class Templates:
@@ -17,14 +24,8 @@ class Templates:
         return self._environment.get_template(f"{name}.jinja").render(values).strip() + "\n"
 
     @cached_property
-    def digest(self) -> str:
-        """Changes when any template does."""
-        texts = (path.read_text("utf-8") for path in sorted(self._folder.glob("*.jinja")))
-        return hashlib.sha256("\0".join(texts).encode()).hexdigest()
-
-    @cached_property
     def _environment(self) -> Environment:
-        environment = Environment(
+        environment = _Environment(
             loader=FileSystemLoader(self._folder),
             undefined=StrictUndefined,
             trim_blocks=True,

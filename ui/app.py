@@ -28,7 +28,7 @@ from tieout.ui.work import crashed
 def create_app(desks: Desks, access: Access, conversations: Conversations, work: StrategyWork) -> ASGIApp:
     app: ASGIApp = Starlette(
         routes=[
-            *CreditPages(conversations, desks.credit, desks.dashboard).routes(),
+            *CreditPages(conversations, desks.credit_model, desks.dashboard).routes(),
             *CreditActions(conversations).routes(),
             *StrategyPages(desks.strategy, work, desks.dashboard).routes(),
             Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),

@@ -2,12 +2,12 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 from weakref import WeakValueDictionary
 
 from tieout.credit.chat.orchestrator import Orchestrator
 from tieout.credit.deals import saved_deals
-from tieout.credit.desk import CreditDesk
 from tieout.credit.uploads import Upload
 from tieout.errors import InputError, TieoutError
 from tieout.flows.chat import delete_deal, open_chat
@@ -79,22 +79,22 @@ class Conversation(Watched):
 
 
 class Conversations:
-    def __init__(self, desk: Callable[[], CreditDesk], threads: Threads) -> None:
-        self._desk, self._threads = desk, threads
+    def __init__(self, parameters: Mapping[str, Any], threads: Threads) -> None:
+        self._parameters, self._threads = parameters, threads
         # A turn under way holds on to its own, so memory is bounded and yet no deal is ever open twice.
         self._open: WeakValueDictionary[str, Conversation] = WeakValueDictionary()
         self._recent: deque[Conversation] = deque(maxlen=_KEPT_OPEN)
         self._lock = threading.Lock()
 
     def new(self) -> Conversation:
-        chat = open_chat(self._desk)
+        chat = open_chat(self._parameters)
         with self._lock:
             return self._keep(chat)
 
     def __getitem__(self, deal_id: str) -> Conversation:
         with self._lock:
             try:
-                return self._open.get(deal_id) or self._keep(open_chat(self._desk, deal_id))
+                return self._open.get(deal_id) or self._keep(open_chat(self._parameters, deal_id))
             except InputError as error:
                 saved = any(each.id == deal_id for each in saved_deals())
                 raise (UnreadableDealError if saved else NotFoundError)(error.problem, error.fix) from error

@@ -11,10 +11,10 @@ from starlette.routing import Route
 from tieout.credit import agenda
 from tieout.credit.context import Context
 from tieout.credit.deals import saved_deals
-from tieout.credit.desk import CreditDesk
 from tieout.credit.pages import PAGES
 from tieout.credit.papers import REWRITTEN, Paper, place_of
 from tieout.errors import TieoutError
+from tieout.models import ModelSettings
 from tieout.ui import viewer
 from tieout.ui.conversations import Conversations
 from tieout.ui.routing import NotFoundError, Visit, download, get
@@ -39,8 +39,10 @@ class Tab(NamedTuple):
 
 
 class CreditPages:
-    def __init__(self, conversations: Conversations, desk: Callable[[], CreditDesk], dashboard: str) -> None:
-        self._conversations, self._desk, self._dashboard = conversations, desk, dashboard
+    def __init__(
+        self, conversations: Conversations, model: Callable[[], ModelSettings], dashboard: str
+    ) -> None:
+        self._conversations, self._settings, self._dashboard = conversations, model, dashboard
 
     def routes(self) -> list[Route]:
         return [
@@ -124,7 +126,7 @@ class CreditPages:
     def _model(self) -> dict[str, object]:
         """A deal can be read and downloaded while the model's block cannot."""
         try:
-            return {"model": self._desk().model}
+            return {"model": self._settings()}
         except TieoutError as error:
             return {"model": None, "trouble": str(error)}
 

@@ -1,16 +1,14 @@
 """What a command hands to the app."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
 
-from tieout.credit.desk import CreditDesk
-from tieout.models import Budget, ModelSettings
-from tieout.options import Options, model_of
-from tieout.prompts import DEFAULT_PERSONAS
+from tieout.flows.run_settings import RunSettings, parameters_for
+from tieout.flows.server import server_faults
+from tieout.models import ModelSettings
+from tieout.options import Options
 from tieout.store import Store, open_store
-from tieout.strategy.desk import Desk, open_desk
-from tieout.strategy.personas import load_personas
 from tieout.watchlist import Entry
 
 
@@ -18,25 +16,32 @@ from tieout.watchlist import Entry
 class Strategy:
     out: Store
     model: ModelSettings
-    desk: Callable[[], Desk]
-    """Opened only for work: to read runs, the output need not be writable."""
-    entry: Callable[[str], Entry] = lambda ticker: Entry(ticker=ticker)
-    """A ticker with its own settings, if it has any."""
-
-    @classmethod
-    def of(cls, options: Options) -> Self:
-        budget = Budget(options.max_cost, options.token_budget)
-
-        def desk() -> Desk:
-            return replace(open_desk(options, load_personas(DEFAULT_PERSONAS)), budget=budget)
-
-        return cls(open_store(options.out), model_of(options), desk)
+    parameters: Mapping[str, Any]
+    entry: Callable[[str], Entry]
 
 
 @dataclass(frozen=True)
 class Desks:
-    credit: Callable[[], CreditDesk]
-    strategy: Callable[[], Strategy]
-    """Both are called for each page and each piece of work, so that an edit to a block counts."""
+    credit_parameters: Mapping[str, Any]
+    strategy_parameters: Mapping[str, Any]
+    """Those of every flow that the app starts for a desk."""
     dashboard: str
     """The address of Prefect's UI."""
+    entry: Callable[[str], Entry] = lambda ticker: Entry(ticker=ticker)
+    """A ticker with its own settings, if it has any."""
+
+    @classmethod
+    def of(cls, credit: Options, strategy: Options, dashboard: str) -> Self:
+        places = {"out": strategy.out, "cache": strategy.cache}
+        return cls(parameters_for("credit", credit), parameters_for("strategy", strategy) | places, dashboard)
+
+    @server_faults()
+    def credit_model(self) -> ModelSettings:
+        """Looked up for each page, so that an edit to a block counts. So is `strategy`."""
+        return RunSettings("credit", self.credit_parameters).model
+
+    @server_faults()
+    def strategy(self) -> Strategy:
+        settings = RunSettings("strategy", self.strategy_parameters)
+        out = open_store(settings.options.out, settings.s3)
+        return Strategy(out, settings.model, self.strategy_parameters, self.entry)

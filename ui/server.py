@@ -23,7 +23,7 @@ _SWITCH_SECONDS = 0.001
 def serving(desks: Desks, port: OpenPort) -> Iterator[None]:
     """Work that is still under way at the end is interrupted: Python would wait for its model calls."""
     threads = Threads()
-    conversations, work = Conversations(desks.credit, threads), StrategyWork(threads)
+    conversations, work = Conversations(desks.credit_parameters, threads), StrategyWork(threads)
     config = uvicorn.Config(
         create_app(desks, port.access, conversations, work),
         access_log=False,

@@ -103,12 +103,12 @@ class StrategyPages:
         briefs = {
             brief: parse_document(data, name) for brief in ("f1", "f2") for name, data in visit.files(brief)
         }
-        self._work.run(strategy.entry(ticker), day, briefs, strategy.desk())
+        self._work.run(strategy.entry(ticker), day, briefs, strategy.parameters)
         return go_to(f"/strategy/{ticker}/{day}")
 
     def _ask(self, visit: Visit) -> Response:
         _, run = self._stored(visit)
-        self._work.ask(run, visit["analyst"], checked_question(visit["text"]), self._strategy().desk())
+        self._work.ask(run, visit["analyst"], checked_question(visit["text"]), self._strategy().parameters)
         return go_to(f"/strategy/{run.ticker}/{run.as_of}/ask?{urlencode({'analyst': visit['analyst']})}")
 
     def _stored(self, visit: Visit) -> tuple[Day, Run]:

@@ -7,16 +7,13 @@ no call. A hosted model is asked about all. Its stand-in never keeps a move, and
 import json
 import random
 import re
-import tempfile
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from benchmarks.committee.example import example_by, next_day, with_headline
 from tests.model_server import Body, ModelServer, prompt_of
 from tieout.briefs import Briefs
-from tieout.models import Gateway, ModelSettings
+from tieout.models import Gateway, Model, ModelSettings
 from tieout.prompts import PROMPTS
-from tieout.store import Folder
 from tieout.strategy.analyst import Analyst, Assignment
 from tieout.strategy.dossier import Dossier, sources_of
 from tieout.strategy.draft import LEVELS
@@ -84,8 +81,8 @@ def _reopened(model: ModelSettings, briefs: Briefs) -> set[str]:
 
 def _changed(model: ModelSettings, briefs: Briefs) -> set[str]:
     earlier = example_by(model)
-    with Gateway(model) as gateway, tempfile.TemporaryDirectory() as cache:
-        assignment = Assignment(briefs, gateway, PROMPTS, Folder(Path(cache)), earlier=earlier)
+    with Gateway(model) as gateway:
+        assignment = Assignment(briefs, Model(gateway, PROMPTS), earlier=earlier)
         works = [Analyst(persona, assignment).work() for persona in earlier.papers.personas]
     changes = assignment.memory and changes_since(assignment.memory, seats_of(works))
     return {fate.move_id for fate in changes.with_outcome("new", "revised")} if changes else set()

@@ -22,9 +22,8 @@ from tieout.credit.papers import Paper
 from tieout.credit.prose import Prose
 from tieout.credit.search import Rulebook, read_guidelines
 from tieout.credit.search.words import stems
-from tieout.models import Gateway, ModelSettings
-from tieout.models.model import Model
-from tieout.prompts import CREDIT_PROMPTS
+from tieout.models import Gateway, Model, ModelSettings
+from tieout.prompts import PROMPTS
 from tieout.store import Folder
 
 CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus" / "credit"
@@ -79,7 +78,7 @@ def _cases() -> dict[str, list[Case]]:
 
 
 def _measured(cases: list[Case], gateway: Gateway, replies: Folder) -> str:
-    model, started, calls = Model(gateway, CREDIT_PROMPTS, replies), time.monotonic(), gateway.usage.calls
+    model, started, calls = Model(gateway, PROMPTS), time.monotonic(), gateway.usage.calls
     given = [(case, _answer(case, model)) for case in cases]
     known = [(case, answer) for case, answer in given if case.answerable]
     unknown = [case.is_right(answer) for case, answer in given if not case.answerable]

@@ -7,17 +7,14 @@ import argparse
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from typing import Any, NamedTuple, cast
 
 import yaml
 
 from tieout.credit.intents import Reading, detect
-from tieout.models import Gateway, ModelSettings
-from tieout.models.model import Model
-from tieout.prompts import CREDIT_PROMPTS
-from tieout.store import Folder
+from tieout.models import Gateway, Model, ModelSettings
+from tieout.prompts import PROMPTS
 
 SETS = sorted(Path(__file__).parent.glob("phrasings*.yaml"))
 HARMLESS = ("help", "hold", "query_agent", "show_communication")
@@ -62,15 +59,11 @@ def measure(path: Path, model: Model | None) -> tuple[str, list[str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", help="for wording in doubt; with none, the rules' best guess stands")
-    parser.add_argument("--cache", type=Path)
     arguments = parser.parse_args()
     with ExitStack() as stack:
         model = None
         if arguments.model:
-            cache = Folder(arguments.cache or Path(stack.enter_context(TemporaryDirectory())))
-            model = Model(
-                stack.enter_context(Gateway(ModelSettings(name=arguments.model))), CREDIT_PROMPTS, cache
-            )
+            model = Model(stack.enter_context(Gateway(ModelSettings(name=arguments.model))), PROMPTS)
         results = [measure(path, model) for path in SETS]
     print(
         "| set | messages | intent right | every field right | in doubt | wrong without doubt | and acted on |"

@@ -23,9 +23,8 @@ from tieout.credit.policy import check_deal, read_policy
 from tieout.credit.policy.reading import read_by_code
 from tieout.credit.policy.records import Compliance, Limit, Policy
 from tieout.documents import read_document
-from tieout.models import Gateway, ModelSettings
-from tieout.models.model import Model
-from tieout.prompts import CREDIT_PROMPTS
+from tieout.models import Gateway, Model, ModelSettings
+from tieout.prompts import PROMPTS
 from tieout.settings import default_cache
 from tieout.store import Folder
 
@@ -101,7 +100,7 @@ def main() -> None:
         print(*on_policies(), "", sep="\n")
     if arguments.only != "policies":
         with Gateway(ModelSettings(name=arguments.model)) as gateway:
-            print(*on_deals(Model(gateway, CREDIT_PROMPTS, Folder(arguments.cache))), sep="\n")
+            print(*on_deals(Model(gateway, PROMPTS)), sep="\n")
 
 
 if __name__ == "__main__":

@@ -21,9 +21,8 @@ from tieout.credit.deal.quantities import quantities
 from tieout.credit.deal.records import Analysis, Kind, Term
 from tieout.credit.papers import Paper
 from tieout.documents import read_document
-from tieout.models import Gateway, ModelSettings
-from tieout.models.model import Model
-from tieout.prompts import CREDIT_PROMPTS
+from tieout.models import Gateway, Model, ModelSettings
+from tieout.prompts import PROMPTS
 from tieout.settings import default_cache
 from tieout.store import Folder
 
@@ -105,7 +104,7 @@ def on_terms(analysis: Analysis, expected: dict[str, Any]) -> Iterator[tuple[str
 def row(path: Path, expected: Any, model: ModelSettings, cache: Folder) -> str:
     teaser = Paper(name=path.name, role="teaser", text=read_document(path))
     with Gateway(model) as gateway:
-        analysis = read_deal([teaser], Model(gateway, CREDIT_PROMPTS, cache), lambda step: None)
+        analysis = read_deal([teaser], Model(gateway, PROMPTS), lambda step: None)
     verdicts = list(
         on_terms(analysis, expected) if isinstance(expected, dict) else on_questions(analysis, expected)
     )

@@ -22,7 +22,7 @@ from tieout.credit.policy import check_deal
 from tieout.credit.policy.reading import read_by_code
 from tieout.credit.policy.records import Compliance, Policy
 from tieout.errors import InputError
-from tieout.models.model import Model, UnreadableReply
+from tieout.models import Model, UnfitReply
 
 CASES = Path(__file__).with_name("cases")
 COLUMNS = {
@@ -49,7 +49,7 @@ class NoModel:
     small = True
 
     def ask_text(self, prompt: str, read: Callable[[str], object], /, **_: object) -> object:
-        raise UnreadableReply("There is no model.", "")
+        raise UnfitReply("There is no model.", "")
 
 
 def on_terms(analysis: Analysis, expected: dict[str, Any]) -> Iterator[Outcome]:

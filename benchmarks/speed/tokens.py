@@ -15,7 +15,7 @@ from pydantic import SecretStr
 from benchmarks.folders import first_requests
 from benchmarks.speed.stand_in import replies
 from tieout.models import Gateway, ModelSettings
-from tieout.models.litellm_loader import count_openai_tokens, load_litellm
+from tieout.models.litellm_loader import load_litellm
 
 MODELS = ("openai/gpt-5.4-mini", "gemini/gemini-3.8-flash", "anthropic/claude-sonnet-5")
 
@@ -25,6 +25,10 @@ def prompts(folder: Path) -> list[str]:
     with Gateway(ModelSettings(name=MODELS[0], api_key=SecretStr("never sent"))) as gateway:
         requests = first_requests(folder, gateway).values()
     return [json.dumps(request.json_schema) + request.system + request.user for request in requests]
+
+
+def count_openai_tokens(text: str) -> int:
+    return len(load_litellm().encode(text=text))
 
 
 def row(folder: Path) -> str:

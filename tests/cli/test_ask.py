@@ -13,13 +13,13 @@ from tests.replies import RIGHT, WRONG
 from tests.strategy.dossiers import BRIEFS, DAY, PERSONAS, dossier_of, keep
 from tieout.cli import runtime
 from tieout.cli.main import main
+from tieout.flows.bus import prefect_bus
 from tieout.flows.history import BUS_FLOW, find_runs
 from tieout.flows.questions import debate
-from tieout.models import Gateway
-from tieout.options import resolve_options
+from tieout.flows.run_settings import RunSettings
+from tieout.flows.run_tools import open_model
 from tieout.store import Folder
 from tieout.strategy.committee.records import Committee, Pick, Rubric
-from tieout.strategy.desk import open_desk
 from tieout.strategy.questions import find_analyst
 
 
@@ -106,13 +106,14 @@ def test_an_answer_is_tied_out_and_paid_for_once(prefect_server, model, capsys):
 
 
 def test_a_debate_goes_over_the_bus_and_a_rerun_pays_nothing(prefect_server, dossier, model):
-    desk = open_desk(resolve_options(), PERSONAS)
+    settings = RunSettings("strategy", {})
+    cache = settings.strategy_desk().cache
 
     @flow(persist_result=False)
     def committee():
-        with Gateway(desk.model) as gateway:
+        with open_model(settings, cache, print) as llm:
             runs = (dossier, replace(dossier, run=dossier.run.model_copy(update={"id": "second"})))
-            return flow_run.id, [debate(each, desk, gateway, lambda event: None) for each in runs]
+            return flow_run.id, [debate(each, llm, prefect_bus(settings, cache, llm), print) for each in runs]
 
     parent, (first, again) = committee()
 

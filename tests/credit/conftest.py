@@ -8,10 +8,9 @@ import pytest
 from tests.model_server import ModelServer
 from tieout.credit.papers import Paper
 from tieout.documents import read_document
-from tieout.models import Gateway, ModelSettings
-from tieout.models.model import Model
-from tieout.prompts import CREDIT_PROMPTS
-from tieout.store import Folder, folder
+from tieout.models import Gateway, Model, ModelSettings
+from tieout.prompts import PROMPTS
+from tieout.store import folder
 
 
 @pytest.fixture
@@ -22,7 +21,7 @@ def model_for(tmp_path):
         def make(respond):
             server = stack.enter_context(ModelServer(respond))
             gateway = stack.enter_context(Gateway(ModelSettings(name="stand-in", api_base=server.url)))
-            return Model(gateway, CREDIT_PROMPTS, Folder(tmp_path / "cache")), server
+            return Model(gateway, PROMPTS), server
 
         yield make
 

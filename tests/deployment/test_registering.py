@@ -19,9 +19,9 @@ from tieout.blocks import ModelBlock, PersonasBlock, StorageBlock, saved_block
 from tieout.cli.main import main
 from tieout.errors import InputError
 from tieout.flows import strategy_moves
-from tieout.flows.deployed import deployed_desk
 from tieout.flows.digest import watchlist_digest
 from tieout.flows.history import DIGEST_FLOW, find_runs
+from tieout.flows.run_settings import RunSettings
 from tieout.flows.schedule import catch_up
 from tieout.strategy.personas import Persona
 
@@ -177,12 +177,12 @@ def test_a_setting_comes_from_the_parameter_then_the_block_then_the_environment(
     personas = PersonasBlock(personas=[Persona(name="Of the block", system_prompt="x")])
     blocks = ModelBlock(model="block", retries=2, api_base=None), StorageBlock(), personas
 
-    desk = deployed_desk({"model": "parameter"}, *blocks)
+    desk = RunSettings("strategy", {"model": "parameter", "blocks": True}, blocks).strategy_desk()
 
     assert (desk.model.name, desk.model.retries, desk.model.timeout) == ("parameter", 2, 1)
     assert (desk.personas[0].name, desk.out.url()) == ("Of the block", str(tmp_path / "home/artifacts"))
     with pytest.raises(InputError, match="relative path 'artifacts'"):
-        deployed_desk({"out": "artifacts"}, *blocks)
+        RunSettings("strategy", {"out": "artifacts", "blocks": True}, blocks)
 
 
 def test_prune_clears_old_cache_and_history_and_nothing_else(client, tmp_path):

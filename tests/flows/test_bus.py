@@ -1,16 +1,21 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
 import pytest
-from prefect import flow
 from prefect.client.orchestration import get_client
 from prefect.client.schemas.filters import ArtifactFilter
 
-from tieout.bus import Answer
-from tieout.errors import InputError, TieoutError
-from tieout.flows import bus_query
-from tieout.flows.bus import prefect_bus
-from tieout.models import ModelSettings
-from tieout.store import Folder
+from tests.credit.stand_in import respond
+from tests.model_server import Response
+from tieout.errors import InputError
+from tieout.flows import bus_query, credit_chat
+from tieout.flows.chat import delete_deal
 
-pytestmark = pytest.mark.usefixtures("prefect_server")
+pytestmark = pytest.mark.usefixtures("prefect_server", "encoder_weights")
+
+TEASER = Path(__file__).parents[2] / "examples/credit/teaser.md"
+QUESTION = "Ask ProcessAnalyst who the largest tenant is"
 
 
 def shown(message):
@@ -22,39 +27,45 @@ def shown(message):
         return run, artifact.data
 
 
-def test_each_query_is_a_subflow_with_an_artifact_however_long_its_document(tmp_path):
-    asked = []
+@pytest.fixture
+def asked(model):
+    """A conversation in which ProcessAnalyst has been asked one question."""
+    model.respond = respond
+    chat = credit_chat(model="stand-in", api_base=model.url)
+    chat.process_message("", {"teaser.md": TEASER.read_text("utf-8")})
+    chat.process_message(QUESTION)
+    return chat
 
-    def respond(query, context):
-        asked.append(query)
-        if query == "Why?":
-            raise TieoutError("The model is down.")
-        return Answer(text=f"It has {len(context['teaser_text'])} letters.", sources=("teaser.pdf, p. 2",))
 
-    bus = prefect_bus(Folder(tmp_path), ModelSettings(name="stand-in"))
-    bus.register_responder("ProcessAnalyst", respond)
-    context = {"teaser_text": "x" * 2_000_000}
+def test_a_query_is_a_subflow_with_an_artifact_and_a_repeat_is_cached_and_logged(asked, model):
+    paid = len(model.requests)
+    asked.process_message(QUESTION)
 
-    @flow
-    def turn():
-        with pytest.raises(TieoutError, match="is down"):
-            bus.query_all([("Writer", "ProcessAnalyst", query) for query in ("How long?", "Why?")], context)
-        bus.query("User", "ProcessAnalyst", "How long?", context)
-
-    turn()
-
-    (first, page), (failed, failure), (again, _) = map(
-        shown, sorted(bus.messages, key=lambda m: (m.cached, m.failed))
-    )
-    assert sorted(asked) == ["How long?", "Why?"]
-    assert [run.state_name for run in (first, failed, again)] == ["Completed", "Failed", "Cached"]
-    assert all(run.parent_task_run_id for run in (first, failed, again))
+    (first, page), (again, _) = map(shown, asked.state.messages)
+    assert [run.state_name for run in (first, again)] == ["Completed", "Cached"]
+    assert (len(model.requests), asked.state.usage.calls) == (paid, paid)
+    assert first.parent_task_run_id
     assert set(first.parameters) == {"from_agent", "to_agent", "query", "context_ref"}
-    assert first.name == "Writer → ProcessAnalyst"
-    assert all(part in page for part in ("How long?", "It has 2000000 letters.", "- teaser.pdf, p. 2"))
-    assert "The model is down." in failure
+    assert first.name == "User → ProcessAnalyst"
+    assert "Brevanta" in page
 
 
-def test_the_flow_alone_says_how_it_is_meant_to_be_run():
-    with pytest.raises(InputError, match="credit_chat"):
-        bus_query("User", "ProcessAnalyst", "How much?", "0" * 64)
+def test_a_query_runs_by_itself_from_its_parameters_until_its_deal_is_deleted(asked):
+    run, _ = shown(asked.state.messages[0])
+    assert bus_query(**run.parameters).text == asked.state.messages[0].response
+    with pytest.raises(InputError, match="no agent called 'Nobody'"):
+        bus_query(**run.parameters | {"to_agent": "Nobody"})
+
+    delete_deal(asked.id)
+    with pytest.raises(InputError, match="No context is stored"):
+        bus_query(**run.parameters)
+
+
+def test_cancelling_a_turn_ends_the_call_that_its_query_is_waiting_for(asked, model):
+    called = threading.Event()
+    model.respond = lambda body: called.set() or Response("{}", stall=600)
+    with ThreadPoolExecutor() as pool:
+        turn = pool.submit(asked.process_message, "Ask ProcessAnalyst who the sponsor is")
+        assert called.wait(300)
+        asked.cancel()
+        assert turn.result(300)["outcome"] == "cancelled"

@@ -56,10 +56,10 @@ def test_a_turn_is_a_run_that_retries_holds_the_log_and_goes_with_its_deal(model
 
 def test_under_tieout_up_an_edit_to_the_credit_block_counts_at_the_next_turn(model, monkeypatch):
     # Under a name of its own, since other tests share the server.
-    monkeypatch.setattr("tieout.flows.credit.CREDIT_BLOCK_NAME", name := f"credit-{uuid4().hex}")
+    monkeypatch.setattr("tieout.blocks.CREDIT_BLOCK_NAME", name := f"credit-{uuid4().hex}")
     desks = deployed_desks(None, "")
-    chat = open_chat(desks.credit)
-    assert desks.credit().model.embedded
+    chat = open_chat(desks.credit_parameters)
+    assert desks.credit_model().embedded
     try:
         ModelBlock(model="stand-in", api_base=model.url).save(name)
         assert (

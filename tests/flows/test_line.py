@@ -8,9 +8,10 @@ from prefect.client.base import PrefectHttpxSyncClient
 from prefect.client.orchestration import get_client
 from prefect.settings import PREFECT_CLIENT_MAX_RETRIES
 
+from tieout.events import watching
 from tieout.flows.history import STRATEGY_FLOW, find_runs
 from tieout.flows.line import one_line
-from tieout.flows.record_flow import RecordFlow, made
+from tieout.flows.record_flow import RecordFlow
 
 
 @pytest.fixture
@@ -101,10 +102,10 @@ def test_a_stored_run_whose_end_the_server_missed_is_returned_and_not_left_runni
 
     def work():
         away.set()
-        return made("the record", heard.append)
+        return "the record"
 
     intercept(refused_while_away)
-    with one_line():
+    with one_line(), watching(heard.append):
         assert RecordFlow(work, name=STRATEGY_FLOW)() == "the record"
         away.clear()
     assert "does not answer" in heard[0].text

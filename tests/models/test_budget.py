@@ -4,8 +4,8 @@ import pytest
 
 from tests.model_server import Response
 from tests.models.conftest import REQUEST
-from tieout.errors import InputError
 from tieout.models import Budget, BudgetExceeded, TransientModelError, Usage
+from tieout.models.ledger import find_budget, start_budget
 
 
 def tokens(count):
@@ -15,12 +15,6 @@ def tokens(count):
 def test_an_unknown_cost_stays_unknown_in_a_sum():
     assert (Usage(cost_usd=0.1) + Usage(cost_usd=0.2)).cost_usd == 0.3
     assert (Usage(cost_usd=0.1) + Usage(cost_usd=None)).cost_usd is None
-
-
-@pytest.mark.parametrize("cap", [-1, float("nan"), float("inf")])
-def test_a_cap_that_is_no_amount_is_bad_input(cap):
-    with pytest.raises(InputError, match="--max-cost"):
-        Budget(max_cost=cap)
 
 
 @pytest.mark.parametrize(("spent", "fits"), [(40, True), (41, False)])
@@ -36,15 +30,16 @@ def test_an_attempt_waits_for_open_reservations_and_then_knows(spent, fits):
 
 
 def test_an_inner_budget_is_bound_by_both_caps_and_holds_nothing_when_refused():
-    command = Budget(max_tokens=100)
-    first, second = Budget(max_tokens=70, within=command), Budget(max_tokens=70, within=command)
+    command = start_budget(None, 100)
+    first, second = (find_budget(start_budget(None, 70, within=command), 60) for _ in range(2))
     first.reserve(tokens(70))(tokens(60))
     with pytest.raises(BudgetExceeded, match="of 70"):
         first.reserve(tokens(11))
     with pytest.raises(BudgetExceeded, match="of 100"):
         second.reserve(tokens(41))
     second.reserve(tokens(40))(tokens(40))
-    assert (command.spent.tokens, second.spent.tokens) == (100, 40)
+    with pytest.raises(BudgetExceeded, match="100 of the budget of 100"):
+        find_budget(command, 60).reserve(tokens(1))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 from tests.model_server import ModelServer, Response
 from tests.models.conftest import REQUEST, asking
-from tieout.errors import InputError
+from tieout.errors import Cancelled, InputError
 from tieout.models import (
     Budget,
     ContextExceeded,
@@ -27,8 +27,8 @@ SCHEMA = {"type": "object", "properties": {"a": {"type": "string"}}}
 def test_naming_a_model_loads_nothing_heavy():
     script = (
         "import sys; from tieout.models import *\n"
-        "for model in Model(), Model(name='gpt-4o'): model.identity, model.label, model.provider\n"
-        "with Gateway(Model()) as gateway: gateway.usage, gateway.context_window\n"
+        "for model in ModelSettings(), ModelSettings(name='gpt-4o'): model.identity, model.label, model.provider\n"
+        "with Gateway(ModelSettings()) as gateway: gateway.usage, gateway.context_window\n"
         "print({'litellm', 'huggingface_hub', 'numpy', 'prefect'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
@@ -92,7 +92,7 @@ def test_a_model_that_cannot_work_is_bad_input(name, says, capfd, monkeypatch):
 
 
 def test_a_cost_cap_refuses_a_model_with_no_price(scripted):
-    gateway, server = scripted("fine", budget=Budget(within=Budget(max_cost=1)))
+    gateway, server = scripted("fine", budget=Budget(max_cost=1))
     with pytest.raises(InputError, match="--token-budget"):
         gateway.prepare()
     assert not server.requests
@@ -228,7 +228,7 @@ def test_ollamas_port_is_spoken_to_in_its_own_protocol():
 def test_a_closed_gateway_makes_no_call(scripted):
     gateway, server = scripted("fine")
     gateway.close()
-    with pytest.raises(ModelError, match="ended"):
+    with pytest.raises(Cancelled):
         gateway.complete(REQUEST)
     assert not server.requests
 
@@ -236,5 +236,5 @@ def test_a_closed_gateway_makes_no_call(scripted):
 def test_closing_ends_the_wait_for_a_reply():
     with ModelServer(lambda body: gateway.close() or Response("late", stall=60)) as server:
         gateway = Gateway(ModelSettings(name="mine", api_base=server.url))
-        with pytest.raises(ModelError, match="ended before mine answered"):
+        with pytest.raises(Cancelled):
             gateway.complete(REQUEST)

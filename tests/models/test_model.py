@@ -1,68 +1,96 @@
+import json
+
 import pytest
+from pydantic import BaseModel, Field
 
+from tests.model_server import Response, prompt_of
 from tieout.errors import InputError
-from tieout.models import ModelSettings, hint_for_provider_key
-from tieout.models.embedded.catalogue import DEFAULT
+from tieout.models import ContextExceeded, Model, Request, UnfitReply
+from tieout.models.schema import strict_schema
+from tieout.prompts import PROMPTS
 
 
-def test_no_name_means_the_embedded_model_under_its_true_name():
-    assert ModelSettings(name=" ") == ModelSettings()
-    assert (ModelSettings().embedded, ModelSettings().provider) == (True, "local")
-    assert ModelSettings().identity == ModelSettings(name=f"local/{DEFAULT}").identity
-    assert ModelSettings(name="local/granite").label == "ibm-granite/granite-3.3-2b-instruct"
-    assert ModelSettings().seconds > 10 * ModelSettings(name="gpt-4o").seconds
-    assert not ModelSettings(name="localai/phi").embedded
+class Part(BaseModel):
+    title: str = Field("", max_length=9)
+
+
+class Whole(BaseModel):
+    amount: int
+    first: Part = Field(description="The first.")
+    others: list[Part | None] = []
+
+
+FITTING = json.dumps({"amount": 5, "first": {"title": "a"}})
+
+
+def ask(gateway, **options):
+    return Model(gateway, PROMPTS).ask("ping", Whole, max_tokens=50, **options)
+
+
+def test_a_shape_is_sent_as_a_strict_schema_and_comes_back_as_a_record(scripted):
+    gateway, server = scripted(f"Here it is:\n```json\n{FITTING}\n```")
+    assert ask(gateway) == Whole(amount=5, first=Part(title="a"))
+    sent = server.requests[0]["response_format"]["json_schema"]
+    assert sent["strict"]
+    assert sent["schema"]["required"] == ["amount", "first", "others"]
+    assert sent["schema"]["properties"]["first"] == {"$ref": "#/$defs/Part"}
+    assert sent["schema"]["$defs"]["Part"] == {
+        "type": "object",
+        "properties": {"title": {"type": "string"}},
+        "required": ["title"],
+        "additionalProperties": False,
+    }
+
+
+def test_a_shape_with_free_keys_is_a_programming_error():
+    class Free(BaseModel):
+        inputs: dict[str, Part]
+
+    with pytest.raises(TypeError, match="list of objects"):
+        strict_schema(Free)
 
 
 @pytest.mark.parametrize(
-    ("settings", "provider"),
+    ("first", "told"),
     [
-        ({"name": "gpt-4o"}, "openai"),
-        ({"name": "claude-sonnet-4-5"}, "anthropic"),
-        ({"name": "groq/openai/gpt-oss-120b"}, "groq"),
-        ({"name": "mine", "api_base": "https://ana:pw@llm.example:8443/v1"}, "llm.example:8443"),
+        ("I cannot help with that.", "no JSON object"),
+        ('{"amount": 5, "first": {', "Expecting"),
+        ('{"amount": "five", "first": {}}', "amount: Input should be a valid integer"),
+        (Response(FITTING, finish_reason="length"), "cut off"),
     ],
 )
-def test_the_provider_is_whoever_serves_the_calls(settings, provider):
-    assert ModelSettings(**settings).provider == provider
+def test_a_reply_that_does_not_fit_is_sent_back_once_with_the_reason(scripted, first, told):
+    gateway, server = scripted(first, FITTING)
+    assert ask(gateway).amount == 5
+    assert told in prompt_of(server.requests[1])
 
 
-def test_identity_changes_with_what_shapes_a_reply_and_nothing_else(monkeypatch):
-    plain = ModelSettings(name="gpt-4o").identity
-    assert ModelSettings(name="gpt-4o", api_key="k", timeout=5, retries=0).identity == plain
-    for change in ({"temperature": 0}, {"context_window": 9}, {"api_base": "http://a.example"}):
-        assert ModelSettings(name="gpt-4o", **change).identity != plain
-    monkeypatch.setenv("OPENAI_BASE_URL", "http://b.example")
-    assert ModelSettings(name="gpt-4o").identity != plain
+def test_a_second_reply_that_fails_its_check_is_an_error(scripted):
+    def refuse(record):
+        raise ValueError("There is no such passage.")
+
+    gateway, server = scripted(FITTING)
+    with pytest.raises(UnfitReply):
+        ask(gateway, check=refuse)
+    assert ["no such passage" in prompt_of(body) for body in server.requests] == [False, True]
 
 
-def test_identity_follows_a_replaced_file(tmp_path):
-    file = tmp_path / "mine.gguf"
-    file.write_bytes(b"GGUF")
-    before = ModelSettings(name=f"local/{file}").identity
-    file.write_bytes(b"GGUF, but newer")
-    assert ModelSettings(name=f"local/{file}").identity != before
+def test_a_long_source_is_split_with_nothing_cut_or_left_out(scripted):
+    model = Model(scripted(context_window=1_000)[0], PROMPTS)
+    items = [f"Passage {number}. " * 20 for number in range(50)]
+    pieces = model.pieces(items, str, beside=400)
+    assert [item for piece in pieces for item in piece] == items
+    assert all(model.count_tokens("".join(piece)) <= 600 for piece in pieces)
+    with pytest.raises(InputError, match="no room"):
+        model.pieces(["word " * 700], str, beside=400)
 
 
-def test_no_view_of_a_model_holds_a_secret():
-    model = ModelSettings(
-        name="mine", api_key="SECRET", api_base="https://ana:SECRET@llm.example/v1?key=SECRET"
-    )
-    assert "SECRET" not in f"{model} {model!r} {model.identity} {model.model_dump_json()} {model.provider}"
-
-
-@pytest.mark.parametrize(
-    "base", ["localhost:8000", "ftp://a.example", "http://", "http://a:SECRET/b@c", "http://["]
-)
-def test_an_address_that_is_not_one_is_bad_input(base):
-    with pytest.raises(InputError, match="--api-base") as caught:
-        ModelSettings(name="mine", api_base=base)
-    assert "SECRET" not in str(caught.value)
-
-
-def test_a_provider_key_earns_a_hint_and_nothing_more(monkeypatch):
-    assert hint_for_provider_key() is None
-    monkeypatch.setenv("OPENAI_API_KEY", "SECRET")
-    assert "--model openai/" in hint_for_provider_key()
-    assert "SECRET" not in hint_for_provider_key()
-    assert ModelSettings().embedded
+@pytest.mark.parametrize(("read", "whole"), [(2_050, False), (4_096, False), (5_800, True), (9_000, True)])
+def test_a_reply_to_a_prompt_that_the_server_cut_short_is_refused(scripted, read, whole):
+    request = Request(system="", user="Revenue rose to 840 million in the year. " * 600, max_tokens=50)
+    gateway, _ = scripted(Response("fine", usage=(read, 1)))
+    if whole:
+        assert gateway.complete(request).text == "fine"
+    else:
+        with pytest.raises(ContextExceeded, match=f"read only {read:,} tokens"):
+            gateway.complete(request)

@@ -200,9 +200,9 @@ def todays_count():
 
 def reserve(tokens, cap):
     from tieout.models import Usage
-    from tieout.models.daily import DailyCap
+    from tieout.models.ledger import SharedCap
 
-    DailyCap(Folder(Path("home/cache").absolute()), None, cap, 1).reserve(Usage(input_tokens=tokens))
+    SharedCap(Folder(Path("home/cache").absolute()), None, cap, 1).reserve(Usage(input_tokens=tokens))
 
 
 def test_what_was_spent_today_still_counts():

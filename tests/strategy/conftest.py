@@ -5,9 +5,8 @@ import pytest
 from tests.model_server import ModelServer
 from tests.replies import F1, F2, sound
 from tieout.briefs import Briefs
-from tieout.models import Gateway, ModelSettings
+from tieout.models import Gateway, Model, ModelSettings
 from tieout.prompts import PROMPTS
-from tieout.store import Folder
 from tieout.strategy.analyst import Analyst, Assignment
 from tieout.strategy.personas import Persona
 
@@ -22,11 +21,9 @@ def model():
 
 
 @pytest.fixture
-def analyst(model, tmp_path):
-    """A new analyst each time, as in a new run, over one cache."""
-
-    def hire(persona=PERSONA, briefs=BRIEFS, prompts=PROMPTS, fresh=False, **settings):
+def analyst(model):
+    def hire(persona=PERSONA, briefs=BRIEFS, **settings):
         gateway = Gateway(ModelSettings(**{"name": "stand-in", "api_base": model.url} | settings))
-        return Analyst(persona, Assignment(briefs, gateway, prompts, Folder(tmp_path / "cache"), fresh))
+        return Analyst(persona, Assignment(briefs, Model(gateway, PROMPTS)))
 
     return hire

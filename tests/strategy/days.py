@@ -6,11 +6,11 @@ from pathlib import Path
 
 from tests.replies import LEVELS, NAMES, levels_asked, persona_in
 from tieout.briefs import Briefs
-from tieout.models import Gateway, ModelError
+from tieout.models import Gateway, Model, ModelError
 from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
 from tieout.strategy.analyst import Analyst, Assignment
 from tieout.strategy.archive import Day
-from tieout.strategy.memory.earlier import latest_before
+from tieout.strategy.memory.earlier import latest_before, started_afresh
 from tieout.strategy.personas import load_personas
 from tieout.strategy.reduce import bind, draw_up
 
@@ -67,13 +67,14 @@ def scripted(f1=F1, f2=F2, suffix=""):
     return respond
 
 
-def run_day(out, cache, model, day, f1=F1, f2=F2, personas=PERSONAS, fresh=False):
+def run_day(out, model, day, f1=F1, f2=F2, personas=PERSONAS, fresh=False):
     """The stored run of that day of March, and its page."""
     as_of = date(2026, 3, day)
     earlier, warnings = latest_before(out, "AAPL", as_of)
     briefs = Briefs(ticker="AAPL", company="Apple Inc.", as_of=as_of, f1=f1, f2=f2, warnings=warnings)
+    fresh = fresh or started_afresh(Day(out, "AAPL", as_of))
     with Gateway(model) as gateway:
-        assignment = Assignment(briefs, gateway, PROMPTS, cache, fresh, personas, earlier)
+        assignment = Assignment(briefs, Model(gateway, PROMPTS), fresh, personas, earlier)
         works = [_work(Analyst(persona, assignment)) for persona in personas]
         run, files = bind(draw_up(works, briefs, model, gateway.usage, assignment.memory), works)
     Day(out, "AAPL", as_of).add(run, files)

@@ -12,7 +12,7 @@ from tests.model_server import ModelServer, Response, in_turn, prompt_of
 from tests.replies import LEVELS, NAMES, levels_asked, persona_in
 from tests.strategy.days import F1, F2, PERSONAS, a_move, fact, run_day, scripted
 from tieout.briefs import Briefs
-from tieout.models import ModelSettings, Reply, Usage
+from tieout.models import Model, ModelError, ModelSettings, Reply, Usage
 from tieout.prompts import PROMPTS
 from tieout.store import Folder
 from tieout.strategy.analyst import Analyst, Assignment
@@ -34,7 +34,7 @@ def first_day(tmp_path_factory):
     folder = tmp_path_factory.mktemp("first")
     with ModelServer(scripted()) as server:
         model = ModelSettings(name="stand-in", api_base=server.url)
-        run, page = run_day(Folder(folder / "out"), Folder(folder / "cache"), model, 2)
+        run, page = run_day(Folder(folder / "out"), model, 2)
         yield SimpleNamespace(server=server, model=model, out=folder / "out", run=run, page=page)
 
 
@@ -47,9 +47,9 @@ def server(first_day):
 
 @pytest.fixture
 def next_day(first_day, server, tmp_path):
-    """Over a copy of the first day's files, and an empty cache."""
+    """Over a copy of the first day's files."""
     out = Folder(shutil.copytree(first_day.out, tmp_path / "out"))
-    return partial(run_day, out, Folder(tmp_path / "cache"), first_day.model)
+    return partial(run_day, out, first_day.model)
 
 
 def fates(run, *outcomes):
@@ -111,19 +111,19 @@ def test_an_analyst_replaces_a_move_by_citing_the_news_and_its_reason_is_tied_ou
     assert new.why.startswith("The court has ruled (F2: News), and revenue was $49.0 billion [unverified]")
     assert "in place of the dropped “Repay term debt”" in page
     assert next_day(3, f2=with_news(RULING), personas=CONSERVATIVE)[0].committee == run.committee
-    assert len(server.requests) == 1
+    assert server.requests[1] == server.requests[0], "a rerun finds its reply in the cache"
 
 
 def test_a_kept_move_whose_figures_no_longer_hold_is_sent_back_and_then_marked(next_day, server):
     server.respond = in_turn(deciding())
     run, page = next_day(3, f1=COLLAPSE, personas=CONTRARIAN)
-    assert [levels_asked(body) for body in server.requests] == [LEVELS, ["low"]]
+    assert [levels_asked(body) for body in server.requests[:2]] == [LEVELS, ["low"]]
     assert [move.status for move in run.move_suggestions] == ["needs_review", "ok", "ok"]
     assert "$44.6 billion [unverified]" in run.move_suggestions[0].content
     assert "What no longer ties out: 13% [unverified], $44.6 billion [unverified]." in page
 
     again, _ = next_day(4, f1=COLLAPSE, personas=CONTRARIAN)
-    assert (again.move_suggestions[0].status, len(server.requests)) == ("needs_review", 2)
+    assert (again.move_suggestions[0].status, len(server.requests)) == ("needs_review", 3)
 
 
 def test_a_kept_move_whose_evidence_is_gone_says_so(next_day, server):
@@ -181,7 +181,7 @@ def test_a_later_day_is_not_remembered(next_day):
 def test_another_model_is_shown_the_moves_and_may_change_them(first_day, next_day, server, tmp_path):
     server.respond = scripted(suffix=" now")
     other = first_day.model.model_copy(update={"name": "another"})
-    run, _ = run_day(*next_day.args[:2], other, 3, personas=CONSERVATIVE)
+    run, _ = run_day(*next_day.args[:1], other, 3, personas=CONSERVATIVE)
     assert "Repay term debt" in prompt_of(server.requests[0])
     assert list(fates(run, "revised")) == ["m1", "m2", "m3"]
 
@@ -193,7 +193,7 @@ class SmallModel:
 
     def __init__(self, model, reply):
         self.model, self.reply, self.requests = (
-            SimpleNamespace(embedded=True, identity=model.identity),
+            SimpleNamespace(embedded=True, label="small", identity=model.identity),
             reply,
             [],
         )
@@ -209,8 +209,8 @@ class SmallModel:
 def small_analysts(first_day, tmp_path, gateway, f1=F1, f2=F2):
     briefs = Briefs(ticker="AAPL", company="Apple Inc.", as_of=date(2026, 3, 3), f1=f1, f2=f2)
     earlier, _ = latest_before(Folder(first_day.out), "AAPL", briefs.as_of)
-    assignment = Assignment(briefs, gateway, PROMPTS, Folder(tmp_path), False, PERSONAS, earlier)
-    return [analyst for persona in PERSONAS if (analyst := Analyst(persona, assignment)).needs_model]
+    assignment = Assignment(briefs, Model(gateway, PROMPTS), False, PERSONAS, earlier)
+    return [analyst for persona in PERSONAS if (analyst := Analyst(persona, assignment)).missing]
 
 
 def test_a_small_model_is_asked_only_about_moves_that_the_news_bears_on(first_day, tmp_path):
@@ -228,6 +228,7 @@ def test_a_small_model_is_asked_only_about_moves_that_the_news_bears_on(first_da
 
 def test_a_small_model_cannot_keep_a_move_whose_figures_no_longer_hold(first_day, tmp_path):
     gateway = SmallModel(first_day.model, "")
-    small_analysts(first_day, tmp_path, gateway, f1=COLLAPSE)[-1].work()
+    with pytest.raises(ModelError):
+        small_analysts(first_day, tmp_path, gateway, f1=COLLAPSE)[-1].work()
     assert "keep, because" not in gateway.requests[0].grammar
     assert "$44.6 billion" not in gateway.requests[0].user

@@ -8,11 +8,10 @@ from tests.conftest import SMALL
 from tests.replies import F1, F2
 from tests.strategy.conftest import BRIEFS, PERSONA
 from tieout.evidence import Sources, split_passages
-from tieout.models import Gateway, ModelSettings
+from tieout.flows.strategy import _forecast
+from tieout.models import Gateway, Model, ModelSettings
 from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
-from tieout.store import Folder
 from tieout.strategy import reply_guided
-from tieout.strategy.analyst import Assignment, brief_analysts
 from tieout.strategy.focus import Focus, Topic
 from tieout.strategy.personas import Persona, load_personas
 from tieout.strategy.prompting import Prompter, first_words
@@ -104,7 +103,7 @@ def test_even_the_smallest_real_model_writes_a_whole_move_under_the_grammar(
     monkeypatch.setenv("TIEOUT_ENGINE_DIR", str(tmp_path / "engine"))
     monkeypatch.setenv("TIEOUT_THREADS", "1")
     with Gateway(ModelSettings(name=SMALL)) as gateway:
-        question = Prompter(BRIEFS, SOURCES, gateway, PROMPTS).propose(PERSONA, ["medium"])
+        question = Prompter(BRIEFS, SOURCES, Model(gateway, PROMPTS)).propose(PERSONA, ["medium"])
         draft = question.read(gateway.complete(question.request))["medium"]
     assert len(draft.paragraphs) == 3
     assert draft.paragraphs[1].startswith("KSTL should ")
@@ -142,13 +141,7 @@ def test_levers_go_only_with_a_fact_on_their_theme():
 
 def test_a_providers_key_earns_a_hint_beside_the_forecast(monkeypatch, tmp_path):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-secret-value")
-    monkeypatch.setattr(Prompter, "prepare", lambda self: None)
-    told = []
-    brief_analysts(
-        [PERSONA],
-        Assignment(BRIEFS, Gateway(ModelSettings(name="local")), PROMPTS, Folder(tmp_path)),
-        told.append,
-    )
-    assert "minutes" in told[0].text
-    assert "OPENAI_API_KEY is set: add --model" in told[0].text
-    assert "secret" not in told[0].text
+    told = _forecast(1).text
+    assert "minutes" in told
+    assert "OPENAI_API_KEY is set: add --model" in told
+    assert "secret" not in told

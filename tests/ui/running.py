@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tieout.credit.desk import CreditDesk
 from tieout.options import Options
 from tieout.ui.access import Access
-from tieout.ui.desks import Desks, Strategy
+from tieout.ui.desks import Desks
 from tieout.ui.server import serving
 
 DASHBOARD = "http://127.0.0.1:4200/v2"
@@ -17,6 +16,5 @@ ANY_PORT = Access(port=0)
 @contextmanager
 def running_app(model_url: str, out: Path, access: Access = ANY_PORT) -> Iterator[str]:
     options = Options(model="stand-in", api_base=model_url, retries=0, out=str(out))
-    credit, strategy = CreditDesk.of(options), Strategy.of(options)
-    with access.open() as door, serving(Desks(lambda: credit, lambda: strategy, DASHBOARD), door):
+    with access.open() as door, serving(Desks.of(options, options, DASHBOARD), door):
         yield door.url

@@ -1,6 +1,6 @@
 """The bus on which agents ask one another, and its log.
 
-Imports only the errors, records and the store: no model and no Prefect.
+Imports only the errors and records: no model and no Prefect.
 """
 
 from tieout.bus.agent_bus import AgentBus, Delivery, Question, Responder, Runner

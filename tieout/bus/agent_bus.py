@@ -1,17 +1,12 @@
 """Routes a question to the agent that it is for, and logs what came back."""
 
-import hashlib
-import json
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 from threading import Lock
 from typing import Any, NamedTuple
-
-from pydantic_core import to_jsonable_python
 
 from tieout.bus.messages import AgentMessage, Answer, format_log
 from tieout.errors import InputError, TieoutError
@@ -20,7 +15,8 @@ Responder = Callable[[str, Mapping[str, Any]], str | Answer]
 
 MOST_AT_ONCE = 8
 
-# The agents that are waiting for the query under way, the outermost first.
+# The agents that are waiting for the query under way, the outermost first. A responder asks through the bus itself,
+# and so has no argument in which to pass them on.
 _waiting: ContextVar[tuple[tuple["AgentBus", str], ...]] = ContextVar("waiting", default=())
 
 
@@ -39,12 +35,6 @@ class Delivery:
     responder: Responder
     cached: bool = False
     run_id: str | None = None
-
-    @cached_property
-    def reference(self) -> str:
-        """Stands for the context, whatever its size."""
-        plain = to_jsonable_python(dict(self.context), fallback=repr, bytes_mode="base64")
-        return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()
 
     def answer(self) -> Answer:
         reply: object = self.responder(self.question.query, self.context)

@@ -19,7 +19,7 @@ class Answer(Record):
     sources: tuple[str, ...] = ()
     """One line of plain text for each passage that it rests on."""
     data: JsonValue = None
-    """For the asker alone. It is cached with the answer."""
+    """For the asker alone."""
 
 
 class AgentMessage(Record):

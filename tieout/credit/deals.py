@@ -49,6 +49,11 @@ class DealFolder:
         if not deal_id:
             self._last = None, Context(id=self.id, created=datetime.now().astimezone())
 
+    @property
+    def tag(self) -> str:
+        """Marks the deal's runs."""
+        return f"deal-{self.id}"
+
     def load(self) -> Context:
         """As it is saved now. It is read only if another process has changed it."""
         last, stamp = self._last, self._stamp()

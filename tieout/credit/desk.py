@@ -1,27 +1,13 @@
 """The credit desk's own settings. A model that was chosen for public data never receives a deal."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
-from tieout.events import Listener
-from tieout.models import Budget, ModelSettings
-from tieout.options import Options, model_of, resolve_options
+from tieout.models import ModelSettings
+from tieout.options import Options, resolve_options
 from tieout.settings import home, setting
 from tieout.store import Folder, Store
 
 _OF_THE_MODEL = ("api_base", "api_key", "context_window")
-
-
-@dataclass(frozen=True)
-class CreditDesk:
-    model: ModelSettings
-    budget: Budget
-    fresh: bool = False
-    listener: Listener | None = None
-
-    @classmethod
-    def of(cls, options: Options) -> "CreditDesk":
-        return cls(model_of(options), Budget(options.max_cost, options.token_budget), options.fresh)
 
 
 def credit_options(*places: Mapping[str, object]) -> Options:

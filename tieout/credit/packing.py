@@ -2,7 +2,9 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,7 +12,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from tieout.credit import agenda, revisions
 from tieout.credit.context import Context
 from tieout.credit.deal import entry_for, require_teaser
-from tieout.credit.desk import CreditDesk
 from tieout.credit.pack_folder import PackFolder
 from tieout.credit.papers import Paper, Role
 from tieout.credit.search import read_guidelines
@@ -39,7 +40,6 @@ class Bundle(NamedTuple):
 
 class Job(NamedTuple):
     deal: Context
-    desk: CreditDesk
     out: Store
     folder: PackFolder
     cache: Store
@@ -47,10 +47,14 @@ class Job(NamedTuple):
 
 def open_job(bundle: Bundle, options: Options, s3: "S3Client | None" = None) -> Job:
     """Reads every file. All that is wrong with the input is found here, before any model call."""
-    desk, deal = CreditDesk.of(options), _read(bundle, s3)
+    deal = _read(bundle, s3)
     cache = f"{str(options.cache or default_cache()).rstrip('/')}/credit/{deal.id}"
     out = writable_store(options.out, s3)
-    return Job(deal, desk, out, PackFolder(deal, out), writable_store(cache, s3))
+    if not is_s3(cache):
+        # The replies quote the deal, and the cache may be anywhere.
+        with suppress(OSError):
+            Path(cache).expanduser().mkdir(mode=0o700, parents=True)
+    return Job(deal, out, PackFolder(deal, out), writable_store(cache, s3))
 
 
 def work_through(
@@ -101,6 +105,8 @@ def _papers(
     yield from (_paper(place, role, read_location(place, s3)) for place in filter(is_s3, places))
 
 
+# The command reads the files to refuse a bad one early, and then its flow reads them. A scan takes minutes.
+@lru_cache(maxsize=16)
 def _paper(place: str, role: Role, data: bytes) -> Paper:
     return Paper(name=name_of(place), role=role, **parse_with_cautions(data, place)._asdict())
 

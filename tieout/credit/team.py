@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from tieout.bus import AgentBus, AgentMessage
 from tieout.credit import revisions
 from tieout.credit.agenda import Step
-from tieout.credit.agents import COMPLIANCE_ADVISOR, PROCESS_ANALYST, WRITER, query_context, register_agents
+from tieout.credit.agents import COMPLIANCE_ADVISOR, PROCESS_ANALYST, WRITER, QueryContext, responders
 from tieout.credit.context import Context
 from tieout.credit.deal import discover_requirements, read_deal, refill, with_entries
 from tieout.credit.desk import policy_shelf
@@ -16,19 +16,21 @@ from tieout.credit.writing.drafts import draft_section
 from tieout.credit.writing.edits import edit_draft
 from tieout.credit.writing.records import Section
 from tieout.credit.writing.structure import outline
-from tieout.models.model import Model
+from tieout.models import Model
 
 
 class Team:
     def __init__(self, context: Context, model: Model, bus: AgentBus, think: Callable[[str], None]) -> None:
         """`context` gives the governance: the frameworks of its papers enter each agent's instructions."""
-        self._model = model.told(governance=find_governance(context.papers).instructions(model.prompts))
+        self._governance = find_governance(context.papers).instructions(model.prompts)
+        self._model = model.told(governance=self._governance)
         self._bus = bus
         self._think = think
-        register_agents(bus, self._model_of, self._tell)
+        for agent, responder in responders(model, self._tell).items():
+            bus.register_responder(agent, responder)
 
     def take(self, step: Step, context: Context, instruction: str = "") -> Context:
-        model = self._model.gateway.model
+        model = self._model.settings
         models = tuple(dict.fromkeys((*context.models, model.label)))
         context = context.model_copy(
             update={"models": models, "small_model": context.small_model or model.embedded}
@@ -47,7 +49,7 @@ class Team:
         for agent, question in questions:
             self._think(f"💬 {asker} → {agent}: {question}")
         queries = [(asker, agent, question) for agent, question in questions]
-        return self._bus.query_all(queries, query_context(context, self._model))
+        return self._bus.query_all(queries, dict(QueryContext.of(context, self._governance)))
 
     def _analyse(self, context: Context) -> Context:
         files = having(context.facts, "teaser", "deal")

@@ -1,10 +1,18 @@
-"""The gateway that makes every model call, its budgets, and the embedded model.
+"""The typed model call, the gateway under it, budgets, and the embedded model.
 May import errors, records and settings. LiteLLM loads only when a gateway is prepared."""
 
 from tieout.models.budget import Budget, Limit
-from tieout.models.errors import BudgetExceeded, ContextExceeded, ModelError, RateLimited, TransientModelError
+from tieout.models.errors import (
+    BudgetExceeded,
+    ContextExceeded,
+    ModelError,
+    RateLimited,
+    TransientModelError,
+    UnfitReply,
+)
 from tieout.models.exchange import Reply, Request, Usage
 from tieout.models.gateway import Gateway
+from tieout.models.model import Model
 from tieout.models.providers import hint_for_provider_key
 from tieout.models.settings import ModelSettings
 
@@ -14,12 +22,14 @@ __all__ = [
     "ContextExceeded",
     "Gateway",
     "Limit",
+    "Model",
     "ModelError",
     "ModelSettings",
     "RateLimited",
     "Reply",
     "Request",
     "TransientModelError",
+    "UnfitReply",
     "Usage",
     "hint_for_provider_key",
 ]

@@ -39,6 +39,9 @@ class Backend(Protocol):
     def adapt(self, call: Call, fault: Fault) -> bool:
         """Leave out from now on what the endpoint has just rejected. False if that was not the fault."""
 
+    def require_read_whole(self, request: Request, tokens_read: int) -> None:
+        """Raise ContextExceeded if the server's own count shows that it cut the prompt short."""
+
     def make_room_to_think(self, call: Call) -> None:
         """The model was cut off, having spent tokens on reasoning."""
 

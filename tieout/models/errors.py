@@ -8,7 +8,7 @@ class ModelError(TieoutError):
 
 
 class TransientModelError(ModelError):
-    """A time-out, a rate limit, a server fault, a dropped connection or an unreadable reply."""
+    """A time-out, a rate limit, a server fault, a dropped connection or an empty reply."""
 
     def __init__(self, problem: str, fix: str = "", retry_after: float | None = None) -> None:
         super().__init__(problem, fix)
@@ -25,3 +25,11 @@ class BudgetExceeded(ModelError):  # noqa: N818
 
 class ContextExceeded(ModelError):  # noqa: N818
     """The prompt does not fit the model's context window."""
+
+
+class UnfitReply(ModelError):  # noqa: N818
+    """The model answered, but not with what was asked for, even when it was told so."""
+
+    def __init__(self, problem: str, text: str) -> None:
+        super().__init__(problem, "Try again, or name another model.")
+        self.text = text

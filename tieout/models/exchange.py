@@ -48,3 +48,13 @@ class Reply(Record):
     usage: Usage = Usage()
     cached_tokens: int = 0
     """The part of the prompt that the model did not have to read again."""
+
+
+def note_usage(error: BaseException, usage: Usage) -> None:
+    """Records on an error what was spent before it, since no result will."""
+    vars(error)["usage"] = usage
+
+
+def usage_before(error: BaseException) -> Usage:
+    usage: Usage = vars(error).get("usage", Usage())
+    return usage

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, Self
 
-from tieout.errors import InputError
+from tieout.errors import Cancelled, InputError
 from tieout.models.backend import Backend, Call
 from tieout.models.budget import Budget, Limit
 from tieout.models.embedded.catalogue import CONTEXT
@@ -26,7 +26,7 @@ class Gateway:
         self._budget = budget or Budget()
         self._notify = notify or (lambda line: None)
         self._backend: Backend | None = None
-        self._closed = False
+        self._closed = threading.Event()
         self._usage = Usage()
         self._preparing = threading.Lock()
         self._counting = threading.Lock()
@@ -42,6 +42,11 @@ class Gateway:
         stated = self.model.context_window or (CONTEXT if self.model.embedded else None)
         return stated or self._prepared().context_window
 
+    def add_usage(self, usage: Usage) -> None:
+        """Counts calls as this gateway's, such as those that another made on its behalf."""
+        with self._counting:
+            self._usage += usage
+
     def prepare(self) -> None:
         """Load LiteLLM, fetch any weights, and raise InputError for what can be told without a call."""
         self._prepared()
@@ -55,18 +60,35 @@ class Gateway:
             update={"system": _encodable(request.system), "user": _encodable(request.user)}
         )
         while True:
-            with backend.open(request) as call:
-                outcome = self._attempt(backend, call)
+            try:
+                with backend.open(request) as call:
+                    outcome = self._attempt(backend, call)
+            except ModelError:
+                self.require_open()
+                raise
             if not isinstance(outcome, Fault):
-                return self._reply(backend, call, *outcome)
-            if self._closed:
-                raise ModelError("The run ended before the model answered.")
+                answer, usage, cached = outcome
+                backend.require_read_whole(request, usage.input_tokens + cached)
+                return self._reply(backend, call, answer, usage, cached)
+            self.require_open()
             if not backend.adapt(call, outcome):
                 raise explain(outcome, self.model, backend.key_variable)
 
+    @property
+    def closed(self) -> bool:
+        return self._closed.is_set()
+
+    def require_open(self) -> None:
+        if self.closed:
+            raise Cancelled from None
+
+    def pause(self, seconds: float) -> None:
+        """Waits between attempts, but no longer than until it is closed."""
+        self._closed.wait(seconds)
+
     def close(self) -> None:
-        """Let go of the embedded engine. Calls that are still queued or under way fail."""
-        self._closed = True
+        """Let go of the embedded engine. Calls that are still queued or under way raise `Cancelled`."""
+        self._closed.set()
         if self._backend:
             self._backend.close()
 
@@ -78,11 +100,11 @@ class Gateway:
 
     def _prepared(self) -> Backend:
         with self._preparing:
-            if self._backend is None and not self._closed:
+            if self._backend is None and not self.closed:
                 self._backend = self._connect()
-        if self._backend is None or self._closed:
+        if self._backend is None or self.closed:
             self.close()
-            raise ModelError("The run ended before the model was asked.")
+            raise Cancelled
         return self._backend
 
     def _connect(self) -> Backend:
@@ -115,8 +137,7 @@ class Gateway:
             charged = charged if fault.may_be_billed else recorded
             return fault
         finally:
-            with self._counting:
-                self._usage += recorded
+            self.add_usage(recorded)
             settle(charged)
 
     def _reply(self, backend: Backend, call: Call, answer: Answer, usage: Usage, cached: int) -> Reply:

@@ -10,13 +10,14 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from tieout.models.backend import Call, messages, room_to_answer
-from tieout.models.errors import ModelError
+from tieout.models.errors import ContextExceeded, ModelError
 from tieout.models.exchange import Request
 from tieout.models.faults import Fault
-from tieout.models.litellm_loader import complete_once, count_openai_tokens, estimate_tokens, load_litellm
+from tieout.models.litellm_loader import complete_once, load_litellm
 from tieout.models.redaction import Redactor
 from tieout.models.route import find_route
 from tieout.models.settings import ModelSettings
+from tieout.models.tokens import estimate_tokens, was_truncated
 from tieout.models.traits import look_up
 
 _WINDOW_IF_UNKNOWN = 32_768
@@ -48,8 +49,7 @@ class Hosted:
         self.key_variable = self._route.key_variable
 
     def count_tokens(self, text: str) -> int:
-        by_openai = (self._traits.priced_as or {}).get("custom_llm_provider") in ("openai", "azure")
-        return count_openai_tokens(text) if by_openai else estimate_tokens(text)
+        return estimate_tokens(text)
 
     def price(self, input_tokens: int, output_tokens: int, reported: Any = None) -> float | None:
         return self._traits.price(input_tokens, output_tokens, reported)
@@ -57,11 +57,14 @@ class Hosted:
     @contextmanager
     def open(self, request: Request) -> Iterator[Call]:
         optional = self._optional(request)
-        schema = json.dumps(request.json_schema) if "response_format" in optional else ""
+        schema = json.dumps(request.json_schema) if request.json_schema else ""
         input_tokens = self.count_tokens(request.system + request.user + schema) + _FRAMING_TOKENS
+        user = request.user
+        if schema and "response_format" not in optional:
+            user += f"\nJSON schema of the reply: {schema}\n"
         max_tokens = self._allowance(request, input_tokens)
         limit = "max_completion_tokens" if "max_tokens" in self._rejected else "max_tokens"
-        chat = [message for message in messages(request.system, request.user) if message["content"]]
+        chat = [message for message in messages(request.system, user) if message["content"]]
         arguments = {**self._route.arguments, **optional, limit: max_tokens, "messages": chat}
         if self._route.provider == "ollama_chat":
             arguments["num_ctx"] = self.context_window
@@ -81,6 +84,18 @@ class Hosted:
                     return True
         return False
 
+    def require_read_whole(self, request: Request, tokens_read: int) -> None:
+        # Ollama's own API is told the window, and may leave what it had cached out of its count.
+        if self._route.provider != "ollama_chat" and was_truncated(
+            request.system + request.user, tokens_read
+        ):
+            raise ContextExceeded(
+                f"The server of {self._model.label} read only {tokens_read:,} tokens of a prompt of about "
+                f"{self.count_tokens(request.system + request.user):,}, so its reply is not used.",
+                "Raise the server's context length, or set TIEOUT_CONTEXT_WINDOW to it. "
+                "For Ollama, name the model as ollama_chat/NAME.",
+            )
+
     def make_room_to_think(self, call: Call) -> None:
         self._thinking = max(self._thinking, call.max_tokens + _ROOM_TO_THINK)
 
@@ -99,7 +114,7 @@ class Hosted:
         if self._model.temperature is not None:
             wanted["temperature"] = self._model.temperature
         if request.json_schema and self._traits.takes_schema:
-            schema = {"name": "reply", "schema": request.json_schema}
+            schema = {"name": "reply", "schema": request.json_schema, "strict": True}
             wanted["response_format"] = {"type": "json_schema", "json_schema": schema}
         return {name: value for name, value in wanted.items() if self._takes(name, value)}
 

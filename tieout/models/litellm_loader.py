@@ -3,8 +3,6 @@
 import functools
 import gc
 import logging
-import math
-import re
 import threading
 import warnings
 from typing import Any
@@ -14,7 +12,6 @@ from tieout.settings import forbid_calls_home
 
 _LOADING = threading.Lock()
 _LOGGERS = ("LiteLLM", "LiteLLM Proxy", "LiteLLM Router")
-_MARGIN = 1.15
 
 
 @functools.cache
@@ -39,11 +36,6 @@ def load_litellm() -> Any:
     return litellm
 
 
-def warm_up() -> None:
-    """Loads all that a first call would wait for."""
-    count_openai_tokens("")
-
-
 def complete_once(arguments: dict[str, Any], seconds: float) -> Any:
     litellm = load_litellm()
     seen: list[Any] = []
@@ -58,13 +50,3 @@ def complete_once(arguments: dict[str, Any], seconds: float) -> Any:
         if body := next(filter(None, map(with_blocks_joined, seen)), None):
             return litellm.ModelResponse(choices=body["choices"], usage=body.get("usage"))
         raise
-
-
-def count_openai_tokens(text: str) -> int:
-    return len(load_litellm().encode(text=text))
-
-
-def estimate_tokens(text: str) -> int:
-    """On the high side, for a tokenizer that we do not have. Many spend a token on each digit."""
-    digits = sum(len(run) - math.ceil(len(run) / 3) for run in re.findall(r"\d{2,}", text))
-    return math.ceil(count_openai_tokens(text) * _MARGIN) + digits

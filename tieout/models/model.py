@@ -1,63 +1,101 @@
-"""Narrow questions to a model, each paid for once."""
+"""The one way to call a model: a prompt and a shape go in, and a validated record comes out."""
 
-import hashlib
 import json
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Protocol, TypeVar
+import posixpath
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from copy import copy
+from functools import partial
+from typing import Any, Self, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
-from tieout.models.errors import TransientModelError
-from tieout.models.exchange import Request
+from tieout.errors import InputError
+from tieout.models.errors import UnfitReply
+from tieout.models.exchange import Reply, Request
 from tieout.models.gateway import Gateway
-from tieout.record import Record
-from tieout.store import Store
+from tieout.models.schema import strict_schema
+from tieout.models.settings import ModelSettings
+from tieout.models.tokens import estimate_tokens
 from tieout.templates import Templates
 
 T = TypeVar("T")
 Shape = TypeVar("Shape", bound=BaseModel)
+Read = Callable[[Reply], T]
+"""Turns a reply into a result, or raises ValueError with what is wrong, in words for the model."""
+
+_CALLS_AT_ONCE = 8
+_FAULTS_SHOWN = 10
 
 
-class UnreadableReply(TransientModelError):  # noqa: N818
-    """The model answered, but not in the form that was asked for."""
-
-
-class Attempts(Protocol):
-    """Runs one model call. The flows hand in a Prefect task, which retries it."""
-
-    def __call__(self, purpose: str, call: Callable[[], T], /) -> T: ...
-
-
-def once(purpose: str, call: Callable[[], T], /) -> T:
-    return call()
-
-
-class _Kept(Record):
-    format: Literal[1] = 1
-    text: str
-
-
-@dataclass(frozen=True)
 class Model:
-    """Safe to share among threads. A reply is kept only when it is whole and could be read."""
+    """Safe to share among threads. This one calls the gateway directly; the flows' own adds retries and a cache."""
 
-    gateway: Gateway
-    prompts: Templates
-    cache: Store
-    attempts: Attempts = once
-    fresh: bool = False
-    standing: Mapping[str, object] = field(default_factory=dict)
-    """Values for every prompt, and all those of `system.jinja`."""
+    def __init__(self, gateway: Gateway, prompts: Templates) -> None:
+        self.gateway = gateway
+        self.prompts = prompts
+        self._standing: Mapping[str, object] = {}
+
+    @property
+    def settings(self) -> ModelSettings:
+        return self.gateway.model
 
     @property
     def small(self) -> bool:
-        """The embedded model: each token that it reads is waited for, and it keeps to a form only by grammar."""
-        return self.gateway.model.embedded
+        """Whether it is the embedded model, which reads slowly and keeps to a form only by grammar."""
+        return self.settings.embedded
 
-    def told(self, **standing: object) -> "Model":
-        return replace(self, standing={**self.standing, **standing})
+    @property
+    def context_window(self) -> int:
+        return self.gateway.context_window
+
+    def count_tokens(self, text: str) -> int:
+        return self.gateway.count_tokens(text) if self.settings.embedded else estimate_tokens(text)
+
+    def told(self, **values: object) -> Self:
+        """A copy whose every prompt also gets these values. They are all that a `system.jinja` gets."""
+        other = copy(self)
+        other._standing = {**self._standing, **values}
+        return other
+
+    def ask(
+        self,
+        prompt: str,
+        shape: type[Shape],
+        /,
+        *,
+        max_tokens: int,
+        check: Callable[[Shape], object] | None = None,
+        **values: object,
+    ) -> Shape:
+        """Asks for a record. `check` raises ValueError for one that has the shape and is still of no use.
+
+        `prompt` names a template, such as "credit/facts". The system message is its folder's `system.jinja`.
+        """
+        request = self._request(prompt, values, max_tokens=max_tokens, json_schema=strict_schema(shape))
+        return self.call(prompt, request, partial(_as_record, shape, check))
+
+    def ask_each(
+        self,
+        prompt: str,
+        shape: type[Shape],
+        cases: Iterable[Mapping[str, Any]],
+        /,
+        *,
+        on_reply: Callable[[], object] = lambda: None,
+        **shared: Any,
+    ) -> list[Shape]:
+        """`ask`, side by side, with each case's keywords. A failure is raised once all the calls have ended."""
+
+        def ask(case: Mapping[str, Any]) -> Shape:
+            record = self.ask(prompt, shape, **{**shared, **case})
+            on_reply()
+            return record
+
+        pool = ThreadPoolExecutor(1 if self.small else _CALLS_AT_ONCE)
+        futures = [pool.submit(ask, case) for case in cases]
+        pool.shutdown()
+        return [future.result() for future in futures]
 
     def ask_text(
         self,
@@ -67,50 +105,91 @@ class Model:
         *,
         max_tokens: int,
         grammar: str | None = None,
-        schema: dict[str, Any] | None = None,
         **values: object,
     ) -> T:
-        """`prompt` names a template, which also gets `small`. `read` raises ValueError for a reply of no use."""
-        standing = {**self.standing, "small": self.small}
-        request = Request(
-            system=self.prompts.render("system", **standing),
-            user=self.prompts.render(prompt, **standing | values),
-            max_tokens=max_tokens,
-            json_schema=schema,
-            grammar=grammar if self.small else None,
+        """Asks for text, which the embedded model writes under `grammar`. `read` raises ValueError as `check` does."""
+        request = self._request(
+            prompt, values, max_tokens=max_tokens, grammar=grammar if self.small else None
+        )
+        return self.call(prompt, request, lambda reply: read(_whole(reply)))
+
+    def pieces(
+        self, items: Sequence[T], text: Callable[[T], str], *, beside: int, most: int | None = None
+    ) -> list[list[T]]:
+        """Splits a source into runs of items that each fit one prompt, and hold at most `most` tokens.
+
+        `beside` is the tokens of the rest of the prompt and of the reply. No item is cut or left out.
+        """
+        room = self.context_window - beside
+        pieces: list[list[T]] = []
+        taken = 0
+        for item in items:
+            if (size := self.count_tokens(text(item)) + 1) > room:
+                raise InputError(
+                    f"A context of {self.context_window:,} tokens has no room for a passage of {size:,}.",
+                    "Use a model with a larger window, or set TIEOUT_CONTEXT_WINDOW if it has one.",
+                )
+            if not pieces or taken + size > min(room, most or room):
+                pieces.append([])
+                taken = 0
+            pieces[-1].append(item)
+            taken += size
+        return pieces
+
+    def call(self, purpose: str, request: Request, read: Read[T]) -> T:
+        """Sends a request that is already written. `purpose` names it in the dashboard."""
+        return read(self.fitting_reply(request, read))
+
+    def fitting_reply(self, request: Request, read: Read[object]) -> Reply:
+        """A reply that `read` accepts. One that it refuses is sent back once, with the reason."""
+        reply = self.gateway.complete(request)
+        fault = _fault_of(reply, read)
+        # The embedded model writes under a grammar, and would take minutes to say the same again.
+        if fault and not self.small:
+            correction = self.prompts.render("correction", fault=fault, schema=request.json_schema)
+            room = request.max_tokens * (2 if reply.cut_off else 1)
+            again = request.model_copy(update={"user": f"{request.user}\n{correction}", "max_tokens": room})
+            reply = self.gateway.complete(again)
+            fault = _fault_of(reply, read)
+        if fault:
+            what = "was cut off" if reply.cut_off else "was not what was asked for"
+            raise UnfitReply(f"{self.settings.label}'s reply {what}.", reply.text)
+        return reply
+
+    def _request(self, prompt: str, values: Mapping[str, object], **form: Any) -> Request:
+        standing = {**self._standing, "small": self.small}
+        return Request(
+            system=self.prompts.render(posixpath.join(posixpath.dirname(prompt), "system"), **standing),
+            user=self.prompts.render(prompt, **{**standing, **values}),
             options={"temperature": 0} if self.small else {},
+            **form,
         )
-        key = self._key(request)
-        if not self.fresh and (kept := self.cache.read(key)):
-            with suppress(ValueError):
-                return read(_Kept.model_validate_json(kept).text)
-        text, result = self.attempts(prompt, lambda: self._call(request, read))
-        self.cache.write(key, _Kept(text=text).model_dump_json().encode())
-        return result
 
-    def ask(self, prompt: str, shape: type[Shape], /, *, max_tokens: int, **values: Any) -> Shape:
-        """`ask`, for a reply in JSON. The prompt must describe the shape too: many servers ignore a schema."""
 
-        def read(text: str) -> Shape:
-            found, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
-            return shape.model_validate(found)
+def _whole(reply: Reply) -> str:
+    if reply.cut_off:
+        raise ValueError("It was cut off at the length limit.")
+    return reply.text
 
-        return self.ask_text(prompt, read, max_tokens=max_tokens, schema=shape.model_json_schema(), **values)
 
-    def _call(self, request: Request, read: Callable[[str], T]) -> tuple[str, T]:
-        reply, label = self.gateway.complete(request), self.gateway.model.label
-        if reply.cut_off:
-            raise UnreadableReply(f"{label}'s reply was cut off.", "Try again, or name another model.")
-        try:
-            return reply.text, read(reply.text)
-        except ValueError:
-            raise UnreadableReply(
-                f"{label}'s reply was not in the form that was asked for.",
-                "Try again, or name another model.",
-            ) from None
+def _as_record(shape: type[Shape], check: Callable[[Shape], object] | None, reply: Reply) -> Shape:
+    text = _whole(reply)
+    if "{" not in text:
+        raise ValueError("It holds no JSON object.")
+    found, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
+    # JSON can spell half a character, which no file could then hold.
+    record = shape.model_validate_json(json.dumps(found, ensure_ascii=False).encode(errors="replace"))
+    if check:
+        check(record)
+    return record
 
-    def _key(self, request: Request) -> str:
-        shaped_by = json.dumps(
-            [self.gateway.model.identity, request.model_dump()], sort_keys=True, default=str
-        )
-        return f"replies/{hashlib.sha256(shaped_by.encode()).hexdigest()}.json"
+
+def _fault_of(reply: Reply, read: Read[object]) -> str:
+    try:
+        read(reply)
+    except ValidationError as error:
+        faults = error.errors()[:_FAULTS_SHOWN]
+        return "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in faults)
+    except (ValueError, RecursionError) as error:
+        return str(error) or "It could not be read."
+    return ""

@@ -1,27 +1,23 @@
-"""One analyst's work on one company: a draft, its tie-out, and at most one repair."""
+"""One analyst's work on one company: a draft, its tie-out, and at most one repair.
+
+The same briefs always lead to the same requests, so a rerun finds each reply that it has paid for in the cache.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from tieout.briefs import Briefs
-from tieout.errors import StorageError
-from tieout.events import Listener, Notice
 from tieout.evidence import Sources
-from tieout.models import Gateway, ModelError, Reply, hint_for_provider_key
-from tieout.store import Store
+from tieout.models import Model, ModelError, Reply, UnfitReply
 from tieout.strategy.dossier import Dossier, sources_of
-from tieout.strategy.draft import LEVELS, Draft, Level
+from tieout.strategy.draft import LEVELS, Decision, Draft, Level
 from tieout.strategy.memory.recall import Memory, Recall
-from tieout.strategy.notebook import Notebook, load_notebook, notebook_key, save_notebook
 from tieout.strategy.personas import Persona
 from tieout.strategy.prompting import Prompter, Question
 from tieout.strategy.review import Review, review, review_remark
 from tieout.strategy.work import Work
-from tieout.templates import Templates
 
-# Raise it when code, and not a template, changes what a model is asked.
-_REVISION = 1
 EMBEDDED_MINUTES_AN_ANALYST = (2, 8)
 
 
@@ -30,9 +26,7 @@ class Assignment:
     """What the analysts of one run share."""
 
     briefs: Briefs
-    gateway: Gateway
-    prompts: Templates
-    cache: Store
+    model: Model
     fresh: bool = False
     personas: Sequence[Persona] = ()
     """Who is at the table, so that no two are dealt one fact."""
@@ -44,19 +38,13 @@ class Assignment:
 
     @cached_property
     def prompter(self) -> Prompter:
-        return Prompter(self.briefs, self.sources, self.gateway, self.prompts, self.personas)
+        return Prompter(self.briefs, self.sources, self.model, self.personas)
 
     @cached_property
     def memory(self) -> Memory | None:
         if not self.earlier:
             return None
-        return Memory(self.earlier, self.briefs, self.sources, self.gateway.model, self.fresh)
-
-    def key(self, persona: Persona, recall: Recall) -> str:
-        """The other personas are left out: a move is no worse for a change among them."""
-        briefs = self.briefs.model_dump(include={"ticker", "company", "f1", "f2"})
-        method = (self.prompts.digest, self.gateway.model.identity)
-        return notebook_key(_REVISION, briefs, persona.outlook, *method, *recall.digest)
+        return Memory(self.earlier, self.briefs, self.sources, self.model.settings, self.fresh)
 
 
 class Analyst:
@@ -64,129 +52,99 @@ class Analyst:
         self.persona = persona
         self.ticker = assignment.briefs.ticker
         self._assignment = assignment
-        recall = assignment.memory.recall(persona) if assignment.memory else Recall()
-        # A fresh start is filed where the next plain run of this day will look, so that it is not undone.
-        self._key = assignment.key(persona, recall)
-        self._recall = Recall() if assignment.fresh else recall
-        notebook = Notebook() if assignment.fresh else load_notebook(assignment.cache, self._key)
-        self._notebook = notebook.model_copy(update={"drafts": self._recall.held | notebook.drafts})
+        self._recall = (
+            assignment.memory.recall(persona) if assignment.memory and not assignment.fresh else Recall()
+        )
+        self._reviews = {level: self._review(draft) for level, draft in self._recall.held.items()}
+        self._decisions: dict[Level, Decision] = {}
         self._replies: list[str] = []
         self._warnings: list[str] = []
 
     @property
-    def needs_model(self) -> bool:
-        return bool(self._notebook.unrepaired) or len(self._notebook.drafts) < len(LEVELS)
-
-    @property
-    def first_drafts(self) -> list[Draft]:
-        """As they were before any repair."""
-        return list((self._notebook.drafts | self._notebook.replaced).values())
+    def missing(self) -> list[Level]:
+        """The levels that have no move yet."""
+        return [level for level in LEVELS if level not in self._reviews]
 
     def work(self, on_repair: Callable[[Work], None] = lambda draft: None) -> Work:
-        """Raises `ModelError` if the first call fails, and may then be called again."""
-        if not self.needs_model:
-            return self.hand_in().model_copy(update={"cached": True})
-        if not self._notebook.unrepaired:
-            self._draft([level for level in LEVELS if level not in self._notebook.drafts])
-        draft = self.hand_in()
-        faulty = [
-            level for level in self._notebook.unrepaired if self._needs_repair(draft.reviews.get(level))
-        ]
-        if faulty:
-            on_repair(draft)
-            self._repair(faulty, draft.reviews)
-        self._keep(unrepaired=())
-        return self.hand_in() if faulty else draft
+        """Raises `ModelError` if the first call fails. What fails after that is a warning."""
+        if not (levels := self.missing):
+            return self.hand_in()
+        self._draft(levels)
+        self._warnings.append(self._assignment.prompter.narrowing)
+        try:
+            if faulty := [level for level in levels if self._needs_repair(level)]:
+                on_repair(self.hand_in())
+                self._repair(faulty)
+            # Each reply that counts brings a move, so this ends.
+            while self.missing:
+                self._draft(self.missing)
+        except ModelError as error:
+            self._warnings.append(f"The {self.persona.name}'s repair failed, so the draft stands. {error}")
+        return self.hand_in()
 
     def hand_in(self, failure: str = "") -> Work:
-        notebook = self._notebook
+        sources = self._assignment.sources
         return Work(
             persona=self.persona,
-            reviews={
-                lv: self._review(draft, notebook.replaced.get(lv)) for lv, draft in notebook.drafts.items()
-            },
+            reviews=dict(self._reviews),
             decisions={
-                level: decision.model_copy(
-                    update={"why": review_remark(decision.why, self._assignment.sources)}
-                )
-                for level, decision in notebook.decisions.items()
+                level: decision.model_copy(update={"why": review_remark(decision.why, sources)})
+                for level, decision in self._decisions.items()
             },
             replies=tuple(self._replies),
             failure=failure,
-            warnings=tuple(filter(None, (notebook.narrowing, *self._warnings))),
+            warnings=tuple(filter(None, self._warnings)),
         )
 
     def _draft(self, levels: Sequence[Level]) -> None:
-        prompter = self._assignment.prompter
-        question = prompter.propose(self.persona, levels, self._recall)
-        reply, earlier = self._ask(question), self._recall.moves
-        decisions = {level: each for level, each in question.decisions(reply).items() if level in earlier}
-        kept = {level: earlier[level].draft for level, each in decisions.items() if each.action == "keep"}
-        written = {level: self._steadied(draft) for level, draft in question.read(reply).items()}
-        self._keep(
-            drafts=self._notebook.drafts | written | kept,
-            decisions=self._notebook.decisions | decisions,
-            unrepaired=tuple(levels),
-            narrowing=prompter.narrowing,
-        )
+        question = self._assignment.prompter.propose(self.persona, levels, self._recall)
+        earlier = self._recall.moves
 
-    def _steadied(self, draft: Draft) -> Draft:
-        """The earlier move stays, unless there is a reason for this one."""
-        earlier = self._recall.moves.get(draft.level)
-        return earlier.draft if earlier and not self._recall.warrants(self._review(draft, None)) else draft
+        def decisions(reply: Reply) -> dict[Level, Decision]:
+            return {level: each for level, each in question.decisions(reply).items() if level in earlier}
 
-    def _needs_repair(self, move: Review | None) -> bool:
-        return not move or (bool(move.faults) and not self._recall.stands(move.draft))
+        def drafts(reply: Reply) -> dict[Level, Draft]:
+            kept = {lv: earlier[lv].draft for lv, each in decisions(reply).items() if each.action == "keep"}
+            return question.read(reply) | kept
 
-    def _repair(self, levels: Sequence[Level], before: dict[Level, Review]) -> None:
-        question = self._assignment.prompter.repair(self.persona, levels, before, self._recall)
+        reply = self._ask("draft", question, drafts)
+        self._decisions |= decisions(reply)
+        self._reviews |= {level: self._steadied(draft) for level, draft in drafts(reply).items()}
+
+    def _repair(self, levels: Sequence[Level]) -> None:
+        question = self._assignment.prompter.repair(self.persona, levels, self._reviews, self._recall)
+        for level, draft in question.read(self._ask("repair", question, question.read)).items():
+            if not (before := self._reviews.get(level)):
+                self._reviews[level] = self._steadied(draft)
+            elif (after := self._review(draft, before)).better_than(before):
+                self._reviews[level] = after
+
+    def _ask(self, step: str, question: Question, drafts: Callable[[Reply], dict[Level, Draft]]) -> Reply:
+        def holding_a_move(reply: Reply) -> Reply:
+            if not drafts(reply):
+                raise ValueError("It holds no whole move at a level that was asked for.")
+            return reply
+
+        purpose = f"{self.persona.name}: {step}"
         try:
-            rewritten = question.read(self._ask(question))
-        except ModelError as error:
-            self._warnings.append(f"The {self.persona.name}'s repair failed, so the draft stands. {error}")
-            return
-        drafts, replaced = dict(self._notebook.drafts), dict(self._notebook.replaced)
-        for level, draft in rewritten.items():
-            if level not in before:
-                drafts[level] = self._steadied(draft)
-            elif self._review(draft, drafts[level]).better_than(before[level]):
-                replaced[level], drafts[level] = drafts[level], draft
-        self._notebook = self._notebook.model_copy(update={"drafts": drafts, "replaced": replaced})
-
-    def _ask(self, question: Question) -> Reply:
-        reply = self._assignment.gateway.complete(question.request)
+            reply = self._assignment.model.call(purpose, question.request, holding_a_move)
+        except UnfitReply as error:
+            self._replies.append(error.text)
+            raise
         self._replies.append(reply.text + ("\n[cut off at the length limit]" if reply.cut_off else ""))
         return reply
 
-    def _review(self, draft: Draft, replaced: Draft | None) -> Review:
-        sources = self._assignment.sources
+    def _needs_repair(self, level: Level) -> bool:
+        move = self._reviews.get(level)
+        return not move or (bool(move.faults) and not self._recall.stands(move.draft))
+
+    def _steadied(self, draft: Draft) -> Review:
+        """The earlier move stays, unless there is a reason for this one."""
+        move, earlier = self._review(draft), self._recall.moves.get(draft.level)
+        return self._review(earlier.draft) if earlier and not self._recall.warrants(move) else move
+
+    def _review(self, draft: Draft, replaced: Review | None = None) -> Review:
+        """A wrong fact of an earlier version may not come back as a proposal."""
         earlier = self._recall.moves.get(draft.level)
-        refuted = earlier.refuted if earlier else ()
-        if replaced:
-            refuted += review(replaced, sources, refuted).unsupported
-        return review(draft, sources, refuted)
-
-    def _keep(self, **changes: object) -> None:
-        self._notebook = self._notebook.model_copy(update=changes)
-        if not self._notebook.drafts:
-            return
-        try:
-            save_notebook(self._assignment.cache, self._key, self._notebook, fresh=self._assignment.fresh)
-        except StorageError as error:
-            self._warnings.append(f"The {self.persona.name}'s work could not be cached. {error}")
-
-
-def brief_analysts(personas: Sequence[Persona], assignment: Assignment, tell: Listener) -> list[Analyst]:
-    """The model is loaded, and its settings are checked, only if the cache leaves work to do."""
-    analysts = [Analyst(persona, assignment) for persona in personas]
-    if waiting := sum(analyst.needs_model for analyst in analysts):
-        assignment.prompter.prepare()
-        if assignment.gateway.model.embedded:
-            tell(Notice(text=_forecast(waiting)))
-    return analysts
-
-
-def _forecast(analysts: int) -> str:
-    least, most = (analysts * minutes for minutes in EMBEDDED_MINUTES_AN_ANALYST)
-    hint = hint_for_provider_key() or "For stronger moves sooner, name a hosted model with --model."
-    return f"The embedded model takes the analysts in turn: {least} to {most} minutes on 2 cores, less on more. {hint}"
+        refuted = (earlier.refuted if earlier else ()) + (replaced.unsupported if replaced else ())
+        return review(draft, self._assignment.sources, refuted)

@@ -1,11 +1,10 @@
-"""All that a run needs beside its briefs. A batch shares one, and so one budget."""
+"""All that a run needs beside its briefs."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tieout.events import Listener
-from tieout.models import Budget, ModelSettings
+from tieout.models import ModelSettings
 from tieout.options import Options, model_of
 from tieout.settings import default_cache
 from tieout.store import Store, writable_store
@@ -18,21 +17,18 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Desk:
     model: ModelSettings
-    budget: Budget
     personas: tuple[Persona, ...]
     out: Store
     cache: Store
     fresh: bool = False
     debate: bool = False
     s3: "S3Client | None" = None
-    listener: Listener | None = None
 
 
 def open_desk(options: Options, personas: tuple[Persona, ...], s3: "S3Client | None" = None) -> Desk:
     """`personas` serve unless the options name a file. A bad file, folder or bucket is an `InputError`."""
     return Desk(
         model=model_of(options),
-        budget=Budget(max_cost=options.max_cost, max_tokens=options.token_budget),
         personas=load_personas(Path(options.personas)) if options.personas else personas,
         out=writable_store(options.out, s3),
         cache=writable_store(options.cache or default_cache(), s3),

@@ -46,6 +46,8 @@ class Workpapers(Record):
     format: Literal[1] = 1
     method: str = ""
     """A digest of the model and its settings. Moves carry forward by themselves only while it stays the same."""
+    afresh: bool = False
+    """Its analysts were shown no earlier move, and a rerun of the day does not bring those back."""
     personas: tuple[Persona, ...]
     moves: dict[str, Workpaper]
     """Those that exist, by id."""

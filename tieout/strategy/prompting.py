@@ -9,7 +9,8 @@ from functools import cached_property
 from tieout.briefs import Briefs
 from tieout.errors import InputError
 from tieout.evidence import Passage, Sources
-from tieout.models import Gateway, Reply, Request
+from tieout.models import Model, Reply, Request
+from tieout.models.schema import strict_schema
 from tieout.strategy import reply_guided
 from tieout.strategy.committee.ideas import plan_of
 from tieout.strategy.draft import Decision, Draft, Level
@@ -21,7 +22,6 @@ from tieout.strategy.reply import parse_reply
 from tieout.strategy.reply_decisions import read_decisions
 from tieout.strategy.reply_json import Moves, Revisited
 from tieout.strategy.review import Review
-from tieout.templates import Templates
 
 _TOKENS_PER_MOVE = 1_300
 # For the rules, a persona, its topics and a repair's list of problems.
@@ -84,30 +84,29 @@ class Question:
 
 
 class Prompter:
-    """One for each run, shared by its analysts. It loads no model until a request is wanted."""
+    """One for each run, shared by its analysts."""
 
     def __init__(
         self,
         briefs: Briefs,
         sources: Sources,
-        gateway: Gateway,
-        prompts: Templates,
+        model: Model,
         personas: Sequence[Persona] = (),
     ) -> None:
         self._personas = personas
         self._company = _LEGAL_FORM.sub("", briefs.company) or briefs.ticker
         self._sources = sources
         self._passages = sources.passages
-        self._gateway = gateway
-        self._prompts = prompts
+        self._model = model
+        self._prompts = model.prompts
 
     def propose(self, persona: Persona, levels: Sequence[Level], recall: Recall | None = None) -> Question:
         if not recall or recall.moves.keys().isdisjoint(levels):
             return self._question("propose", persona, levels, Recall())
-        if not self._gateway.model.embedded:
+        if not self._model.small:
             whole = self._question("revisit", persona, levels, recall, compact=False)
-            size = self._gateway.count_tokens(whole.request.system + whole.request.user)
-            if size + self._reply_tokens <= _SAFE_SHARE * self._gateway.context_window:
+            size = self._model.count_tokens(whole.request.system + whole.request.user)
+            if size + self._reply_tokens <= _SAFE_SHARE * self._model.context_window:
                 return whole
         return self._question("revisit", persona, levels, recall, compact=True)
 
@@ -117,8 +116,7 @@ class Prompter:
         return self._question("repair", persona, levels, recall, reviews=reviews)
 
     def prepare(self) -> None:
-        """Load the model and choose the overview. What cannot work is an `InputError`, before any call."""
-        self._gateway.prepare()
+        """Chooses the overview. What cannot work is an `InputError`, before any call."""
         if not self._overview:
             raise InputError(
                 "The briefs hold no passage that fits the model.", "Pass briefs with text in them."
@@ -138,7 +136,7 @@ class Prompter:
     def _question(
         self, template: str, persona: Persona, levels: Sequence[Level], recall: Recall, **more: object
     ) -> Question:
-        small, revisiting = self._gateway.model.embedded, template == "revisit"
+        small, revisiting = self._model.small, template == "revisit"
         dealt = self._topics(persona) if small or self.narrowing else {}
         topics = {lv: self._in_the_light_of(recall.moves.get(lv), dealt[lv]) for lv in dealt if lv in levels}
         values = {
@@ -155,7 +153,7 @@ class Prompter:
             system=self._prompts.render("system"),
             user=self._prompts.render(template, **values, **more),
             max_tokens=self._reply_tokens,
-            json_schema=None if small else (Revisited if revisiting else Moves).model_json_schema(),
+            json_schema=None if small else strict_schema(Revisited if revisiting else Moves),
             grammar=self._prompts.render("grammar", **values) if small else None,
             options=_EMBEDDED_SAMPLING if small else {},
         )
@@ -177,7 +175,7 @@ class Prompter:
 
     @property
     def _reply_tokens(self) -> int:
-        return min(3 * _TOKENS_PER_MOVE, self._gateway.context_window // 3)
+        return min(3 * _TOKENS_PER_MOVE, self._model.context_window // 3)
 
     @cached_property
     def _focus(self) -> Focus:
@@ -185,17 +183,17 @@ class Prompter:
 
     @cached_property
     def _overview(self) -> Sequence[Passage]:
-        window = self._gateway.context_window
-        most = _EMBEDDED_BRIEF_TOKENS if self._gateway.model.embedded else _MOST_BRIEF_TOKENS
+        window = self._model.context_window
+        most = _EMBEDDED_BRIEF_TOKENS if self._model.small else _MOST_BRIEF_TOKENS
         room = min(most, window - self._reply_tokens - _TOKENS_BESIDE_BRIEFS)
         if room < _FEWEST_BRIEF_TOKENS:
             raise InputError(
                 f"A context of {window:,} tokens leaves no room for the briefs.",
                 "Use a model with 4,096 or more.",
             )
-        if self._gateway.count_tokens("".join(map(self._line, self._passages))) <= room:
+        if self._model.count_tokens("".join(map(self._line, self._passages))) <= room:
             return self._passages
-        return self._focus.overview(room, lambda passage: self._gateway.count_tokens(self._line(passage)))
+        return self._focus.overview(room, lambda passage: self._model.count_tokens(self._line(passage)))
 
     def _line(self, passage: Passage) -> str:
-        return self._prompts.render("_passage", passage=passage, small=self._gateway.model.embedded)
+        return self._prompts.render("_passage", passage=passage, small=self._model.small)

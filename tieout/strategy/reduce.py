@@ -29,7 +29,7 @@ def draw_up(
     seats = seats_of(works)
     run = _run(works, [_move(seat, briefs.ticker, model) for seat in seats], briefs, model, usage)
     changes = changes_since(memory, seats) if memory else None
-    papers = _workpapers(seats, model, briefs.as_of, changes)
+    papers = _workpapers(seats, model, briefs.as_of, changes, bool(memory and memory.fresh))
     committee = convene(
         run, papers, sources_of(briefs), changes, memory.difference.news_ids if memory else None
     )
@@ -103,11 +103,12 @@ def _raw_file(seat: Seat) -> str:
 
 
 def _workpapers(
-    seats: Sequence[Seat], model: ModelSettings, today: date, changes: Changes | None
+    seats: Sequence[Seat], model: ModelSettings, today: date, changes: Changes | None, afresh: bool
 ) -> Workpapers:
     since = {fate.move_id: fate.since for fate in changes.with_outcome("kept")} if changes else {}
     return Workpapers(
         method=method_of(model),
+        afresh=afresh,
         personas=tuple(seat.work.persona for seat in seats if seat.level == "low"),
         moves={s.move_id: Workpaper.of(s.review, since.get(s.move_id, today)) for s in seats if s.review},
     )

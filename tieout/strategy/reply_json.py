@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import json_repair
-from pydantic import ConfigDict
 
 from tieout.record import Record
 from tieout.strategy.draft import LEVELS, Action, Downside, Draft, Level
@@ -17,17 +16,12 @@ _STRING = re.compile(r'"(?:[^"\\]|\\.)*(?:"|\Z)', re.DOTALL)
 _PARAGRAPH_FIELDS = ("situation", "plan", "reasoning", "why_this_level")
 
 
-class _Strict(Record):
-    # Providers' strict modes want every field required, and no others allowed.
-    model_config = ConfigDict(extra="forbid")
-
-
-class _Risk(_Strict):
+class _Risk(Record):
     risk: str
     mitigation: str
 
 
-class _Move(_Strict):
+class _Move(Record):
     # In the order in which they are best thought of: the evidence before the argument, the title after it.
     level: Level
     evidence: list[str]
@@ -38,17 +32,17 @@ class _Move(_Strict):
     downsides: list[_Risk]
 
 
-class Moves(_Strict):
+class Moves(Record):
     moves: list[_Move]
 
 
-class _Decision(_Strict):
+class _Decision(Record):
     level: Level
     decision: Action
     why: str
 
 
-class Revisited(_Strict):
+class Revisited(Record):
     decisions: list[_Decision]
     moves: list[_Move]
 

@@ -16,8 +16,6 @@ class Work(Record):
     reviews: dict[Level, Review]
     decisions: dict[Level, Decision] = {}
     """On its earlier moves. Their reasons are tied out."""
-    cached: bool = False
-    """It took no call: it was in the cache, or was carried forward."""
     replies: tuple[str, ...] = ()
     """As they came, to be shown beside a move that could not be read."""
     failure: str = ""

@@ -3,10 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from tieout.credit.papers import Paper
-from tieout.models import ModelSettings
-from tieout.models.model import Model
-from tieout.prompts import CREDIT_PROMPTS
-from tieout.store import Folder
+from tieout.models import Model, ModelSettings
+from tieout.prompts import PROMPTS
 
 TEASER = Paper(
     name="teaser.pdf",
@@ -74,6 +72,6 @@ def small(tmp_path, encoder_weights):
             return SimpleNamespace(text=reply, cut_off=cut_off)
 
         gateway = SimpleNamespace(model=ModelSettings(name="local"), complete=complete, requests=[])
-        return Model(gateway, CREDIT_PROMPTS, Folder(tmp_path / "replies"))
+        return Model(gateway, PROMPTS)
 
     return make

@@ -6,23 +6,29 @@ import pytest
 from tests.credit.stand_in import respond
 from tests.model_server import ModelServer
 from tieout.bus import AgentBus
-from tieout.bus.cache import AnswerCache
-from tieout.credit.chat.orchestrator import Orchestrator
-from tieout.credit.chat.turn_runner import Wiring
-from tieout.credit.desk import CreditDesk
+from tieout.credit.chat.orchestrator import Orchestrator, answer_message
+from tieout.credit.chat.turn_log import TurnLog
+from tieout.credit.deals import DealFolder
+from tieout.events import Thought, watchers_of
 from tieout.example import example_uploads
-from tieout.models import Budget, ModelSettings
-from tieout.models.model import once
-from tieout.prompts import CREDIT_PROMPTS
+from tieout.models import Gateway, Model, ModelSettings
+from tieout.prompts import PROMPTS
 from tieout.settings import home
 
 
 def desk_at(model):
-    return CreditDesk(ModelSettings(name="stand-in", api_base=model.url), Budget())
+    return ModelSettings(name="stand-in", api_base=model.url)
 
 
-def inline(desk, deal, play, tell):
-    return play(Wiring(desk, AgentBus(runner=AnswerCache(deal.cache, "stand-in").answer), once))
+def inline(desk, deal_id):
+    """What the flow of a turn does, with no Prefect."""
+    folder = DealFolder(deal_id)
+    [watcher] = watchers_of([folder.tag])
+    log = TurnLog(folder, folder.load(), "", lambda step: watcher.listener(Thought(text=step)))
+    log.resume()
+    with Gateway(desk) as gateway:
+        watcher.stopped.add_done_callback(lambda _: gateway.close())
+        return answer_message(log, Model(gateway, PROMPTS), AgentBus())
 
 
 @pytest.fixture
@@ -39,7 +45,7 @@ def desk(model, encoder_weights):
 @pytest.fixture
 def open_chat(desk):
     """`open_chat(deal_id=None)`, with no Prefect."""
-    return partial(Orchestrator, CREDIT_PROMPTS, partial(inline, desk))
+    return partial(Orchestrator, partial(inline, desk))
 
 
 @pytest.fixture
@@ -55,7 +61,7 @@ def drafted_once(tmp_path_factory, encoder_weights):
     folder = tmp_path_factory.mktemp("drafted")
     with ModelServer(respond) as model, pytest.MonkeyPatch.context() as patch:
         patch.setenv("TIEOUT_HOME", str(folder))
-        chat = Orchestrator(CREDIT_PROMPTS, partial(inline, desk_at(model)))
+        chat = Orchestrator(partial(inline, desk_at(model)))
         chat.process_message("", example_uploads())
         for _ in range(5):
             chat.process_message("yes")

@@ -2,7 +2,7 @@
 
 import json
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
@@ -10,14 +10,10 @@ import pytest
 from tests.credit.chat.conftest import inline
 from tests.credit.stand_in import kind_of, respond
 from tests.model_server import Response
-from tieout.bus import AgentBus
 from tieout.credit.chat.orchestrator import Orchestrator
-from tieout.credit.chat.turn_runner import Wiring
 from tieout.credit.deals import DealFolder, saved_deals
 from tieout.errors import InputError, StorageError, TieoutError
 from tieout.example import example_uploads
-from tieout.models import TransientModelError
-from tieout.prompts import CREDIT_PROMPTS
 from tieout.settings import home
 
 TEASER = example_uploads()[0]
@@ -92,28 +88,6 @@ def test_a_step_under_way_is_saved_refuses_a_second_and_can_be_cancelled(chat, m
     assert chat.process_message("yes")["action"] == "analysis_complete"
 
 
-def test_cancelling_ends_the_call_that_was_waiting_for_the_model(chat, desk, model):
-    called, ended = threading.Event(), Future()
-
-    def watched(purpose, call):
-        try:
-            return call()
-        except TieoutError as error:
-            ended.set_result(error)
-            raise
-
-    model.respond = lambda body: called.set() or Response("{}", stall=600)
-    chat = Orchestrator(
-        CREDIT_PROMPTS, lambda deal, play, tell: play(Wiring(desk, AgentBus(), watched)), chat.id
-    )
-    with ThreadPoolExecutor() as pool:
-        pool.submit(chat.process_message, "Analyze the deal")
-        assert called.wait(300)
-        chat.cancel()
-    assert not isinstance(ended.result(60), TransientModelError)
-    assert len(model.requests) == 1
-
-
 def test_what_another_process_did_is_seen_and_exported(drafted, open_chat):
     open_chat(drafted.id).enter("value", "EUR 50 million")
     assert "compliance" in drafted.context["out_of_date"]
@@ -167,12 +141,12 @@ def test_an_edit_is_saved_whole_in_one_write(drafted, disk):
 
 @pytest.mark.parametrize(("played", "outcome"), [(False, "failed"), (True, "done")])
 def test_a_prefect_server_that_goes_away_fails_only_a_turn_that_had_not_ended(chat, desk, played, outcome):
-    def stage(deal, play, tell):
+    def answer(deal_id):
         if played:
-            inline(desk, deal, play, tell)
+            inline(desk, deal_id)
         raise TieoutError("The Prefect server stopped answering.")
 
-    result = Orchestrator(CREDIT_PROMPTS, stage, chat.id).process_message("Analyze the deal")
+    result = Orchestrator(answer, chat.id).process_message("Analyze the deal")
     assert (result["outcome"], chat.state.analysis is not None) == (outcome, played)
     assert "stopped answering" in result["response"]
 

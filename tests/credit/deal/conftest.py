@@ -5,10 +5,8 @@ import pytest
 
 from tieout.credit.deal import read_deal
 from tieout.credit.papers import Paper
-from tieout.models import ModelSettings, Reply
-from tieout.models.model import Model
-from tieout.prompts import CREDIT_PROMPTS
-from tieout.store import Folder
+from tieout.models import Model, ModelSettings, Reply
+from tieout.prompts import PROMPTS
 
 HEAD = "Borrower: Acme Tools Ltd\n\nLoan amount: £10m\n\n"
 
@@ -49,7 +47,7 @@ def papers(*texts):
 @pytest.fixture
 def scripted(tmp_path):
     def make(respond=declining, name="local"):
-        return Model(Scripted(name, respond), CREDIT_PROMPTS, Folder(tmp_path), fresh=True)
+        return Model(Scripted(name, respond), PROMPTS)
 
     return make
 

@@ -9,7 +9,7 @@ from tieout.credit.deal.records import Conflict
 from tieout.credit.links import unlinked
 from tieout.credit.pages import PAGES
 from tieout.credit.papers import Paper
-from tieout.prompts import CREDIT_PROMPTS
+from tieout.prompts import PROMPTS
 
 COMPANY = {"product": "Term loan", "industry": "Packaging manufacturer", "amount": "$30m", "ebitda": "$10m"}
 
@@ -203,7 +203,7 @@ def test_a_small_model_only_names_the_product_and_code_does_the_rest(checked, pr
     class Small(Unasked):
         def ask_text(self, prompt, read, grammar, max_tokens, **values):
             assert f'"The money is for {product}"' in grammar
-            assert product in CREDIT_PROMPTS.render(prompt, **values)
+            assert product in PROMPTS.render(prompt, **values)
             return read(f"The money is for {product}")
 
     rules = "".join(f"## {each}\n\nMaximum loan: $1m\n\n" for each in ("Real estate", "Corporate", "Energy"))

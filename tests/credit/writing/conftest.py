@@ -12,10 +12,8 @@ from tieout.credit.papers import Citation, Paper, sources_of
 from tieout.credit.policy.records import Check, Compliance, Ratio
 from tieout.credit.prose import Prose
 from tieout.credit.writing.records import Section, Structure
-from tieout.models import ModelSettings, Reply
-from tieout.models.model import Model
-from tieout.prompts import CREDIT_PROMPTS
-from tieout.store import Folder
+from tieout.models import Model, ModelSettings, Reply
+from tieout.prompts import PROMPTS
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "credit"
 TEASER, POLICY, PROCEDURE, EXAMPLE = (
@@ -119,7 +117,7 @@ class Scripted:
 def scripted(tmp_path):
     def make(*replies, small=False):
         gateway = Scripted(replies, small)
-        return Model(gateway, CREDIT_PROMPTS, Folder(tmp_path / "cache"), fresh=True), gateway.requests
+        return Model(gateway, PROMPTS), gateway.requests
 
     return make
 

@@ -8,8 +8,7 @@ from tieout.credit.writing.edits import edit_draft
 from tieout.credit.writing.evidence import sources_for
 from tieout.credit.writing.records import Section
 from tieout.errors import InputError
-from tieout.models import ModelError
-from tieout.models.model import UnreadableReply
+from tieout.models import ModelError, UnfitReply
 
 SUMMARY, PROPERTY, COMPLIANCE = (
     Section(title=each) for each in ("Executive summary", "Property", "Policy compliance")
@@ -182,11 +181,11 @@ def test_a_redraft_sees_the_instruction_the_last_draft_and_its_answers(deal, scr
 
 
 def test_an_unreadable_reply_is_said_and_never_replaces_a_draft(deal, scripted):
-    draft = drafted(deal, scripted("Certainly!", "# Heading only")[0], COMPLIANCE)
+    draft = drafted(deal, scripted(*["Certainly!"] * 2, *["# Heading only"] * 2)[0], COMPLIANCE)
     assert (len(draft.notes), draft.prose) == (2, "")
     assert "FAIL" in draft.content
-    with pytest.raises(UnreadableReply):
-        drafted(holding(deal, draft), scripted("None", "# Heading only")[0], COMPLIANCE)
+    with pytest.raises(UnfitReply):
+        drafted(holding(deal, draft), scripted("None", *["# Heading only"] * 2)[0], COMPLIANCE)
     with pytest.raises(ModelError, match="down"):
         drafted(deal, scripted("None", ModelError("The model is down."))[0])
 

@@ -7,10 +7,8 @@ from tests.replies import F2, QUOTE_F2, RIGHT, WRONG
 from tests.strategy.dossiers import BRIEFS, PERSONAS, dossier_of
 from tieout.bus import AgentBus
 from tieout.events import Caution
-from tieout.models import Gateway, ModelSettings
-from tieout.models.model import Model
-from tieout.prompts import ASK_PROMPTS
-from tieout.store import Folder
+from tieout.models import Gateway, Model, ModelSettings
+from tieout.prompts import PROMPTS
 from tieout.strategy.committee.records import Committee, Conflict, Group, Pick, Rubric
 from tieout.strategy.questions import Panel, Statement, hold_debates
 from tieout.strategy.questions.debate import bouts
@@ -38,7 +36,7 @@ def dossier():
 def panel(dossier, model, tmp_path):
     def seat(dossier=dossier, kind=Model, bus=None, **settings):
         gateway = Gateway(ModelSettings(name="stand-in", api_base=model.url, **settings))
-        return Panel(dossier, kind(gateway, ASK_PROMPTS, Folder(tmp_path)), bus or AgentBus())
+        return Panel(dossier, kind(gateway, PROMPTS), bus or AgentBus())
 
     return seat
 

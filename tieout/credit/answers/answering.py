@@ -18,7 +18,7 @@ from tieout.credit.search import Hit, Rulebook
 from tieout.credit.search.index import log_warning
 from tieout.credit.search.meaning import Meaning
 from tieout.errors import InputError
-from tieout.models.model import Model
+from tieout.models import Model
 
 _HITS = 10
 # Up to this many characters of guidelines, code reads every line. Past it, only the files that search finds.

@@ -15,7 +15,7 @@ from tieout.credit.answers.wording import joined, page, quoted
 from tieout.credit.prose import Prose
 from tieout.credit.search.words import stems
 from tieout.evidence import figures_in
-from tieout.models.model import Model, UnreadableReply
+from tieout.models import Model, UnfitReply
 
 # The embedded model reads about four characters to a token, and each is waited for.
 _MOST_SHOWN, _MOST_READ, _NEAR_THE_BEST = 4, 750, 0.3
@@ -30,14 +30,14 @@ def ask_briefly(
     lines = _to_show(candidates)
     try:
         reply = model.ask_text(
-            "answer_briefly",
+            "credit/answer_briefly",
             str.strip,
             max_tokens=_LONGEST_REPLY + 10,
-            grammar=model.prompts.render("answer_grammar", longest=_LONGEST_REPLY),
+            grammar=model.prompts.render("credit/answer_grammar", longest=_LONGEST_REPLY),
             question=question.text,
             lines=lines,
         )
-    except UnreadableReply:
+    except UnfitReply:
         return _unsure(lines)
     if not cue("not_stated").search(spaced(reply)) and (line := _pointed_at(reply, question, lines)):
         words = _cut(reply, line)

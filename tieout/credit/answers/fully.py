@@ -11,7 +11,7 @@ from tieout.credit.answers.wording import DECLINED, joined, quoted
 from tieout.credit.papers import Citation, Paper, sources_of
 from tieout.credit.prose import Prose, tie
 from tieout.evidence import Passage
-from tieout.models.model import Model
+from tieout.models import Model
 from tieout.text.citations import PASSAGE_ID
 
 _MOST_QUOTED = 2
@@ -35,7 +35,9 @@ def ask_fully(
     sources = sources_of(papers)
     passages = {_place(passage): passage for passage in sources.passages}
     listed = [(passages[_place(line.passage)].id, line) for line in shown]
-    reply = model.ask_text("answer_fully", _written, max_tokens=900, question=question.text, lines=listed)
+    reply = model.ask_text(
+        "credit/answer_fully", _written, max_tokens=900, question=question.text, lines=listed
+    )
     if reply.lstrip('*"“').lower().startswith(DECLINED.lower()):
         raise Declined
     cited = list(filter(None, map(sources.get, dict.fromkeys(re.findall(PASSAGE_ID, reply)))))

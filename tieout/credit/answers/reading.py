@@ -15,7 +15,7 @@ from tieout.credit.papers import Paper
 from tieout.credit.prose import Prose
 from tieout.credit.search import Hit
 from tieout.credit.search.words import is_english
-from tieout.models.model import Model
+from tieout.models import Model
 
 # How much of a question a line covers, or how like it it is. Below the second pair it would only tempt the model.
 _LIKELY, _POSSIBLE = (0.45, 0.5), (0.25, 0.3)

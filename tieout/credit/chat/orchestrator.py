@@ -1,16 +1,15 @@
 """A conversation about one deal."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, InvalidStateError
-from contextlib import contextmanager, suppress
-from functools import partial
+from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import Any
 
+from tieout.bus import AgentBus
 from tieout.credit import revisions
 from tieout.credit.chat import edits
 from tieout.credit.chat.router import Router
 from tieout.credit.chat.turn_log import TurnLog
-from tieout.credit.chat.turn_runner import Cancellable, TurnRunner, Wiring
 from tieout.credit.chat.views import plain_context, plain_turn
 from tieout.credit.context import Context, Turn
 from tieout.credit.deals import DealFolder
@@ -22,10 +21,9 @@ from tieout.credit.uploads import Files, listed
 from tieout.credit.writing.files import pack_files
 from tieout.credit.writing.records import Section
 from tieout.errors import InputError, TieoutError
+from tieout.events import Event, Thought, watching
 from tieout.markdown import inline
-from tieout.models import Gateway
-from tieout.models.model import Model
-from tieout.templates import Templates
+from tieout.models import Model
 
 LONGEST_MESSAGE = 4_000
 
@@ -42,12 +40,13 @@ def too_long(text: str) -> InputError | None:
 class Orchestrator:
     """`process_message`, `context` and `id` are public. The rest serves the browser app."""
 
-    def __init__(self, prompts: Templates, stage: TurnRunner, deal_id: str | None = None) -> None:
-        self._prompts, self._stage = prompts, stage
+    def __init__(self, answer_last_message: Callable[[str], object], deal_id: str | None = None) -> None:
+        """`answer_last_message` is given the deal's id once a message is saved, and tells its steps as events."""
+        self._answer_last_message = answer_last_message
         self._folder = DealFolder(deal_id)
         self.id = self._folder.id
         self._folder.load()  # A deal that cannot be opened says so at once.
-        self._minutes: TurnLog | None = None
+        self._log: TurnLog | None = None
         self._stop: Future[None] = Future()
 
     def process_message(
@@ -59,15 +58,15 @@ class Orchestrator:
         """
         uploads = listed(files)
         is_message = bool(text.strip()) or not uploads
-        with self._turn(text[:LONGEST_MESSAGE].encode(errors="replace").decode(), on_thinking) as minutes:
-            minutes.keep(minutes.context)
-            minutes.think("✓ Received your " + ("message" if is_message else "files"))
-            edits.take_files(minutes, self._folder, uploads)
+        with self._turn(text[:LONGEST_MESSAGE].encode(errors="replace").decode(), on_thinking) as log:
+            log.keep(log.context)
+            log.think("✓ Received your " + ("message" if is_message else "files"))
+            edits.take_files(log, self._folder, uploads)
             if refusal := too_long(text):
-                minutes.fail(refusal)
-            if is_message and minutes.turn.outcome == "done":
-                self._answer(minutes)
-        return plain_turn(minutes.turn)
+                log.fail(refusal)
+            if is_message and log.turn.outcome == "done":
+                self._answer(log)
+        return plain_turn(log.turn)
 
     @property
     def context(self) -> dict[str, Any]:
@@ -75,41 +74,40 @@ class Orchestrator:
 
     @property
     def state(self) -> Context:
-        minutes = self._minutes
-        return minutes.context if minutes else self._saved()
+        log = self._log
+        return log.context if log else self._saved()
 
     @property
     def under_way(self) -> Turn | None:
-        minutes = self._minutes
-        return minutes.turn if minutes else None
+        log = self._log
+        return log.turn if log else None
 
     def cancel(self) -> None:
-        with suppress(InvalidStateError):
-            self._stop.set_result(None)
+        self._stop.cancel()
 
     def enter(self, label: str, value: str) -> None:
-        with self._turn(f"Set {label} to {value}") as minutes:
-            edits.enter(minutes, label, value)
+        with self._turn(f"Set {label} to {value}") as log:
+            edits.enter(log, label, value)
 
     def set_structure(self, sections: Sequence[Section]) -> None:
-        with self._turn("Edited the structure") as minutes:
-            edits.set_structure(minutes, sections)
+        with self._turn("Edited the structure") as log:
+            edits.set_structure(log, sections)
 
     def edit_draft(self, title: str, text: str) -> None:
-        with self._turn(f"Edited “{title}”") as minutes:
-            edits.rewrite(minutes, title, text)
+        with self._turn(f"Edited “{title}”") as log:
+            edits.rewrite(log, title, text)
 
     def remove_file(self, name: str) -> None:
-        with self._turn(f"Remove {name}") as minutes:
-            edits.remove_file(minutes, name)
+        with self._turn(f"Remove {name}") as log:
+            edits.remove_file(log, name)
 
     def correct_limit(self, limit_id: str, value: str | None) -> None:
-        with self._turn("Corrected a limit") as minutes:
-            edits.set_limit(minutes, limit_id, value)
+        with self._turn("Corrected a limit") as log:
+            edits.set_limit(log, limit_id, value)
 
     def add_limit(self, words: str) -> None:
-        with self._turn("Added a limit") as minutes:
-            edits.state_limit(minutes, words)
+        with self._turn("Added a limit") as log:
+            edits.state_limit(log, words)
 
     def limits(self) -> Policy | None:
         return shelved_policy(having(self.state.papers, "guidelines"), policy_shelf())
@@ -129,47 +127,49 @@ class Orchestrator:
     def _turn(self, text: str, on_thinking: Callable[[str], None] | None = None) -> Iterator[TurnLog]:
         with self._folder.held():
             self._stop = Future()
-            self._minutes = minutes = TurnLog(self._folder, self._saved(), text, on_thinking)
-            papers = minutes.context.papers
+            self._log = log = TurnLog(self._folder, self._saved(), text, on_thinking)
+            papers = log.context.papers
             try:
-                yield minutes
-                minutes.close()
+                yield log
+                log.close()
             finally:
-                self._minutes = None
-            if minutes.context.papers != papers:
-                self._folder.drop_originals(but_for=minutes.context.papers)
+                self._log = None
+            if log.context.papers != papers:
+                self._folder.drop_originals(but_for=log.context.papers)
 
-    def _answer(self, minutes: TurnLog) -> None:
+    def _answer(self, log: TurnLog) -> None:
+        def hear(event: Event) -> None:
+            if isinstance(event, Thought):
+                log.resume()
+                log.think(event.text)
+
+        log.keep(log.context)
+        fault = None
         try:
-            self._stage(
-                self._folder, partial(self._play, minutes), lambda event: minutes.think(f"⚠ {event.text}")
-            )
+            with watching(hear, self._folder.tag) as watcher:
+                self._stop.add_done_callback(lambda _: watcher.stop())
+                self._answer_last_message(self.id)
         except Exception as error:
             fault = error if isinstance(error, TieoutError) else _crash(error)
-            if minutes.closed:
-                # To call it a failure would invite a second yes, to a result that has not been read.
-                minutes.say(
-                    f"*This turn is saved, but Prefect's record of it is not. {inline(fault.problem)}*"
-                )
-            else:
-                minutes.fail(fault)
+        log.resume()
+        if fault and log.closed:
+            # To call it a failure would invite a second yes, to a result that has not been read.
+            log.say(f"*This turn is saved, but Prefect's record of it is not. {inline(fault.problem)}*")
+        elif fault:
+            log.fail(fault)
 
-    def _play(self, minutes: TurnLog, wiring: Wiring) -> Turn:
-        minutes.note(run_id=wiring.run_id)
-        desk, attempts = wiring.desk, Cancellable(wiring.attempts, self._stop)
-        # Closing the gateway ends the calls that a cancellation has left behind.
-        with Gateway(desk.model, desk.budget, lambda line: minutes.think(f"⏳ {line}")) as gateway:
-            model = Model(gateway, self._prompts, self._folder.cache, attempts)
-            try:
-                Router(minutes, model, wiring.bus).answer(minutes.turn.text)
-            except TieoutError as error:
-                minutes.fail(error)
-            finally:
-                minutes.note(messages=tuple(wiring.bus.messages))
-                usage = minutes.context.usage + gateway.usage
-                minutes.context = minutes.context.model_copy(update={"usage": usage})
-        minutes.close()
-        return minutes.turn
+
+def answer_message(log: TurnLog, model: Model, bus: AgentBus) -> Turn:
+    """Does what the turn's message asks for, and saves the turn as ended."""
+    try:
+        Router(log, model, bus).answer(log.turn.text)
+    except TieoutError as error:
+        log.fail(error)
+    finally:
+        log.note(messages=tuple(bus.messages))
+        log.context = log.context.model_copy(update={"usage": log.context.usage + model.gateway.usage})
+    log.close()
+    return log.turn
 
 
 def _crash(error: Exception) -> TieoutError:

@@ -15,7 +15,7 @@ from tieout.credit.pages import PAGES
 from tieout.credit.prose import Prose
 from tieout.credit.team import Team
 from tieout.markdown import fenced, inline
-from tieout.models.model import Model
+from tieout.models import Model
 
 
 class NotYetError(Exception):
@@ -23,15 +23,15 @@ class NotYetError(Exception):
 
 
 class Router:
-    def __init__(self, minutes: TurnLog, model: Model, bus: AgentBus) -> None:
-        self._minutes = minutes
+    def __init__(self, log: TurnLog, model: Model, bus: AgentBus) -> None:
+        self._log = log
         self._model = model
         self._bus = bus
-        self._team = Team(minutes.context, model, bus, minutes.think)
+        self._team = Team(log.context, model, bus, log.think)
 
     @property
     def _context(self) -> Context:
-        return self._minutes.context
+        return self._log.context
 
     def answer(self, text: str) -> None:
         reading = detect(text, self._model, [each.title for each in self._context.sections])
@@ -40,7 +40,7 @@ class Router:
             for intent in reading.then:
                 self._route(intent, reading)
         except NotYetError as reason:
-            self._minutes.say(str(reason))
+            self._log.say(str(reason))
 
     def _grant(self, reading: Reading) -> None:
         match reading.intent:
@@ -49,18 +49,18 @@ class Router:
             case "enter_value":
                 self._enter(reading.entries)
             case "hold":
-                self._minutes.say("Understood. I will wait, and nothing has changed.")
+                self._log.say("Understood. I will wait, and nothing has changed.")
             case "help":
                 # With files, the message is most likely about them, and they have been answered for.
-                if not self._minutes.turn.files:
-                    self._minutes.say(PAGES.render("help", context=self._context))
+                if not self._log.turn.files:
+                    self._log.say(PAGES.render("help", context=self._context))
             case intent:
                 self._route(intent, reading)
 
     def _route(self, intent: Intent, reading: Reading) -> None:
         if intent == "show_communication":
-            self._minutes.say(fenced(format_log([*self._context.messages, *self._bus.messages])))
-            self._minutes.note(action="log_shown")
+            self._log.say(fenced(format_log([*self._context.messages, *self._bus.messages])))
+            self._log.note(action="log_shown")
         elif intent == "query_agent":
             self._ask(reading.agent or PROCESS_ANALYST, reading.question)
         else:
@@ -75,7 +75,7 @@ class Router:
 
     def _accepts(self, step: Step) -> bool:
         """To ask for the step that was suggested is to accept the one before it. To try again is not."""
-        turn, last = self._minutes.turn, self._context.turns[-1:]
+        turn, last = self._log.turn, self._context.turns[-1:]
         is_retry = any(each.outcome != "done" and each.text == turn.text for each in last)
         return [step] == agenda.remaining(self._context)[:1] and not (turn.action or is_retry)
 
@@ -86,13 +86,13 @@ class Router:
         if steps := agenda.remaining(self._context):
             self._take(steps[0])
         else:
-            self._minutes.say("Every part of the pack is drafted and approved. It is ready to download.")
+            self._log.say("Every part of the pack is drafted and approved. It is ready to download.")
 
     def _approve(self) -> None:
         given = agenda.up_for_approval(self._context)
         for checkpoint in given:
-            self._minutes.think(f"✓ You approved {agenda.name_of(checkpoint)}")
-        self._minutes.keep(revisions.approved(self._context, given))
+            self._log.think(f"✓ You approved {agenda.name_of(checkpoint)}")
+        self._log.keep(revisions.approved(self._context, given))
 
     def _drafts(self, reading: Reading) -> list[Step]:
         sections = self._context.sections
@@ -117,10 +117,10 @@ class Router:
             context = self._team.recheck(self._context, step.section)
         else:
             context = self._team.take(step, self._context, instruction)
-        earlier = context.awaiting if self._minutes.turn.requires_approval else ()
-        self._minutes.say(PAGES.render("step", step=step, context=context))
-        self._minutes.note(action=step.action, requires_approval=True, messages=tuple(self._bus.messages))
-        self._minutes.keep(context.model_copy(update={"awaiting": (*earlier, step.checkpoint)}))
+        earlier = context.awaiting if self._log.turn.requires_approval else ()
+        self._log.say(PAGES.render("step", step=step, context=context))
+        self._log.note(action=step.action, requires_approval=True, messages=tuple(self._bus.messages))
+        self._log.keep(context.model_copy(update={"awaiting": (*earlier, step.checkpoint)}))
 
     def _ask(self, agent: str, question: str) -> None:
         if agent == PROCESS_ANALYST and not self._context.paper("teaser"):
@@ -132,8 +132,8 @@ class Router:
         if not question:
             raise NotYetError(f"What would you like to ask {inline(agent)}?")
         [message] = self._team.ask(USER, [(agent, question)], self._context)
-        self._minutes.say(f"**{agent}**\n\n{Prose.model_validate(message.data).linked}")
-        self._minutes.note(action="agent_queried")
+        self._log.say(f"**{agent}**\n\n{Prose.model_validate(message.data).linked}")
+        self._log.note(action="agent_queried")
 
     def _enter(self, entries: Sequence[tuple[str, str]]) -> None:
         required = {each.name.casefold() for each in self._context.requirements or ()}
@@ -141,5 +141,5 @@ class Router:
             if not known_term(label) and label.casefold() not in required:
                 problem = f"“{label}” is no term or requirement that I know, so I have not recorded it."
                 raise NotYetError(f"{inline(problem)} Name it as the analysis or the requirements do.")
-            edits.enter(self._minutes, label, value)
-        self._minutes.keep(self._context)
+            edits.enter(self._log, label, value)
+        self._log.keep(self._context)

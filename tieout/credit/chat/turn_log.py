@@ -5,10 +5,10 @@ from datetime import datetime
 from threading import Lock
 
 from tieout.credit import agenda
-from tieout.credit.chat.turn_runner import Cancelled
 from tieout.credit.context import Context, Turn
 from tieout.credit.deals import DealFolder
-from tieout.errors import TieoutError
+from tieout.errors import Cancelled, TieoutError
+from tieout.events import Caution, Event, Notice
 from tieout.markdown import inline, printable
 
 _UNFINISHED = (
@@ -31,6 +31,23 @@ class TurnLog:
         self._folder = folder
         self._on_thinking = on_thinking
         self._lock = Lock()
+
+    def resume(self) -> None:
+        """Takes up the deal's last turn as it was saved, whether it has ended or not."""
+        saved = self._folder.load()
+        *earlier, turn = saved.turns
+        self.closed = not turn.linked.endswith(_UNFINISHED)
+        if not self.closed:
+            so_far = {"outcome": "done", "linked": turn.linked.removesuffix(_UNFINISHED).strip()}
+            turn = turn.model_copy(update=so_far)
+        self.context = saved.model_copy(update={"turns": tuple(earlier)})
+        with self._lock:
+            self.turn = turn.model_copy(update={"thinking": max(turn.thinking, self.turn.thinking, key=len)})
+
+    def hear(self, event: Event) -> None:
+        """Makes a thinking step of what a model call or a query has to tell."""
+        if isinstance(event, Caution | Notice):
+            self.think(f"{'⚠' if isinstance(event, Caution) else '⏳'} {event.text}")
 
     def think(self, step: str) -> None:
         step = printable(step)

@@ -20,7 +20,7 @@ from tieout.credit.deal.setting import Setting, period_in
 from tieout.credit.deal.standing import placed
 from tieout.credit.deal.vocabulary import definitions
 from tieout.evidence import Passage
-from tieout.models.model import Model
+from tieout.models import Model
 
 _NONE = "not stated"
 # In characters. The questions about one deal share them, so the engine reads them once.
@@ -74,7 +74,7 @@ def choose(candidates: Sequence[Mention], shown: Sequence[str], model: Model) ->
     endings = " | ".join(json.dumps(f" {each}", ensure_ascii=False) for each in answers)
     grammar = f'root ::= "{opening}" ({endings})'
     return model.ask_text(
-        "deal_choice", read, max_tokens=60, grammar=grammar, sentences=shown, question=definition.asks
+        "credit/deal_choice", read, max_tokens=60, grammar=grammar, sentences=shown, question=definition.asks
     )
 
 
@@ -84,7 +84,9 @@ def point_at(
     """What a hosted model finds of these terms in the whole of the files."""
     passages = {passage.id: passage for passage in excerpts(files, model)}
     wanted = [definitions()[name] for name in names]
-    found = model.ask("deal_terms", _Pointers, max_tokens=2500, passages=passages.values(), wanted=wanted)
+    found = model.ask(
+        "credit/deal_terms", _Pointers, max_tokens=2500, passages=passages.values(), wanted=wanted
+    )
     for pointer in found.terms:
         if pointer.name in names and (passage := passages.get(pointer.passage.strip("[]() "))):
             file = next(each for each in files if each.paper.name == passage.source)

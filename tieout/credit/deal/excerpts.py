@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tieout.credit.deal.files import File
 from tieout.evidence import Passage
-from tieout.models.model import Model
+from tieout.models import Model
 
 _MOST_TOKENS = 60_000
 # Tables of figures come to about this many characters a token, and prose to more.

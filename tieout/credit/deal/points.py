@@ -19,7 +19,7 @@ from tieout.credit.papers import Citation, sources_of
 from tieout.credit.prose import Prose, tie
 from tieout.evidence import Passage
 from tieout.markdown import inline
-from tieout.models.model import Model
+from tieout.models import Model
 
 Side = Literal["strength", "risk"]
 Points = dict[Side, tuple[Prose, ...]]
@@ -48,7 +48,7 @@ class Point:
 def written(files: Sequence[File], analysis: Analysis, model: Model) -> Points:
     """A hosted model's own analysis. A point that rests on no passage is dropped."""
     reply = model.ask(
-        "deal_points", _Written, max_tokens=1500, passages=excerpts(files, model), analysis=analysis
+        "credit/deal_points", _Written, max_tokens=1500, passages=excerpts(files, model), analysis=analysis
     )
     sources = sources_of(tuple(file.paper for file in files))
     tied = ([tie(each, sources) for each in texts[:_MOST]] for texts in (reply.strengths, reply.risks))
@@ -108,7 +108,9 @@ def confirm(points: Sequence[Point], model: Model) -> list[Point]:
 
     lines = ' "\\n" '.join(f'"{number} is a" verdict' for number in range(1, len(points) + 1))
     grammar = f"root ::= {lines}\nverdict ::= " + " | ".join(f'" {word}"' for word in _VERDICTS)
-    return model.ask_text("deal_sides", read, max_tokens=10 * len(points), grammar=grammar, points=points)
+    return model.ask_text(
+        "credit/deal_sides", read, max_tokens=10 * len(points), grammar=grammar, points=points
+    )
 
 
 def _is_cued(cues: str, sentence: str) -> bool:

@@ -13,7 +13,7 @@ from tieout.credit.deal.teasers import require_teaser
 from tieout.credit.deal.terms import TermReader
 from tieout.credit.deal.totals import wrong_totals
 from tieout.credit.papers import Citation, Paper, having
-from tieout.models.model import Model, UnreadableReply
+from tieout.models import Model, UnfitReply
 
 
 def read_deal(papers: Sequence[Paper], model: Model, tell: Callable[[str], None]) -> Analysis:
@@ -41,7 +41,7 @@ def _points(files: Sequence[File], analysis: Analysis, model: Model) -> tuple[po
         if any((written := points.written(files, analysis, model)).values()):
             return written, []
         fault = "cited nothing"
-    except UnreadableReply:
+    except UnfitReply:
         fault = "could not be read"
     note = (
         f"The model's strengths and risks {fault}. Those shown are the files' own, or follow from the terms."

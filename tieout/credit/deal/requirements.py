@@ -17,7 +17,7 @@ from tieout.credit.deal.setting import above
 from tieout.credit.deal.vocabulary import load, pattern
 from tieout.credit.papers import ENTRIES, Citation, Entry, Paper, having
 from tieout.evidence import Passage
-from tieout.models.model import Model, UnreadableReply
+from tieout.models import Model, UnfitReply
 from tieout.text.vocabulary import words
 
 _PRIORITIES = ("critical", "important", "supporting")
@@ -176,9 +176,9 @@ def _suggested(found: Sequence[Requirement], files: Sequence[File], model: Model
     passages = {passage.id: passage for passage in excerpts(files, model)}
     try:
         reply = model.ask(
-            "deal_needs", _Suggestions, max_tokens=1200, passages=passages.values(), listed=found
+            "credit/deal_needs", _Suggestions, max_tokens=1200, passages=passages.values(), listed=found
         )
-    except UnreadableReply:
+    except UnfitReply:
         return [_UNREAD]
     added: list[Requirement] = []
     for each in reply.requirements:

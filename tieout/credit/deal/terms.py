@@ -16,7 +16,7 @@ from tieout.credit.deal.pricing import with_rates
 from tieout.credit.deal.stated import stated
 from tieout.credit.deal.vocabulary import definitions
 from tieout.credit.deal.worded import priced, worded
-from tieout.models.model import Model, UnreadableReply
+from tieout.models import Model, UnfitReply
 
 # A model would mistake a floor for the base rate, and an all-in rate for a fixed one.
 _BY_CODE = ("tranche", "fixed_rate", "base_rate")
@@ -73,7 +73,7 @@ class TermReader:
         self.tell(f"Asking the model for a term with no label: {label}")
         try:
             return list(filter(None, [choose(candidates, shown, self.model)]))
-        except UnreadableReply:
+        except UnfitReply:
             self.notes.append(f"{label}: the model's answer could not be read, so this term was left out.")
             return []
 
@@ -89,7 +89,7 @@ class TermReader:
         self.tell("Asking the model for the terms that have no label")
         try:
             pointed = list(point_at(wanted, self.files, parties, self.model))
-        except UnreadableReply:
+        except UnfitReply:
             self.notes.append(
                 "The model's list of terms could not be read. Only those that code found are shown."
             )

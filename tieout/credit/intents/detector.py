@@ -14,7 +14,7 @@ from tieout.credit.intents.reading import Reading, Wish
 from tieout.credit.intents.rules import sense_of
 from tieout.credit.intents.sections import drafting
 from tieout.credit.intents.sense import VERBS, Kind
-from tieout.models.model import Model, UnreadableReply
+from tieout.models import Model, UnfitReply
 
 SHOWN_TO_MODEL = 400
 _STEPS = get_args(Intent)
@@ -62,7 +62,7 @@ def _defers(clause: Clause) -> bool:
 
 def _in_doubt(message: Clause, guess: Reading, model: Model | None, sections: Sequence[str]) -> Reading:
     if model:
-        with suppress(UnreadableReply):
+        with suppress(UnfitReply):
             return _by_model(message, guess, model, sections)
     return Reading(intent="help") if guess.intent in ("proceed", "enter_value") else guess
 
@@ -176,7 +176,7 @@ def _by_model(message: Clause, guess: Reading, model: Model, sections: Sequence[
     grammar = "root ::= " + " | ".join(f'"{choice}"' for choice in _CHOICES)
     shown = " ".join(message.message.split())[:SHOWN_TO_MODEL]
     choice = model.ask_text(
-        "intent", _choice, max_tokens=8 if model.small else 1000, grammar=grammar, message=shown
+        "credit/intent", _choice, max_tokens=8 if model.small else 1000, grammar=grammar, message=shown
     )
     intent = _CHOICES[choice]
     if intent == guess.intent:

@@ -24,7 +24,7 @@ from tieout.credit.policy.rows import Row, placed
 from tieout.credit.policy.scope import Scope, every
 from tieout.credit.policy.sensitivities import sensitivities_of
 from tieout.credit.policy.verdicts import check_duty, check_limit
-from tieout.models.model import Model, UnreadableReply
+from tieout.models import Model, UnfitReply
 
 _ORDER = ("FAIL", "REVIEW", "PASS", "N/A")
 
@@ -109,7 +109,7 @@ def _opinions(
         tell("Asking which of the policy's parts are for this deal")
     try:
         return covered(scopes, analysis, model), []
-    except UnreadableReply:
+    except UnfitReply:
         return {}, [
             "The model's answer on which rules apply could not be read, so those rows are for review."
         ]

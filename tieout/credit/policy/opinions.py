@@ -19,7 +19,7 @@ from tieout.credit.policy.profile import Known, Profile
 from tieout.credit.policy.records import Condition, Level, Limit, Side
 from tieout.credit.policy.scope import Scope
 from tieout.credit.policy.statements import Bound
-from tieout.models.model import Model
+from tieout.models import Model
 
 # The ways for a small model to end "The money is for", and the product that each means. It mixes up the first two.
 _PRODUCTS = {
@@ -62,7 +62,9 @@ def covered(scopes: Sequence[str], analysis: Analysis, model: Model) -> dict[str
         return {}
     if model.small:
         return _by_product(scopes, analysis, terms, model)
-    reply = model.ask("policy_scope", _Covers, max_tokens=200 + 8 * len(scopes), terms=terms, scopes=scopes)
+    reply = model.ask(
+        "credit/policy_scope", _Covers, max_tokens=200 + 8 * len(scopes), terms=terms, scopes=scopes
+    )
     answers = reply.answers if len(reply.answers) == len(scopes) else []
     return dict(zip(scopes, map(_ANSWERS.get, answers), strict=False))
 
@@ -74,7 +76,7 @@ def limits_in(clauses: Sequence[Clause], model: Model) -> list[Limit]:
     for start in range(0, len(figures), _AT_ONCE):
         batch = dict(enumerate(figures[start : start + _AT_ONCE], 1))
         reply = model.ask(
-            "policy_limits", _Reply, max_tokens=200 + 60 * len(batch), figures=batch, measures=known
+            "credit/policy_limits", _Reply, max_tokens=200 + 60 * len(batch), figures=batch, measures=known
         )
         named = {each.figure: each for each in reply.limits if each.figure in batch and each.measure in known}
         found += [_verified(each, batch[number]) for number, each in named.items()]
@@ -97,7 +99,9 @@ def _by_product(
         return outcomes[text.strip()]
 
     grammar = "root ::= " + " | ".join(f'"{each}"' for each in outcomes)
-    return model.ask_text("policy_product", read, max_tokens=16, grammar=grammar, terms=terms, uses=_PRODUCTS)
+    return model.ask_text(
+        "credit/policy_product", read, max_tokens=16, grammar=grammar, terms=terms, uses=_PRODUCTS
+    )
 
 
 def _as_if(product: str, scopes: Sequence[str], analysis: Analysis) -> dict[str, Known]:

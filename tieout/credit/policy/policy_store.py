@@ -21,7 +21,7 @@ from tieout.credit.policy.opinions import limits_in
 from tieout.credit.policy.reading import Findings, read_by_code
 from tieout.credit.policy.records import Duty, Limit, Policy, Rule
 from tieout.errors import InputError, StorageError
-from tieout.models.model import Model, UnreadableReply
+from tieout.models import Model, UnfitReply
 from tieout.record import Record
 from tieout.store import Store
 
@@ -156,7 +156,7 @@ def _read(paper: Paper, shelf: Store, model: Model | None) -> _Kept:
 def _helped(findings: Findings, model: Model) -> bool:
     try:
         findings.take(limits_in(findings.doubtful(), model))
-    except UnreadableReply:
+    except UnfitReply:
         # What code could not read stays for review, or named as not assessed.
         return False
     return True

@@ -36,7 +36,7 @@ class Governance(Record):
 
     def instructions(self, prompts: Templates) -> str:
         """Blank where nothing was found. Only our own vocabulary gets in: no word of a document or its name."""
-        return prompts.render("governance", found=self.found).strip()
+        return prompts.render("credit/governance", found=self.found).strip()
 
 
 class _Known(Record):

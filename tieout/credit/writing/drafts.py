@@ -22,7 +22,7 @@ from tieout.credit.writing.vetting import Sentence, Vetter, sentences_in
 from tieout.credit.writing.vocabulary import cue
 from tieout.evidence import Passage, figures_in
 from tieout.markdown import inline
-from tieout.models.model import Model, UnreadableReply
+from tieout.models import Model, UnfitReply
 from tieout.text.markup import plain
 
 Ask = Callable[[Sequence[tuple[str, str]]], list[AgentMessage]]
@@ -50,13 +50,13 @@ def draft_section(
     tell(f"Deciding what to ask for “{section.title}”")
     try:
         questions = choose_questions(briefing, model)
-    except UnreadableReply:
+    except UnfitReply:
         questions, notes = [], ["The model's questions could not be read, so none was asked."]
     answers = [*briefing.earlier_answers, *(ask(questions) if questions else ())]
     tell(f"Drafting “{section.title}”")
     try:
         prose, left_out = _write(briefing, [each for each in answers if not each.failed], model, tell)
-    except UnreadableReply:
+    except UnfitReply:
         # A redraft that fails must not take the place of the draft.
         if section.title in context.drafts:
             raise
@@ -89,13 +89,13 @@ def _write(
         return Prose(linked=""), []
     passages += passages_at((term.citation for term in briefing.terms), sources)
     vetter = Vetter(briefing.context, sources, passages)
-    text = _ask(model, "writer_draft", briefing, values)
+    text = _ask(model, "credit/writer_draft", briefing, values)
     if model.small:
-        sentences, told = vetter.read(text), model.prompts.render("writer_draft", small=True, **values)
+        sentences, told = vetter.read(text), model.prompts.render("credit/writer_draft", small=True, **values)
         earlier = [] if briefing.instruction else [briefing.words_of(draft) for draft in briefing.others]
         reasons = doubtful(sentences, told, earlier, has_tables=bool(values["exhibits"]))
     else:
-        text = _repaired(text, vetter, partial(_ask, model, "writer_repair", briefing, values), tell)
+        text = _repaired(text, vetter, partial(_ask, model, "credit/writer_repair", briefing, values), tell)
         reasons = barred(sentences := vetter.read(text))
     text, notes = pruned(text, sentences, reasons)
     return vetter.tied(text), notes
@@ -140,7 +140,7 @@ def _ask(model: Model, prompt: str, briefing: Briefing, values: dict[str, Any], 
         return "" if re.fullmatch(r"\W*nothing\W*", text, re.IGNORECASE) else text
 
     form = {"bullets": cue("bullets").search(briefing.instruction), "most": 5 if briefing.instruction else 3}
-    grammar = model.prompts.render("writer_draft_grammar", **values, **form)
+    grammar = model.prompts.render("credit/writer_draft_grammar", **values, **form)
     return model.ask_text(
         prompt, read, max_tokens=400 if model.small else 2000, grammar=grammar, **values, **more
     )
@@ -150,7 +150,7 @@ def _repaired(text: str, vetter: Vetter, repair: Callable[..., str], tell: Calla
     if not (faults := _faults(vetter.read(text))):
         return text
     tell("Sending back what did not tie")
-    with suppress(UnreadableReply):
+    with suppress(UnfitReply):
         again = repair(draft=text, faults=faults)
         if again and len(_faults(vetter.read(again))) <= len(faults):
             return again

@@ -7,7 +7,7 @@ from tieout.credit.agents import COMPLIANCE_ADVISOR, PROCESS_ANALYST
 from tieout.credit.writing.briefing import Briefing
 from tieout.credit.writing.vocabulary import cue, roots
 from tieout.markdown import printable
-from tieout.models.model import Model
+from tieout.models import Model
 from tieout.text.markup import plain
 
 MOST, MOST_ON_SMALL = 4, 2
@@ -30,10 +30,10 @@ def choose_questions(briefing: Briefing, model: Model) -> list[tuple[str, str]]:
     rules = briefing.context.paper("guidelines") is not None
     most = MOST_ON_SMALL if model.small else MOST
     chosen = model.ask_text(
-        "writer_questions",
+        "credit/writer_questions",
         _read,
         max_tokens=90 if model.small else 600,
-        grammar=model.prompts.render("writer_questions_grammar", rules=rules),
+        grammar=model.prompts.render("credit/writer_questions_grammar", rules=rules),
         asked=asked,
         parts=briefing.parts,
         rules=rules,

@@ -12,7 +12,7 @@ from tieout.credit.writing.listings import listed_sections
 from tieout.credit.writing.records import Section, Structure
 from tieout.credit.writing.vocabulary import cue, roots, topics_in, vocabulary
 from tieout.markdown import inline, printable
-from tieout.models.model import Model, UnreadableReply
+from tieout.models import Model, UnfitReply
 from tieout.text.markup import plain
 from tieout.text.sentences import sentences
 
@@ -31,7 +31,7 @@ def outline(context: Context, model: Model, tell: Callable[[str], None]) -> Stru
         tell(f"Reading the sections in {paper.name}")
         try:
             sections = _tidied((_of_procedure if role == "procedure" else _of_example)(paper, model))
-        except UnreadableReply:
+        except UnfitReply:
             notes.append(f"The model could not read the sections in {paper.name}.")
             continue
         if len(sections) > MOST_SECTIONS:
@@ -82,10 +82,10 @@ def _directions(body: str, names: Names) -> str:
 def _by_model(text: str, role: str, model: Model) -> list[Section]:
     room = _SMALL_ROOM if model.small else model.gateway.context_window * 2
     return model.ask_text(
-        "writer_outline",
+        "credit/writer_outline",
         _read_sections,
         max_tokens=200 if model.small else 2000,
-        grammar=model.prompts.render("writer_outline_grammar"),
+        grammar=model.prompts.render("credit/writer_outline_grammar"),
         lines=[inline(line) for line in text[:room].splitlines() if line.strip()],
         role=role,
     )

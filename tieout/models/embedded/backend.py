@@ -15,9 +15,10 @@ from tieout.models.embedded.folder import Running
 from tieout.models.embedded.prompt import TEMPLATE_OPTIONS, PromptReader
 from tieout.models.exchange import Request
 from tieout.models.faults import Fault, explain, read_fault
-from tieout.models.litellm_loader import complete_once, estimate_tokens, load_litellm
+from tieout.models.litellm_loader import complete_once, load_litellm
 from tieout.models.redaction import Redactor
 from tieout.models.settings import ModelSettings
+from tieout.models.tokens import estimate_tokens
 from tieout.settings import forbid_calls_home
 
 
@@ -61,6 +62,9 @@ class Embedded:
 
     def adapt(self, call: Call, fault: Fault) -> bool:
         return False
+
+    def require_read_whole(self, request: Request, tokens_read: int) -> None:
+        """The engine counted the prompt itself, before the call."""
 
     def make_room_to_think(self, call: Call) -> None:
         """It is asked not to think aloud."""

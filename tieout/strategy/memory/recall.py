@@ -39,13 +39,6 @@ class Recall:
     small_model: bool = False
 
     @property
-    def digest(self) -> list[str]:
-        """All of it that shapes the analyst's work."""
-        return [move.model_dump_json() for move in self.moves.values()] + [
-            passage.id for passage in self.news
-        ]
-
-    @property
     def held(self) -> dict[Level, Draft]:
         """Kept with no call. A capable model judges for itself whether news matters; for a small one, code does."""
         return {

@@ -6,15 +6,18 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, Literal
 
+from tieout.briefs import Briefs
 from tieout.bus import AgentBus, AgentMessage, Answer
 from tieout.errors import InputError
 from tieout.evidence import Finding, Passage
-from tieout.models.model import Model
-from tieout.strategy.dossier import Dossier, Workpaper
+from tieout.models import Model
+from tieout.record import Record
+from tieout.strategy.dossier import Dossier, Workpaper, Workpapers
 from tieout.strategy.personas import Persona
 from tieout.strategy.questions.narrowing import Narrowing, bearing, words_of
 from tieout.strategy.questions.statement import DECLINED, Statement, tie_out
 from tieout.strategy.relevance import terms
+from tieout.strategy.run import Run
 
 Task = Literal["answer", "challenge", "defend"]
 """Each is the name of a prompt."""
@@ -38,13 +41,24 @@ class _Matter:
     said_before: Sequence[Finding]
 
 
+class QueryContext(Record):
+    """All that an answer is drawn from. It is stored, so that a query can be answered again by itself."""
+
+    run: Run
+    briefs: Briefs
+    papers: Workpapers
+    persona: Persona
+    task: Task
+    move_id: str | None
+    said_before: tuple[Finding, ...]
+
+
 class Panel:
     def __init__(self, dossier: Dossier, model: Model, bus: AgentBus) -> None:
         self.dossier = dossier
-        self._model = model
         self._bus = bus
         for persona in dossier.papers.personas:
-            bus.register_responder(persona.name, partial(self._respond, persona))
+            bus.register_responder(persona.name, partial(respond, model))
 
     def ask(
         self,
@@ -56,31 +70,43 @@ class Panel:
         said_before: Sequence[Finding] = (),
     ) -> AgentMessage:
         """The message's `data` is a `Statement`."""
-        own = [move.move_id for move in self.dossier.moves_of(persona)]
-        shown = own if task == "answer" or move_id is None else [move_id]
-        # The bus keeps an answer by its context. So all that shapes one is here, and the run's id is not.
-        context = {
-            "task": task,
-            "move_id": move_id,
-            "moves": {each: self.dossier.papers.moves[each] for each in shown},
-            "said_before": tuple(said_before),
-            "persona": persona,
-            "briefs": (self._company, self.dossier.briefs.f1, self.dossier.briefs.f2),
-            "prompts": self._model.prompts.digest,
-        }
-        return self._bus.query_all([(asker, persona.name, question)], context)[0]
+        context = QueryContext(
+            run=self.dossier.run,
+            briefs=self.dossier.briefs.model_copy(update={"chart": None}),
+            papers=self.dossier.papers,
+            persona=persona,
+            task=task,
+            move_id=move_id,
+            said_before=tuple(said_before),
+        )
+        return self._bus.query_all([(asker, persona.name, question)], dict(context))[0]
 
-    def _respond(self, persona: Persona, question: str, context: Mapping[str, Any]) -> Answer:
-        moves = context["moves"]
-        said_before = [*context["said_before"], *(each for move in moves.values() for each in move.findings)]
-        matter = _Matter(context["task"], persona, question, moves, context["move_id"], said_before)
-        return (self._guided(matter) if self._model.small else self._free(matter)).as_answer()
+
+def respond(model: Model, question: str, context: Mapping[str, Any]) -> Answer:
+    """Answers as the analyst that the context names. It has the fields of a `QueryContext`."""
+    asked = QueryContext.model_validate(context)
+    dossier = Dossier(asked.run, asked.briefs, asked.papers)
+    own = [move.move_id for move in dossier.moves_of(asked.persona)]
+    shown = own if asked.task == "answer" or asked.move_id is None else [asked.move_id]
+    moves = {each: dossier.papers.moves[each] for each in shown}
+    said_before = [*asked.said_before, *(each for move in moves.values() for each in move.findings)]
+    matter = _Matter(asked.task, asked.persona, question, moves, asked.move_id, said_before)
+    return _Respondent(dossier, model).speak(matter).as_answer()
+
+
+class _Respondent:
+    def __init__(self, dossier: Dossier, model: Model) -> None:
+        self.dossier = dossier
+        self._model = model
+
+    def speak(self, matter: _Matter) -> Statement:
+        return self._guided(matter) if self._model.small else self._free(matter)
 
     def _free(self, matter: _Matter) -> Statement:
         values: dict[str, Any] = self._values(matter) | {"moves": matter.moves}
         passages = self._as_many_as_fit(matter, values)
         text = self._model.ask_text(
-            matter.task, _some_words, max_tokens=self._reply_tokens, passages=passages, **values
+            f"ask/{matter.task}", _some_words, max_tokens=self._reply_tokens, passages=passages, **values
         )
         statement = tie_out(text, self.dossier.sources, matter.said_before)
         if len(passages) == len(self.dossier.sources.passages):
@@ -93,10 +119,10 @@ class Panel:
             return Statement(paragraphs=(f"{DECLINED} mention {', '.join(unknown)}.",))
         moves, facts = self._few(matter)
         values: dict[str, Any] = self._values(matter) | {"moves": moves, "passages": facts}
-        grammar = self._model.prompts.render("grammar", task=matter.task, facts=len(facts))
+        grammar = self._model.prompts.render("ask/grammar", task=matter.task, facts=len(facts))
         read = partial(_fact_and_words, facts)
         fact, words = self._model.ask_text(
-            matter.task, read, max_tokens=_SMALL_REPLY_TOKENS, grammar=grammar, **values
+            f"ask/{matter.task}", read, max_tokens=_SMALL_REPLY_TOKENS, grammar=grammar, **values
         )
         if fact is None:
             return Statement(paragraphs=(f"{DECLINED} say, in the passages nearest to the question.",))
@@ -122,19 +148,18 @@ class Panel:
         return {each: matter.moves[each] for each in chosen}, list(shown[:_SMALL_FACTS])
 
     def _as_many_as_fit(self, matter: _Matter, values: dict[str, Any]) -> list[Passage]:
-        gateway = self._model.gateway
-        beside = gateway.count_tokens(
-            self._model.prompts.render(matter.task, small=False, passages=(), **values)
+        beside = self._model.count_tokens(
+            self._model.prompts.render(f"ask/{matter.task}", small=False, passages=(), **values)
         )
-        room = min(_MOST_BRIEF_TOKENS, (gateway.context_window - self._reply_tokens - beside) * 9 // 10)
+        room = min(_MOST_BRIEF_TOKENS, (self._model.context_window - self._reply_tokens - beside) * 9 // 10)
         evidence = [passage for move in matter.moves.values() for passage in move.passages]
         ranked = self._narrowing.ranked(self._narrowing.subject(matter.question))
         first = [*ranked[:_SMALL_FACTS], *evidence, *ranked]
         fitting = self._narrowing.fitting(
-            first, room, lambda p: gateway.count_tokens(f"[{p.id}] {p.reading}\n")
+            first, room, lambda p: self._model.count_tokens(f"[{p.id}] {p.reading}\n")
         )
         if not fitting:
-            problem = f"A context of {gateway.context_window:,} tokens leaves no room for the briefs."
+            problem = f"A context of {self._model.context_window:,} tokens leaves no room for the briefs."
             raise InputError(problem, "Use a model with 4,096 or more.")
         return fitting
 
@@ -152,7 +177,7 @@ class Panel:
 
     @property
     def _reply_tokens(self) -> int:
-        return min(_REPLY_TOKENS, self._model.gateway.context_window // 4)
+        return min(_REPLY_TOKENS, self._model.context_window // 4)
 
     @cached_property
     def _narrowing(self) -> Narrowing:

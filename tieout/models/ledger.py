@@ -1,6 +1,8 @@
-"""A cap on each day's spend, shared through a store by every process and machine that can reach it."""
+"""Caps that several runs share, through a ledger in a store: each day's, and one command's."""
 
+import atexit
 import random
+import re
 import threading
 import time
 from collections.abc import Callable
@@ -12,15 +14,12 @@ from uuid import uuid4
 from pydantic import ValidationError
 
 from tieout.errors import StorageError
-from tieout.models.budget import Settle
+from tieout.models.budget import AllOf, Limit, Settle, refusal
 from tieout.models.errors import BudgetExceeded, ModelError, TransientModelError
 from tieout.models.exchange import Usage
 from tieout.record import Record
-from tieout.store import Store
-
-_RAISE_IT = (
-    "It starts anew at midnight UTC. To go on now, raise it in the tieout-model block, and retry the run."
-)
+from tieout.settings import home
+from tieout.store import Folder, Store
 
 
 class _Hold(Record):
@@ -38,16 +37,56 @@ class _Ledger(Record):
         return sum((hold.worst for hold in self.holds.values() if hold.until < by), self.spent)
 
 
-class DailyCap:
-    """A `Limit`. Days are those of UTC, so that workers in all time zones agree on them."""
+class _Terms(Record):
+    format: Literal[1] = 1
+    max_cost: float | None
+    max_tokens: int | None
+    within: str
+
+
+def start_budget(max_cost: float | None, max_tokens: int | None, within: str = "") -> str:
+    """Starts a budget that lasts as long as this process, and returns the key by which a flow finds it.
+
+    Whatever it lets through must also fit the budget `within`. With no cap at all, the key is blank.
+    """
+    if max_cost is None and max_tokens is None:
+        return within
+    terms, key, store = (
+        _Terms(max_cost=max_cost, max_tokens=max_tokens, within=within),
+        uuid4().hex,
+        budgets(),
+    )
+    store.write(f"{key}.json", terms.model_dump_json().encode())
+    for name in (f"{key}.json", f"{key}.spent.json", f".{key}.spent.json.lock"):
+        atexit.register((store.root / name).unlink, missing_ok=True)
+    return key
+
+
+def find_budget(key: str, call_seconds: float, within: Limit | None = None) -> Limit | None:
+    """The budget of that key, inside `within`. Only `within`, once the budget's process has ended."""
+    data = budgets().read(f"{key}.json") if re.fullmatch(r"[0-9a-f]{32}", key) else None
+    if not data:
+        return within
+    terms = _Terms.model_validate_json(data)
+    cap = SharedCap(budgets(), terms.max_cost, terms.max_tokens, call_seconds, f"{key}.spent.json")
+    return AllOf(cap, find_budget(terms.within, call_seconds, within))
+
+
+def budgets() -> Folder:
+    return Folder(home() / "budgets")
+
+
+class SharedCap:
+    """A `Limit`. With no `key` it is a daily cap, by UTC, so that workers in all time zones agree on the day."""
 
     def __init__(
-        self, store: Store, max_cost: float | None, max_tokens: int | None, call_seconds: float
+        self, store: Store, max_cost: float | None, max_tokens: int | None, call_seconds: float, key: str = ""
     ) -> None:
         self._store = store
         self._max_cost = max_cost
         self._max_tokens = max_tokens
         self._hold_seconds = call_seconds + 60
+        self._key = key
         self._one_writer = threading.Lock()
 
     @property
@@ -58,10 +97,14 @@ class DailyCap:
         name = uuid4().hex
         try:
             # Open holds mostly settle far below their worst case, so they are worth waiting for.
-            while not self._change(key := _today(), lambda ledger: self._held(ledger, name, worst)):
+            while not self._change(
+                key := self._key or _today(), lambda ledger: self._held(ledger, name, worst)
+            ):
                 time.sleep(random.uniform(0.2, 1))
         except StorageError as error:
-            raise TransientModelError(f"The daily cap cannot be kept: {error.problem}", error.fix) from error
+            raise TransientModelError(
+                f"The cap on spending cannot be kept: {error.problem}", error.fix
+            ) from error
 
         def settle(spent: Usage) -> None:
             # The reply is paid for and must not be lost. Unsettled, it counts at its worst case.
@@ -71,29 +114,15 @@ class DailyCap:
         return settle
 
     def _held(self, ledger: _Ledger, name: str, worst: Usage) -> _Ledger | None:
-        if refusal := self._refusal(ledger.taken(by=time.time()), worst):
-            raise BudgetExceeded(refusal, _RAISE_IT)
+        if error := self._refusal(ledger.taken(by=time.time()), worst):
+            raise error
         if self._refusal(ledger.taken(), worst):
             return None
         hold = _Hold(worst=_priced(worst), until=time.time() + self._hold_seconds)
         return ledger.model_copy(update={"holds": ledger.holds | {name: hold}})
 
-    def _refusal(self, taken: Usage, more: Usage) -> str | None:
-        if self._max_tokens is not None and taken.tokens + more.tokens > self._max_tokens:
-            return (
-                f"The next call could take {more.tokens:,} tokens, and {taken.tokens:,} "
-                f"of the daily cap of {self._max_tokens:,} are spent."
-            )
-        if self._max_cost is None:
-            return None
-        if more.cost_usd is None:
-            return "A model with no known price cannot keep to the daily cap in dollars."
-        if (taken.cost_usd or 0) + more.cost_usd > self._max_cost:
-            return (
-                f"The next call could cost ${more.cost_usd:.4f}, and ${taken.cost_usd:.4f} "
-                f"of the daily cap of ${self._max_cost:.4f} is spent."
-            )
-        return None
+    def _refusal(self, taken: Usage, more: Usage) -> BudgetExceeded | None:
+        return refusal(taken, more, self._max_cost, self._max_tokens, daily=not self._key)
 
     def _change(self, key: str, change: Callable[[_Ledger], _Ledger | None]) -> bool:
         """False if `change` declines. It is tried again whenever another process wrote first."""
