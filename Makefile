@@ -4,7 +4,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 # Container images often set this, and every start would then compile Prefect and LiteLLM anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: moves chat test lint install lock
+.PHONY: moves chat test test-slow lint install lock
 
 # The main job, on the example. Add flags like this: make moves ARGS="--model openai/gpt-5.4-mini"
 moves: install
@@ -14,7 +14,11 @@ chat: install
 	@$(BIN)/tieout chat $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal -m 'not slow' $(ARGS)
+
+# The tests that drive the whole system. tests/conftest.py lists them.
+test-slow: .venv/.dev
+	$(BIN)/pytest -n 2 --dist worksteal -m slow $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -29,7 +29,18 @@ collect_seldom()
 # A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
+TESTS = Path(__file__).parent
+CORPUS = TESTS.resolve().parents[1] / "shared" / "corpus"
+# The folders and modules of `make test-slow`. So is any test that runs the embedded model's real weights.
+SLOW = (
+    "deployment/",
+    "faults/",
+    "manual/test_blocks.py",
+    "render/test_page.py",
+    "ui/test_browser.py",
+    "ui/test_command.py",
+    "ui/test_proxy.py",
+)
 SMALL = "local/smollm2-135m"
 # In a process of its own, because the tests themselves may reach nothing but loopback.
 _FETCH = f"""
@@ -43,8 +54,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The one test that takes minutes goes first, so that the others run beside it."""
+    """Marks the slow tier. Its one test that takes minutes goes first, so that the others run beside it."""
+    for item in items:
+        place = item.path.relative_to(TESTS).as_posix()
+        if place.startswith(SLOW) or "small_weights" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
     items.sort(key=lambda item: item.path.name != "test_day.py")
 
 

@@ -84,6 +84,7 @@ def test_a_ticker_cannot_name_a_path(capsys):
     assert "'../x' is not a ticker" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_with_no_server_runs_are_recorded_and_ctrl_c_leaves_nothing_behind(model, tmp_path):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PREFECT_")}
     environment["PREFECT_HOME"] = str(tmp_path / "prefect")

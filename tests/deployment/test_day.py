@@ -26,6 +26,16 @@ from tieout.store import open_store
 ROOT = Path(__file__).parents[2]
 PREFECT = [sys.executable, "-m", "prefect"]
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+PICTURES = """
+![Logo](/1-logo.png) <img src="/2-logo.png">
+
+```mermaid
+flowchart
+  A@{ img: "/3-logo.png" }
+```
+
+That is all.
+"""
 KEY = "sk-very-secret-key"
 # Its date is not that of UTC, whatever the hour.
 ZONE = ZoneInfo("Pacific/Kiritimati" if datetime.now(UTC).hour >= 10 else "Pacific/Pago_Pago")
@@ -60,7 +70,7 @@ def day(tmp_path, bucket):
     if not shutil.which("chromium"):
         skip_without("Chromium")
     (tmp_path / "f1.md").write_text(F1, "utf-8")
-    (tmp_path / "f2.md").write_text(F2, "utf-8")
+    (tmp_path / "f2.md").write_text(F2 + PICTURES, "utf-8")
     # Neither its schedule nor the digest's may fire by the clock while the test runs.
     later = f"time: '{datetime.now(ZONE) + timedelta(hours=6):%H:%M}', timezone: {ZONE}"
     (tmp_path / "list.yaml").write_text(f"- {{ticker: kstl, f1: f1.md, f2: f2.md, {later}}}")
@@ -199,6 +209,13 @@ def a_run_from_the_form_reuses_the_other_workers_cache(day):
             "Company: KSTL",
         ]
         assert "/v2/" in page.url
+
+        fetched = []
+        page.on("request", lambda request: fetched.append(request.url))
+        [brief] = [each["id"] for each in artifacts if each["key"] == "kstl-f2"]
+        page.goto(f"{day.up.dashboard}/v2/artifacts/artifact/{brief}")
+        expect(page.get_by_text("3-logo.png").first).to_be_visible(timeout=300_000)
+        assert [url for url in fetched if "-logo.png" in url] == []
 
 
 def a_worker_is_killed_in_mid_run(day, worker):

@@ -136,6 +136,7 @@ def test_a_run_with_no_moves_and_no_committee_still_has_a_page():
     assert "0 of 3 moves" in render_report(dossier_of(personas=PERSONAS[:1], m1=None, m2=None, m3=None))
 
 
+@pytest.mark.slow
 def test_in_a_browser_a_click_shows_the_passage_and_paper_shows_them_all(dossier, tmp_path):
     if not (chromium := shutil.which("chromium")):
         skip_without("Chromium")
