@@ -1,8 +1,13 @@
 # A worker for a Prefect server elsewhere. compose.yaml runs it beside a server and PostgreSQL.
 FROM python:3.12-slim
 
+# The embedded model's engine needs OpenMP.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends libgomp1 \
+    && rm -rf /var/lib/apt/lists/*
+
 COPY . /src
-RUN pip install --no-cache-dir --constraint /src/requirements.lock /src \
+RUN pip install --no-cache-dir --constraint /src/requirements.lock '/src[docker,kubernetes]' \
     && rm -rf /src \
     && useradd --create-home tieout \
     && install --directory --owner tieout /data

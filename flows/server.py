@@ -7,12 +7,25 @@ import httpx
 
 from tieout.errors import TieoutError
 
+_OTHER_PLAN = "Change the plan, or unset PREFECT_API_URL, and tieout up starts a server of its own."
+
 
 @contextmanager
 def server_faults() -> Iterator[None]:
-    """Models and feeds have errors of their own, so an HTTP error that gets this far is Prefect's."""
+    """Turns Prefect's errors into ours. Models and feeds have their own, so an HTTP error here is Prefect's."""
+    from prefect.exceptions import ObjectLimitReached, ObjectUnsupported
+
     try:
         yield
+    except ObjectUnsupported as error:
+        raise TieoutError(
+            "Your Prefect Cloud plan allows no work pool for your own workers.", _OTHER_PLAN
+        ) from error
+    except ObjectLimitReached as error:
+        problem = (
+            "Your Prefect Cloud plan allows no more deployments. tieout needs three, and one for each ticker."
+        )
+        raise TieoutError(problem, _OTHER_PLAN) from error
     except (httpx.HTTPError, RuntimeError) as error:
         # Prefect tells of a server that is out of reach in a RuntimeError.
         cause = error.__cause__ if isinstance(error, RuntimeError) else error

@@ -29,7 +29,6 @@ def serving(desks: Desks, port: OpenPort) -> Iterator[None]:
         access_log=False,
         lifespan="off",
         log_config=None,
-        proxy_headers=False,
         server_header=False,
         timeout_graceful_shutdown=_GRACE_SECONDS,
         timeout_keep_alive=75,

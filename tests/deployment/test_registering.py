@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+import httpx
 import pytest
 from prefect.client.orchestration import get_client
 from prefect.client.schemas.actions import DeploymentUpdate
@@ -217,3 +218,27 @@ def test_prune_clears_old_cache_and_history_and_nothing_else(client, tmp_path):
     left = find_runs(client, ["strategy_moves", "theirs"], id={"any_": runs})
     assert {run.id for run in left} == {theirs.id, waiting.id}
     assert [name for name in kept if (tmp_path / name).exists()] == kept[:-1]
+
+
+@pytest.mark.parametrize(
+    ("path", "detail", "said"),
+    [
+        ("/work_pools/", "Your plan does not support hybrid or push work pools.", "allows no work pool"),
+        (
+            "/deployments/",
+            "You have reached the maximum number of deployments.",
+            "allows no more deployments",
+        ),
+    ],
+)
+def test_what_a_cloud_plan_refuses_is_named(client, monkeypatch, capsys, path, detail, said):
+    """Against a stand-in for Cloud, whose refusals have the words that Prefect's client looks for."""
+    handle = httpx.HTTPTransport.handle_request
+
+    def refuse(transport, request):
+        refused = request.method == "POST" and request.url.path.endswith(path)
+        return httpx.Response(403, json={"detail": detail}) if refused else handle(transport, request)
+
+    monkeypatch.setattr(httpx.HTTPTransport, "handle_request", refuse)
+    assert main(["up", "--no-worker"]) == 1
+    assert said in capsys.readouterr().err

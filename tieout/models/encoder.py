@@ -1,6 +1,7 @@
 """Sentence embeddings on the user's own CPU: all-MiniLM-L6-v2 (Apache 2.0), in 8 bits."""
 
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -56,6 +57,11 @@ class Encoder:
 
     def _parts(self) -> tuple[Any, Any]:
         with self._lock:
+            if not self._loaded and not find_spec("onnxruntime"):
+                raise EncoderUnavailable(
+                    "The embedding model needs onnxruntime, which is not installed.",
+                    "It has no release for Intel Macs or Python 3.15.",
+                )
             self._loaded = self._loaded or _load(fetch(self._notify))
             return self._loaded
 

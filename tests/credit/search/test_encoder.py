@@ -1,4 +1,5 @@
 import shutil
+import sys
 
 import numpy as np
 import pytest
@@ -41,4 +42,11 @@ def test_damaged_weights_name_the_folder_to_delete(encoder_weights, monkeypatch,
     (folder / encoder.SOURCE.files[1]).write_bytes(b"cut short")
     monkeypatch.setattr(encoder, "fetch", lambda notify: folder)
     with pytest.raises(EncoderUnavailable, match=f"Delete {tmp_path / 'model'} "):
+        Encoder().encode(["a loan"])
+
+
+def test_without_onnxruntime_nothing_is_downloaded_and_the_cause_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.setattr(encoder, "fetch", pytest.fail)
+    with pytest.raises(EncoderUnavailable, match="needs onnxruntime"):
         Encoder().encode(["a loan"])
