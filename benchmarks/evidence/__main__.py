@@ -1,6 +1,6 @@
 import argparse
 
-from benchmarks.evidence import claims, findver, seeded, speed, worded
+from benchmarks.evidence import claims, findver, seeded, speed, tatqa, worded
 
 # Speed is first, since it measures what a fresh process pays.
 PARTS = {
@@ -9,6 +9,7 @@ PARTS = {
     "claims": claims.main,
     "seeded": seeded.main,
     "findver": findver.main,
+    "tatqa": tatqa.main,
 }
 
 if __name__ == "__main__":

@@ -79,7 +79,7 @@ def test_the_score_counts_proposals_apart():
 
 
 def test_a_share_of_a_right_figure_is_recomputed():
-    assert verdicts("Spend $500M, or 0.4% of net income.") == ["proposed", "derived"]
+    assert verdicts("Spend $500M, or 0.45% of net income.") == ["proposed", "derived"]
     assert verdicts("Spend $500M, or 1.3% of net income.") == ["proposed", "unsupported"]
 
 

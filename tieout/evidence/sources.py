@@ -12,6 +12,7 @@ from tieout.evidence.quotes.check import check_quotes
 from tieout.evidence.quotes.lookup import Quotable
 from tieout.evidence.report import CheckedBy, Finding, Report
 from tieout.evidence.verdicts.judge import Judge, Setting
+from tieout.evidence.verdicts.proving import verified
 from tieout.text.digits import writes_decimal_comma
 from tieout.text.passages.passage import Passage
 from tieout.text.passages.split import prefix_for, split_passages
@@ -95,7 +96,7 @@ class Sources:
         )
         decimal_comma = self.decimal_comma_in(text)
         quotes = list(check_quotes(text, self.find_quote, self.passages))
-        figures = Judge(text, self._indexed(), setting, quotes).findings(decimal_comma)
+        figures = verified(text, self, Judge(text, self._indexed(), setting, quotes).findings(decimal_comma))
         return Report(findings=tuple(sorted(quotes + figures, key=lambda finding: finding.start)))
 
     def _indexed(self) -> Facts:

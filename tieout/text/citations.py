@@ -11,7 +11,7 @@ PASSAGE_ID = r"[A-Z]{1,6}\d{0,3}\.\d{1,6}"
 _SECTION = r"F\d{1,2}: ?(?:[^()\[\]\n]|\([^()\n]{0,60}\)){0,160}"
 _CITATION = re.compile(
     rf"[(\[](?P<ids>{PASSAGE_ID}(?:[,;] ?(?:and )?{PASSAGE_ID}){{0,20}})[)\]]"
-    rf"|\((?P<section>{_SECTION})\)|\bF\d{{1,2}}\.\d{{1,6}}\b"
+    rf"|[(\[](?P<section>{_SECTION})[)\]]|\bF\d{{1,2}}\.\d{{1,6}}\b"
 )
 
 

@@ -1,6 +1,7 @@
 """The amounts, percentages, multiples and counts in a text."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Context, Decimal
@@ -8,6 +9,7 @@ from functools import cache, lru_cache
 from typing import Literal
 
 from tieout.text.digits import NUMBER, value_of, writes_decimal_comma
+from tieout.text.equations import EQUALS, Equation, Side, parse_equations, with_plain_operators
 from tieout.text.non_figures import is_name, without_names
 from tieout.text.vocabulary import LETTER, any_of, cue, meanings
 
@@ -80,7 +82,43 @@ def _figures(text: str, decimal_comma: bool | None) -> list[Figure]:
     comma = writes_decimal_comma(text) if decimal_comma is None else decimal_comma
     readable = without_names(text)
     found = [figure for figure in _paired(readable, _scan(readable, comma)) if not is_name(readable, figure)]
+    if sides := [side for equation in equations_in(text, comma) for side in equation]:
+        ends = [side.end for side in sides]
+        found = [each for each in found if not _is_inside(each, sides, ends)]
+        found = sorted(
+            [*found, *(each for side in sides for each in side.figures)], key=lambda each: each.start
+        )
     return [replace(figure, text=text[figure.start : figure.end]) for figure in found]
+
+
+def equations_in(text: str, decimal_comma: bool) -> list[Equation]:
+    """The arithmetic that a text writes out. In it a dash subtracts, and the 2 of a mean is no figure."""
+    if not EQUALS.search(text):
+        return []
+    readable = with_plain_operators(without_names(text))
+    numbers = [_timed(readable, each) for each in _scan(readable, decimal_comma)]
+    labels = [each for each in numbers if _is_worded(readable, each) and is_name(readable, each)]
+    characters = list(readable)
+    for label in labels:
+        characters[label.start : label.end] = "\0" * len(label.text)
+    operands = [
+        replace(each, text=text[each.start : each.end]) for each in numbers if characters[each.start] != "\0"
+    ]
+    return list(parse_equations("".join(characters), operands))
+
+
+def _is_worded(text: str, figure: Figure) -> bool:
+    """Whether it stands by a word, as a label's year does. Between operators, "2019" is a number."""
+    before, after = (
+        text[max(0, figure.start - 2) : figure.start].rstrip(),
+        text[figure.end : figure.end + 2].lstrip(),
+    )
+    return before[-1:].isalpha() or after[:1].isalpha() or (figure.bracketed and len(figure.text) > 5)
+
+
+def _is_inside(figure: Figure, sides: list[Side], ends: list[int]) -> bool:
+    at = bisect_right(ends, figure.start)
+    return at < len(sides) and sides[at].start < figure.end
 
 
 def _is_spelled(text: str) -> bool:
@@ -136,7 +174,7 @@ def _read(text: str, number: re.Match[str], floor: int, comma: bool) -> Figure |
     kind, shift = _UNITS.get(_meaning("units", after["unit"]), ("amount", 0))
     start = before.end("open") if before["open"] and not bracketed else before.start()
     end = after.start("shut") if after["shut"] and (after["close"] or not opened) else after.end()
-    sign = before["sign"] or before["late"]
+    sign = (start == before.start() and before["sign"]) or before["late"]
     return Figure(
         text[start:end],
         start,

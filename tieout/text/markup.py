@@ -9,9 +9,9 @@ _MARKED = re.compile(r"[*_`~\\\[<>]")
 _LINK = re.compile(r"!?\[([^\[\]\n]{0,300})\]\([^()\s]{0,500}\)")
 _BREAK = re.compile(r"<br\s?/?>", re.IGNORECASE)
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-# An asterisk with space on both sides multiplies; an underscore inside a word belongs to it.
+# An asterisk with space on both sides, or between two numbers, multiplies; an underscore inside a word belongs to it.
 _EMPHASIS = re.compile(
-    r"(?=[*_`~])(?<!\\)(?:\*{2,3}|(?<=\S)\*|\*(?=\S)|`|~~|(?<!\w)_{1,3}(?=\w)|(?<=\S)_{1,3}(?!\w))"
+    r"(?=[*_`~])(?<!\\)(?!(?<=[\w)%])\*[\d($€£])(?:\*{2,3}|(?<=\S)\*|\*(?=\S)|`|~~|(?<!\w)_{1,3}(?=\w)|(?<=\S)_{1,3}(?!\w))"
 )
 _QUOTED = re.compile(r"^[ \t]*(?:>[ \t])+", re.MULTILINE)
 _NUMBERING = re.compile(

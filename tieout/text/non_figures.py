@@ -4,6 +4,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
+from tieout.text.citations import citations_in
 from tieout.text.dates import period_marks
 from tieout.text.markup import MARKER
 from tieout.text.vocabulary import LETTER, any_of, cue, listed
@@ -12,8 +13,8 @@ if TYPE_CHECKING:
     from tieout.text.figures import Figure
 
 _SHAPES = (
+    r"(?:\A|(?<=# ))\d{1,2}(?:-\d{1,2})+\.(?!\d)",  # A heading's number.
     r"(?:https?://|www\.)[^\s)>\]]+",
-    r"[(\[](?-i:F\d{1,2}): ?[^()\[\]\n]{0,100}(?:\([^()\n]{0,60}\)[^()\[\]\n]{0,40})?[)\]]",
     r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,5}\]",
     r"(?<![\w$.,])(?:10|8|6|20|40|11)-(?-i:[KQF])(?:/A|s)?\b",
     r"(?<![\d.,])\d{1,2}:\d\d(?::\d\d)?(?!\d)",
@@ -26,6 +27,10 @@ _SHAPES = (
 )
 _WORD_BEFORE = re.compile(rf"([{LETTER}][{LETTER}&]*)([ \u00a0-]?)\Z")
 _OPENS_SENTENCE = re.compile(r"(?:^|[.!?:;|\n(\"“—–*•-])[\s*_#]*\Z")
+# A list's number in bold, or left alone by the end of a sentence.
+_NUMBERED = re.compile(r"\d{1,2}[.)](?:[*_]|[ \t]|\Z)")
+# The constant of a formula in words: "(income / revenue) * 100".
+_CONSTANT = re.compile(r"(?:\) ?[*×x/÷]|[a-z] [*×÷]) ?(?:2|4|12|100|360|365)%?\Z|\) ?[-−–] ?1\Z")
 _GLUED = re.compile(rf"[{LETTER}_]")
 _PLURAL = re.compile(r"\+? (?:[a-z-]+ )?(?:[a-z]{2,}[a-rt-z]s|people|staff)\b")
 
@@ -39,6 +44,7 @@ def without_names(text: str) -> str:
     """The text, as long as before, with dates and references blotted out."""
     characters = list(text)
     spans = [match.span() for match in _shapes().finditer(text)]
+    spans += [(citation.start, citation.end) for citation in citations_in(text)]
     for start, end in spans + [(mark.start, mark.end) for mark in period_marks(text) if not mark.year_alone]:
         characters[start:end] = "\0" * (end - start)
     return "".join(characters)
@@ -55,6 +61,8 @@ def is_name(text: str, figure: "Figure") -> bool:
         return figure.text[0].isdigit() or figure.bare
     if _GLUED.match(text, figure.end) and figure.text[-1].isdigit():
         return not figure.currency
+    if _CONSTANT.search(text, max(0, figure.start - 4), figure.end):
+        return True
     if figure.kind == "time":
         return figure.digits > 1900 or _is_window(figure)
     if not figure.bare:
@@ -86,7 +94,7 @@ def _is_numbering(text: str, figure: "Figure") -> bool:
     start = max(text.rfind("\n", max(0, figure.start - 20), figure.start) + 1, figure.start - 20, 0)
     if re.fullmatch(r"[\s#*>_]*", text[start : figure.start]):
         heading = "#" in text[start : figure.start] and re.fullmatch(r"\d{1,2}(\.\d{1,2})+", figure.text)
-        if heading or MARKER.match(text, figure.start):
+        if heading or MARKER.match(text, figure.start) or _NUMBERED.match(text, figure.start):
             return True
     # "(1) cut costs", or a footnote's mark after a label.
     return bool(re.fullmatch(r"\(\d\)", figure.text)) and len(text.strip()) > 4

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from tieout.text.citations import citations_in
 from tieout.text.months import MONTH, SHORT_MONTH
 
 Span = tuple[int, int]
@@ -23,8 +24,9 @@ _NEXT = re.compile(r"\s*(\S)")
 def sentences(text: str, start: int = 0, end: int | None = None) -> Iterator[Span]:
     """The sentences of text[start:end], without the white space around them."""
     end = len(text) if end is None else end
+    cited = {at for citation in citations_in(text, start, end) for at in range(citation.start, citation.end)}
     for stop in _END.finditer(text, start, end):
-        if _closes(text, stop, end):
+        if stop.start() not in cited and _closes(text, stop, end):
             yield from _bounded(text, start, stop.end())
             start = stop.end()
     yield from _bounded(text, start, end)

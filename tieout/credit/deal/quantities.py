@@ -9,7 +9,7 @@ from tieout.credit.deal.numerals import is_number_word, spelled, value_of
 from tieout.credit.deal.units import LEAST_UNSCALED, MONEY, measure_of, with_currency
 from tieout.credit.deal.vocabulary import Measure, cue, says
 from tieout.evidence import Figure, figures_in
-from tieout.evidence.mentions.values import window
+from tieout.evidence.proofs.rounding import window
 from tieout.text.dates import period_marks
 from tieout.text.units import NO_UNIT, Unit
 

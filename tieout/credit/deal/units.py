@@ -1,7 +1,7 @@
 """The units of a deal's terms and of a policy's limits. Any that is not listed here is a currency."""
 
 from tieout.credit.deal.vocabulary import Measure
-from tieout.evidence.mentions.values import same_currency
+from tieout.evidence.proofs.quantity import same_currency
 
 MONEY = "money"
 """The unit of an amount that names no currency."""

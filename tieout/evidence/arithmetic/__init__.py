@@ -1,4 +1,4 @@
-"""Claims that no passage states, recomputed from figures that one does. Start at `derive`.
+"""Claims that no passage states, recomputed from figures that one does.
 
-It imports `matching` and what lies below that.
+Start at `derive`, or at `written` for equations. It imports `matching`, `proofs` and what lies below those.
 """

@@ -11,7 +11,8 @@ from tieout.evidence.matching.topics import same_metric
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.movement import clause_before
 from tieout.evidence.mentions.tokens import is_eastern, says, terms_of
-from tieout.evidence.mentions.values import readings, same_currency
+from tieout.evidence.mentions.values import readings
+from tieout.evidence.proofs.quantity import same_currency
 from tieout.evidence.vocabulary import listed, load
 
 # With more tries of one kind than this, some pair gives almost any result.

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from tieout.evidence.arithmetic.operands import Operand, operand
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.tokens import says
-from tieout.evidence.mentions.values import agrees, printed, readings
+from tieout.evidence.mentions.values import printed, readings
+from tieout.evidence.proofs.rounding import agrees
 from tieout.text.passages.passage import Passage
 
 

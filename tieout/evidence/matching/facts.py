@@ -4,6 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from decimal import Decimal
+from functools import cached_property
+from typing import Any
 
 from tieout.evidence.matching.fiscal_calendar import Calendar
 from tieout.evidence.matching.owners import Owners
@@ -11,6 +13,7 @@ from tieout.evidence.matching.topics import kin
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.surroundings import mentions_in
 from tieout.evidence.mentions.values import readings, significant
+from tieout.evidence.proofs.records import Input
 from tieout.text.figures import Figure
 from tieout.text.passages.passage import Passage
 from tieout.text.periods import Period, merged
@@ -23,7 +26,14 @@ class Facts:
     def __init__(self, sources: Sequence[tuple[Sequence[Passage], bool]], company: Iterable[str]) -> None:
         """Each source is its passages, and whether it writes a decimal comma."""
         self.owners = Owners([passage for passages, _ in sources for passage in passages], company)
-        self.all = _thinned(fact for passages, comma in sources for fact in _stated(passages, comma))
+        self._captions = {id: caption for passages, _ in sources for id, caption in _captions(passages)}
+        self.all = _thinned(
+            _with_far_unit(fact, self._captions)
+            for passages, comma in sources
+            for fact in mentions_in(passages, comma)
+        )
+        self._passages = [passage for passages, _ in sources for passage in passages]
+        self._by_digits: defaultdict[Decimal, list[Mention]] = defaultdict(list)
         self.calendar = Calendar([*(fact.period for fact in self.all), *_named_twice(self.all)])
         self.currency = _prevailing(self.all)
         self._by_key: defaultdict[str, list[Mention]] = defaultdict(list)
@@ -32,6 +42,7 @@ class Facts:
         for fact in self.all:
             self.attribute(fact)
             self._by_passage[fact.passage.id].append(fact)
+            self._by_digits[fact.figure.digits].append(fact)
             for key in (
                 *(f"={metric}" for metric in fact.metrics),
                 *fact.subject.near,
@@ -42,6 +53,14 @@ class Facts:
         sized = [(size, fact) for fact in self.all for reading in readings(fact) for size in _sizes(reading)]
         sized.sort(key=lambda pair: pair[0])
         self._sizes, self._sized = [size for size, _ in sized], [fact for _, fact in sized]
+
+    @cached_property
+    def scale(self) -> int:
+        """The power of ten that the sources declare anywhere, if they declare only one."""
+        powers = {unit_in(words).power for each in self._passages for words in (each.quote, each.columns)} - {
+            0
+        }
+        return powers.pop() if len(powers) == 1 else 0
 
     def attribute(self, mention: Mention) -> None:
         """Settle whose figure it is. The company's name then says nothing more."""
@@ -54,6 +73,26 @@ class Facts:
 
     def sized(self, low: Decimal, high: Decimal) -> list[Mention]:
         return self._sized[bisect_left(self._sizes, low) : bisect_right(self._sizes, high)]
+
+    def printed(self, digits: Decimal) -> list[Mention]:
+        """The facts that are written with these digits, in whatever scale."""
+        return self._by_digits.get(digits, [])
+
+    def quoted(self, fact: Mention, reading: Figure) -> dict[str, Any]:
+        """The fields by which a proof points at this reading of a fact."""
+        fields: dict[str, Any] = {"passage": fact.passage.id, "quote": fact.figure.words}
+        if fact.figure.kind != "amount" or fact.figure.power or not fact.unit.power:
+            return fields
+        if fact.unit.words:
+            return fields if reading.power else fields | {"scale": 1}
+        far = {"scale": 10**reading.power, "caption": self._captions[fact.passage.id][0]}
+        return fields | far if reading.power else fields
+
+    def as_input(self, name: str, fact: Mention, value: Decimal) -> tuple[str, Input]:
+        """A fact as a formula's input, and the term that gives it the sign of `value`."""
+        is_negative = fact.figure.sign < 0 or fact.figure.bracketed
+        term = f"(-abs({name}))" if value < 0 else f"abs({name})" if is_negative else name
+        return term, Input(**self.quoted(fact, readings(fact)[0]))
 
     def measuring(self, metrics: Iterable[str]) -> list[Mention]:
         key = frozenset(metrics)
@@ -77,15 +116,12 @@ class Facts:
         return list(dict.fromkeys(fact for key in keys for fact in self._by_key.get(key, ())))
 
 
-def _stated(passages: Sequence[Passage], decimal_comma: bool) -> Iterator[Mention]:
-    facts = mentions_in(passages, decimal_comma)
-    declared = _declared(passages)
-    for fact in facts:
-        if not fact.unit.power and fact.passage.cells:
-            # A unit declared further up may or may not reach this table: wordless, it allows both readings.
-            far = declared[fact.passage.id]
-            fact.unit = Unit(power=far.power, currency=fact.unit.currency or far.currency)
-        yield fact
+def _with_far_unit(fact: Mention, captions: dict[str, tuple[str, Unit]]) -> Mention:
+    if not fact.unit.power and fact.passage.cells:
+        # A unit declared further up may or may not reach this table: wordless, it allows both readings.
+        far = captions[fact.passage.id][1]
+        fact.unit = Unit(power=far.power, currency=fact.unit.currency or far.currency)
+    return fact
 
 
 def _thinned(facts: Iterable[Mention]) -> list[Mention]:
@@ -130,12 +166,15 @@ def _lines_of_business(facts: Sequence[Mention]) -> frozenset[str]:
     return frozenset(term for fact in rows for term in fact.subject.label)
 
 
-def _declared(passages: Sequence[Passage]) -> dict[str, Unit]:
-    unit, declared = Unit(), {}
+def _captions(passages: Sequence[Passage]) -> Iterator[tuple[str, tuple[str, Unit]]]:
+    """Each passage's id, with the id and the unit of the last passage up to it that declares a scale."""
+    caption = ("", Unit())
     for passage in passages:
-        found = unit_in(passage.unit or ("" if passage.cells or len(passage.text) > 200 else passage.quote))
-        declared[passage.id] = unit = found if found.power else unit
-    return declared
+        # A caption that is centred over a table lands in the header of one column.
+        own = passage.columns if passage.cells else passage.quote * (len(passage.text) <= 200)
+        found = unit_in(passage.unit or own)
+        caption = (passage.id, found) if found.power else caption
+        yield passage.id, caption
 
 
 def _prevailing(facts: Sequence[Mention]) -> str:

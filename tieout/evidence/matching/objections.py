@@ -11,7 +11,7 @@ from tieout.evidence.matching.variants import other_variant
 from tieout.evidence.mentions.mention import Mention, read
 from tieout.evidence.mentions.movement import clause_before, direction
 from tieout.evidence.mentions.tokens import first, says
-from tieout.evidence.mentions.values import same_currency
+from tieout.evidence.proofs.quantity import same_currency
 from tieout.evidence.vocabulary import listed, load
 from tieout.text.periods import described, is_dated, year_of
 from tieout.text.stems import stem
@@ -35,6 +35,10 @@ def objections(claim: Mention, fact: Mention, facts: Facts) -> Iterator[Objectio
         yield Objection("metric", variant)
     if period := _other_period(claim, fact, facts):
         yield Objection("period", period)
+    if claim.is_denied != fact.is_denied and not (fact.is_denied and claim.movement.bound):
+        yield Objection(
+            "denial", "only to deny it" if fact.is_denied else "as a fact, which the sentence denies"
+        )
     if currency := _other_currency(claim, fact, facts):
         yield Objection("currency", currency)
     if role := _other_role(claim, fact):

@@ -7,7 +7,8 @@ from tieout.evidence.matching.doubts import doubts
 from tieout.evidence.matching.facts import Facts
 from tieout.evidence.matching.objections import Objection, objections
 from tieout.evidence.mentions.mention import Mention
-from tieout.evidence.mentions.values import agrees, in_terms_of, readings, window
+from tieout.evidence.mentions.values import in_terms_of, readings
+from tieout.evidence.proofs.rounding import agrees, window
 from tieout.text.figures import Figure
 from tieout.text.passages.passage import Passage
 from tieout.text.periods import is_dated

@@ -4,7 +4,7 @@ from tieout.evidence.matching.facts import Facts
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.movement import clause_after, clause_before
 from tieout.evidence.mentions.tokens import says, until
-from tieout.evidence.mentions.values import is_equal, significant
+from tieout.evidence.mentions.values import is_equal, readings, significant
 from tieout.text.periods import MONTHS_BACK, described, is_dated, is_year, year_of
 
 
@@ -106,24 +106,35 @@ def _may_be_from(claim: Mention, fact: Mention, dated: list[Mention], facts: Fac
 
 def _lag(fact: Mention, line: list[Mention], facts: Facts) -> int | None:
     """How many months the fact is behind the latest of its kind, if that can be told."""
-    order = facts.calendar.order
+    # A source may misname a fiscal period, so a stock goes by the calendar date under which it is repeated.
+    repeated = [
+        each
+        for each in (fact, *line)
+        if fact.is_stock and each.period.end_year and significant(each.figure) > 2
+    ]
+    dates = {
+        readings(each)[0].size: facts.calendar.order(each.period) for each in repeated if each.period.month
+    }
+
+    def order(mention: Mention) -> int:
+        own = facts.calendar.order(mention.period)
+        return own and (own if mention.period.end_year else dates.get(readings(mention)[0].size, own))
+
     # A compound rate spans several periods, so one period's rate can equal it only by chance.
     alone = fact.is_stock or fact.stands_alone or says(fact.tokens, "compound")
-    if not (order(fact.period) or alone) and significant(fact.figure) > 2:
+    if not (order(fact) or alone) and significant(fact.figure) > 2:
         # One of a run of undated figures is as old as the latest period for which the sources repeat it.
-        fact = max(
-            (fact, *(each for each in line if is_equal(each, fact))), key=lambda each: order(each.period)
-        )
+        fact = max((fact, *(each for each in line if is_equal(each, fact))), key=order)
     months = fact.period.months or 12 * is_year(fact.period)
     lengths = (months, 0) if months else (0, 3, 12)
     others = [
-        order(each.period)
+        order(each)
         for each in line
         if (fact.is_stock or each.period.months in lengths)
         and 0 < year_of(each.period) <= facts.calendar.present + 1
         and not says(each.tokens, "hearsay", "modal")
     ]
-    return max(0, max(others) - order(fact.period)) if others and order(fact.period) else None
+    return max(0, max(others) - order(fact)) if others and order(fact) else None
 
 
 def _is_start(fact: Mention) -> bool:

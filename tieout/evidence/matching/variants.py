@@ -1,21 +1,26 @@
 """What tells apart two figures of one metric: forward or trailing, reported or adjusted, a part or the whole."""
 
+import re
+from functools import lru_cache
+
 from tieout.evidence.matching.topics import topic
 from tieout.evidence.mentions.mention import Mention, read
-from tieout.evidence.mentions.movement import clause_before
+from tieout.evidence.mentions.movement import clause_after, clause_before
 from tieout.evidence.mentions.tokens import facets_of, is_eastern, says, terms_of
-from tieout.evidence.vocabulary import listed
+from tieout.evidence.vocabulary import cue, listed
 from tieout.text.periods import is_dated
 from tieout.text.stems import stem
 
 # Facets that both sides must have, if one does. Of the others, only two different keys conflict.
 _MARKED = {"outlook.forward", "basis.adjusted"}
 _SCENARIOS = {"case.downside", "case.upside"}
+_PLANNED_YEAR = re.compile(r"(?:20|FY ?)\d\d ?\(?[BEFPef]\b")
 
 
 def other_variant(claim: Mention, fact: Mention) -> str:
     """What differs, in words that follow "F1.3 gives $5B"; nothing if they are the same."""
-    return _other_facet(claim, fact) or _other_price(claim, fact) or _other_part(claim, fact)
+    tests = (_other_facet, _other_column, _other_price, _other_part)
+    return next(filter(None, (test(claim, fact) for test in tests)), "")
 
 
 def covered(mention: Mention) -> frozenset[str]:
@@ -65,6 +70,29 @@ def _foresees(mention: Mention, facet: str) -> bool:
     return facet == "outlook.forward" and foreseen and not mention.period.trailing
 
 
+def _other_column(claim: Mention, fact: Mention) -> str:
+    """A budget or a forecast is not the actual figure, nor the other way round."""
+    if not fact.passage.cells:
+        return ""
+    if _is_planned(fact.header):
+        after = clause_after(claim.tokens, claim.at)
+        around = (*claim.tokens[: claim.at], *after[: 4 if says(after[:1], "link") else 1])
+        said = (claim.header, claim.passage.lead, claim.passage.section, *(token.text for token in around))
+        if not any(map(_is_planned, said)) and not says(around, "forecast", "modal", "aim", "condition"):
+            return f"under '{fact.header[:60]}', which the sentence does not say"
+    elif any(map(_is_planned, fact.passage.headers[1:])) and not fact.is_change and not claim.is_change:
+        clause = clause_before(claim.tokens, claim.at)[:6]
+        compares = says(clause, "gap", "over") or says(clause[:1], "setting")
+        if _is_planned(claim.header) or (not compares and any(_is_planned(token.text) for token in clause)):
+            return f"under '{fact.header[:60]}', not as a budget or a forecast"
+    return ""
+
+
+@lru_cache(maxsize=4096)
+def _is_planned(words: str) -> bool:
+    return bool(cue("metrics", "not_actual").search(words) or _PLANNED_YEAR.search(words))
+
+
 def _other_price(claim: Mention, fact: Mention) -> str:
     """A price's 52-week high, or its average, is not the price. Record revenue is still revenue."""
     if _is_price(fact, "extreme.") and not (
@@ -82,11 +110,23 @@ def _is_price(mention: Mention, group: str) -> bool:
 
 
 def _other_part(claim: Mention, fact: Mention) -> str:
-    if _lacks_part(claim, fact) or _lacks_part(fact, claim):
+    if _lacks_part(claim, fact) or _lacks_part(fact, claim) or _is_sum(fact, claim):
         return f"for {topic(fact)}, not for {topic(claim)}"
     if _lacks_scope(claim, fact):
         return f"for {topic(fact)}, and does not say that it is for {claim.written(claim.subject.scope)}"
     return ""
+
+
+def _is_sum(fact: Mention, claim: Mention) -> bool:
+    """Whether the fact is for two things together, as "Goodwill & Intangibles" is, and the claim names one."""
+    others = [each for each in fact.metrics - claim.topics if claim.words.isdisjoint(terms_of(read(each)))]
+    if not others or not claim.metrics & fact.metrics or fact.figure.kind != "amount" or fact.is_change:
+        return False
+    naming = read(fact.passage.cells[0]) if fact.passage.cells else fact.tokens[: fact.at]
+    return any(
+        joint.text.lower() in ("and", "&", "+") and {first.metric, second.metric} == fact.metrics
+        for first, joint, second in zip(naming, naming[1:], naming[2:], strict=False)
+    )
 
 
 def _lacks_part(one: Mention, other: Mention) -> bool:

@@ -20,7 +20,7 @@ def is_advised(claim: Mention) -> bool:
 def is_command(tokens: Sequence[Token], at: int) -> bool:
     """A verb that opens a clause: "Launch…", or "By investing…, Apple can"."""
     token = tokens[at]
-    if not token.has("act", "effect", "aim", "use") and (at or not _is_unknown_verb(token, tokens[1:])):
+    if not token.has("act", "effect", "aim", "use"):
         return False
     rest = tokens[at + 1 :]
     before = [each for each in tokens[:at] if not each.has("idle") and not each.text.endswith("ly")]
@@ -34,17 +34,8 @@ def is_command(tokens: Sequence[Token], at: int) -> bool:
     verb = first(rest, "modal", "finite")
     if token.has("ing"):
         concludes = says(rest, "modal") or verb.has("timeless")
-        fragment = not verb.cues and not says(rest[:4], "colon")
-        return not says(before, "finite") and (concludes or fragment)
+        return not says(before, "finite") and concludes
     return not (verb in clause_after(tokens, at)[:3] and verb.has("finite"))
-
-
-def _is_unknown_verb(word: Token, rest: Sequence[Token]) -> bool:
-    """The first word of "Carve $12B out of the cash pile", a sentence that has no other verb."""
-    plain = word.text.istitle() and word.text.isascii() and not word.text.endswith(("s", "ed"))
-    takes_object = bool(rest[0].figure) or says(rest[:1], "article") or rest[0].text == "out"
-    goes_on = says(rest[2:], "to", "means", "deed") and not says(rest, "finite", "hearsay")
-    return plain and bool(word.terms) and not word.metric and not word.part and takes_object and goes_on
 
 
 def _is_noun(token: Token, rest: Sequence[Token]) -> bool:

@@ -13,7 +13,9 @@ from tieout.text.periods import Period, merged
 from tieout.text.stems import stem
 from tieout.text.vocabulary import CJK, words
 
-_UNIT = re.compile(rf"-+>|[{CJK}]|[^\W\d_{CJK}]+|\d+|['’]s?(?![a-z])|(?<= )[-–](?= )|[^\w\s\0'’-]")
+_UNIT = re.compile(
+    rf"[Ll]et['’]s|-+>|[{CJK}]|[^\W\d_{CJK}]+|\d+|['’]s?(?![a-z])|(?<= )[-–](?= )|[^\w\s\0'’-]"
+)
 _WINDOW = re.compile(r"(\d+)[\s-]?(?:day|dma|sma|日|일)", re.IGNORECASE)
 _PUNCTUATION = {
     "comma": ", ， 、",
@@ -74,7 +76,7 @@ def _phrases(text: str, start: int, end: int) -> Iterator[Token]:
 
 
 def _key(unit: str) -> str:
-    return "'" if unit[0] in "'’" else unit.lower()
+    return "'" if unit[0] in "'’" else unit.lower().replace("’", "'")
 
 
 def _longest(keys: list[str], at: int) -> tuple[int, Token | None]:

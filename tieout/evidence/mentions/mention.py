@@ -9,7 +9,7 @@ from tieout.evidence.mentions.dating import dated, with_whole_periods
 from tieout.evidence.mentions.lexicon import tokenize
 from tieout.evidence.mentions.movement import Movement, movements
 from tieout.evidence.mentions.subjects import Subject, subjects
-from tieout.evidence.mentions.tokens import Token, metrics_of, says, terms_of
+from tieout.evidence.mentions.tokens import Token, metrics_of, says, terms_of, until
 from tieout.evidence.vocabulary import cue, listed
 from tieout.text.figures import Figure, figures_in
 from tieout.text.passages.passage import Passage
@@ -73,6 +73,20 @@ class Mention:
     @property
     def is_change(self) -> bool:
         return self.movement.change or (self.figure.sign > 0 and self.figure.kind != "amount")
+
+    @property
+    def is_denied(self) -> bool:
+        """As in "was not $5B". What is owned, compared with or given as a reason is taken for granted."""
+        for token in until(self.tokens[: self.at][::-1][:12], "comma", "stop", "pause", "colon"):
+            if token.has("denial"):
+                return True
+            if (
+                token.figure
+                or token.has("baseline", "lean", "describing")
+                or (token.has("definite") and token.text != "the")
+            ):
+                break
+        return False
 
     @property
     def is_stock(self) -> bool:

@@ -47,6 +47,8 @@ def subjects(tokens: Words) -> dict[int, Subject]:
             _own(tokens[start:at], first=not start), tokens[at], noun, clause_after(tokens, at)
         )
         subject = _with_facets(subject, _tagged(tokens[at + 1 : at + 4]) | _fronted(tokens[:at]))
+        if _sizes_the_base(tokens[start:at], tokens[at], previous):
+            subject = Subject(previous.base, near=terms_of(tokens[max(0, start - 2) : start]))
         if not (subject.metrics or _stands_apart(tokens[start:at], previous) or _counts_others(tokens, at)):
             subject = _following(subject, previous)
         if not subject.metrics and not terms_of(tokens[:at]):
@@ -204,6 +206,13 @@ def _sharpened(metrics: frozenset[str]) -> frozenset[str]:
             load("metrics")["per_share"].get(metric, metric) for metric in metrics - {"per share"}
         )
     return metrics - listed("metrics", "vague") or metrics
+
+
+def _sizes_the_base(between: Words, token: Token, previous: Subject) -> bool:
+    """The second figure of "2.5% of revenue of $130B"."""
+    is_amount = token.figure and token.figure.kind == "amount"
+    linked = says(between[:1], "link") and all(each.has("about") for each in between[1:])
+    return bool(previous.base and is_amount and linked)
 
 
 def _stands_apart(between: Words, previous: Subject) -> bool:

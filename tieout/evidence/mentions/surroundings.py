@@ -17,6 +17,7 @@ from tieout.text.markup import blanked
 from tieout.text.passages.passage import Passage
 from tieout.text.periods import Period, is_dated
 from tieout.text.sentences import Span, sentences
+from tieout.text.stems import stem
 from tieout.text.units import NO_UNIT, unit_in
 
 
@@ -155,7 +156,7 @@ def _from_edges(mention: Mention, label: Words, header: Words) -> Subject:
     if sum(any(map(str.isdigit, cell)) and len(cell) < 16 for cell in mention.passage.cells[1:12]) < 2:
         # Over a row's only figure, a header such as "Reading" tells it from nothing.
         column = column._replace(label=frozenset())
-    edges = labelled(label).joined(column)
+    edges = labelled(label).joined(column._replace(label=column.label - {stem("actual")}))
     if own.metrics - {"per share", "price"} or (own.metrics and not edges.metrics):
         return own._replace(near=own.near | edges.near)
     return edges.joined(own._replace(metrics=frozenset()))

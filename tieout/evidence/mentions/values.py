@@ -4,14 +4,10 @@ from dataclasses import replace
 from decimal import Decimal
 
 from tieout.evidence.mentions.mention import Mention
+from tieout.evidence.proofs.rounding import agrees
 from tieout.evidence.vocabulary import load
-from tieout.text import vocabulary
 from tieout.text.figures import Figure
 from tieout.text.stems import stem
-from tieout.text.vocabulary import words
-
-# How far a true value may lie from a round one that "about" or "nearly" introduces.
-_HEDGE = Decimal("0.05")
 
 
 def readings(mention: Mention) -> list[Figure]:
@@ -49,31 +45,6 @@ def significant(figure: Figure) -> int:
     return len(digits if figure.digits.as_tuple().exponent else digits.rstrip("0"))
 
 
-def window(figure: Figure, bound: str = "") -> tuple[Decimal, Decimal]:
-    """The least and the greatest size of which the figure is a true account."""
-    size, half = figure.size, figure.step / 2
-    zeros = len(figure.digits.as_tuple().digits) - significant(figure)
-    coarse = figure.step.scaleb(zeros)
-    if zeros > 1 and significant(figure) > 1:
-        half = coarse / 2
-    if bound == "over":
-        return size, size + max(min(coarse, size / 2), size / 10)
-    if bound == "under":
-        return size - max(min(coarse, size / 4), size / 10), size
-    if bound in ("about", "nearly"):
-        half = max(half, min(coarse / 2, size * _HEDGE))
-    return (
-        (size - max(half, min(coarse, size * _HEDGE)), size)
-        if bound == "nearly"
-        else (size - half, size + half)
-    )
-
-
-def agrees(figure: Figure, bound: str, size: Decimal) -> bool:
-    low, high = window(figure, bound)
-    return low <= size <= high
-
-
 def in_terms_of(claim: Mention, stated: Figure, fact: Mention) -> Figure | None:
     """The stated figure in the claim's own kind, or None if a percentage is set against an amount, say."""
     ours, theirs = claim.figure, stated
@@ -92,17 +63,6 @@ def in_terms_of(claim: Mention, stated: Figure, fact: Mention) -> Figure | None:
             return replace(stated, power=stated.power + (2 if ours.kind == "percent" else -2))
         return stated if is_ratio and theirs.bare else None
     return None
-
-
-def same_currency(claimed: str, stated: str) -> bool:
-    """A plain "$" in a claim is whichever dollar the source means; in a source, it is the US one."""
-    families = {sign: words(codes) for sign, codes in vocabulary.load("figures")["families"].items()}
-    if not claimed or not stated or claimed == stated:
-        return True
-    return (
-        stated in families.get(claimed, ())
-        or claimed in families.get(stated, ())[: 1 if stated == "$" else 2]
-    )
 
 
 def printed(value: Decimal, like: Figure) -> str:

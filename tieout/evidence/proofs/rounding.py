@@ -37,11 +37,12 @@ def _hedge(bound: Bound) -> re.Pattern[str]:
 
 def agrees(figure: Figure, bound: str, size: Decimal) -> bool:
     """Whether `size`, which has no sign, may be written as this figure. Rounding covers a tenth of it at most."""
-    low, high = _window(figure, bound)
+    low, high = window(figure, bound)
     return low <= size <= high and (bound in ("over", "under") or abs(figure.size - size) <= size / 10)
 
 
-def _window(figure: Figure, bound: str) -> tuple[Decimal, Decimal]:
+def window(figure: Figure, bound: str = "") -> tuple[Decimal, Decimal]:
+    """The least and the greatest size that round to the figure, or that its bound takes in."""
     size, half = figure.size, figure.step / 2
     _, digits, exponent = figure.digits.as_tuple()
     significant = len(digits) if exponent else len("".join(map(str, digits)).rstrip("0"))

@@ -159,7 +159,7 @@ def _computed(claim: _Claimed, proof: Proof, sources: "Sources", earlier: dict[i
         rounded = _results(formula, {name: each.written or each.exact for name, each in inputs.items()})
         results = rounded if _bears_out(claim, rounded) else results
     filled = re.sub(r"\w+", lambda name: inputs[name[0]].words if name[0] in inputs else name[0], formula)
-    working = f"{filled} = {' to '.join(_printed(result, claim.ends[0].in_full) for result in results)}"
+    working = f"{filled} = {' to '.join(printed(result, claim.ends[0].in_full) for result in results)}"
     if not _bears_out(claim, results):
         return _Outcome("unsupported", f"{working}, not {claim.figure.words}.", passages)
     _refuse_foreign_currency(claim, results, passages, sources)
@@ -232,10 +232,10 @@ def _same_time_unit(claimed: Number, stated: Number) -> bool:
 def _bears_out(claim: _Claimed, values: Sequence[Quantity]) -> bool:
     if len(values) != len(claim.ends):
         return False
-    return all(_is_account_of(end, claim.bound, value) for end, value in zip(claim.ends, values, strict=True))
+    return all(is_account_of(end, claim.bound, value) for end, value in zip(claim.ends, values, strict=True))
 
 
-def _is_account_of(claimed: Number, bound: str, quantity: Quantity) -> bool:
+def is_account_of(claimed: Number, bound: str, quantity: Quantity) -> bool:
     figure, size = claimed.in_full, abs(quantity.value)
     if claimed.sign and claimed.sign * quantity.value < 0:
         return False
@@ -273,7 +273,7 @@ def _refuse_foreign_currency(
             raise ProofError(f"{passages[0].source} gives no amount in {claimed}.")
 
 
-def _printed(result: Quantity, like: Figure) -> str:
+def printed(result: Quantity, like: Figure) -> str:
     """In the scale of the figure that it should give, with one more decimal."""
     places = max(0, -int(like.digits.as_tuple().exponent)) + 1
     if result.kind == "percent" or (like.kind in ("percent", "points") and result.kind == "ratio"):

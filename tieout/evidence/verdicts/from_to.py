@@ -1,10 +1,11 @@
-"""Whether "from one figure to another" runs the way that the sources have it.
+"""Whether "from one figure to another" runs the way that the sources have it, and by the change that it says.
 
 Each end may tie while the story is backwards.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
+from decimal import Decimal
+from itertools import chain, pairwise, product
 
 from tieout.evidence.arithmetic.operands import operand
 from tieout.evidence.matching.facts import Facts
@@ -14,7 +15,8 @@ from tieout.evidence.matching.topics import same_metric
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.movement import clause_before
 from tieout.evidence.mentions.tokens import says
-from tieout.evidence.mentions.values import is_equal
+from tieout.evidence.mentions.values import is_equal, readings
+from tieout.evidence.proofs.rounding import window
 from tieout.text.passages.passage import Passage
 from tieout.text.periods import Period, is_dated, year_of
 
@@ -31,6 +33,50 @@ def backwards(
         if old and new and (fault := _fault(old, new, end.movement.trend, facts)):
             reason = f"{old.passage.id} gives {old.figure.words} {fault}."
             yield (start, end), reason, [old.passage, new.passage]
+
+
+def off_its_ends(sentence: Sequence[Mention]) -> Iterator[tuple[Mention, str]]:
+    """Each change that the sentence's own start and end do not give, with the reason."""
+    levels = [claim for claim in sentence if not claim.is_change and claim.figure.kind != "time"]
+    for pair in pairwise(levels):
+        start, end = sorted(pair, key=lambda claim: not _is_start(claim))
+        if not _is_start(start) or end.movement.baseline or not _are_one_line(start, end):
+            continue
+        changes = [claim for claim in sentence if claim.is_change and _is_between(claim, pair, levels)]
+        for claim in changes:
+            alone = sum(each.figure.kind == claim.figure.kind for each in changes) == 1
+            if alone and not _spans(claim, start, end):
+                yield claim, f"It is not the change from {start.figure.words} to {end.figure.words}."
+
+
+def _is_between(change: Mention, ends: tuple[Mention, Mention], levels: Sequence[Mention]) -> bool:
+    """Whether nothing in the sentence says that the change is of something else, or over another time."""
+    first, *_, last = sorted((change.at, ends[0].at, ends[1].at))
+    if change.tokens is not ends[0].tokens or says(change.tokens[first:last], "stop", "pause"):
+        return False
+    nearest = min(levels, key=lambda level: abs(level.at - change.at))
+    spread = says(change.tokens, "compound", "average", "yearly")
+    return nearest in ends and change.metrics == nearest.metrics and not spread and not change.figure.upto
+
+
+def _spans(change: Mention, start: Mention, end: Mention) -> bool:
+    """Whether any values that round to the two ends differ by the change."""
+    olds, news = ([size * (claim.sign or 1) for size in _window(claim)] for claim in (start, end))
+    gaps = [new - old for old, new in product(olds, news)]
+    rates = [100 * (new - old) / abs(old) for old, new in product(olds, news) if old]
+    ways = [gaps] * (change.figure.kind in (end.figure.kind, "points")) + [rates] * (
+        change.figure.kind == "percent"
+    )
+    low, high = _window(change)
+    return not ways or any(
+        min(way) <= most and least <= max(way)
+        for way in filter(None, ways)
+        for least, most in ((low, high), (-high, -low))
+    )
+
+
+def _window(claim: Mention) -> tuple[Decimal, Decimal]:
+    return window(readings(claim)[0], claim.movement.bound)
 
 
 def _source(claim: Mention, facts: Facts, is_cited: IsCited) -> Mention | None:
@@ -63,7 +109,9 @@ def _are_one_line(start: Mention, end: Mention) -> bool:
     between = start.tokens[first + 1 : last]
     # "Margins range from 5% to 9%" tells no story in time.
     moves = says(start.tokens, "up", "down", "change") and not says(between, "stop", "pause")
-    alike = start.figure.kind == end.figure.kind and same_metric(start, end)
+    alike = start.figure.kind == end.figure.kind and (
+        same_metric(start, end) or not start.metrics | end.metrics
+    )
     return moves and alike and start.tokens is end.tokens and start.subject.scope == end.subject.scope
 
 

@@ -13,10 +13,13 @@ from tieout.evidence.matching.tie import IsCited, is_contradicted, tie
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.surroundings import mentions_in
 from tieout.evidence.mentions.tokens import says
+from tieout.evidence.proofs.records import Proof
 from tieout.evidence.report import Finding, Verdict
-from tieout.evidence.verdicts.from_to import backwards
+from tieout.evidence.verdicts.calculations import with_calculations
+from tieout.evidence.verdicts.from_to import backwards, off_its_ends
 from tieout.evidence.verdicts.proposals import is_arithmetic, is_proposed, may_recall
-from tieout.evidence.verdicts.reasons import why_not, why_tied
+from tieout.evidence.verdicts.proving import computed, stated
+from tieout.evidence.verdicts.reasons import presence, why_not, why_tied
 from tieout.text.citations import citations_in
 from tieout.text.figures import Figure, figures_in
 from tieout.text.passages.passage import Passage
@@ -57,7 +60,11 @@ class Judge:
             adjoins = before and span[0] - before[0].sentence[1] < 4 and not sentence[0].passage.cells
             self._sentence(sentence, before if adjoins else [])
             before = sentence
-        return list(self._found.values())
+        for claim in [claim for claim, finding in self._found.items() if finding.verdict == "unsupported"]:
+            # A title may name the amount that the text goes on to propose.
+            if self._is_recalled(claim):
+                self._propose(claim)
+        return list(with_calculations(self._text, self._found, self._facts, decimal_comma))
 
     def _sentence(self, claims: list[Mention], before: list[Mention]) -> None:
         """Stated and proposed figures come first, since the others may be computed from them."""
@@ -77,6 +84,10 @@ class Judge:
             wrong = self._derive(claim, claims, before) if builds_on else tried[claim]
             if claim not in self._found:
                 self._at_last(claim, wrong, is_cited)
+        for claim, reason in off_its_ends(claims):
+            if self._found[claim].verdict == "tied":
+                self._settle(claim, "unsupported", reason, self._found[claim].passages)
+                del self._operands[claim]
 
     def _directly(self, claim: Mention, sentence: list[Mention], is_cited: IsCited) -> None:
         start, end = claim.span
@@ -86,14 +97,25 @@ class Judge:
         elif self._may_be_proposed(claim) and not is_arithmetic(claim, sentence):
             self._propose(claim)
         elif tied := tie(claim, self._facts, is_cited):
-            self._settle(claim, "tied", why_tied(tied, self._facts), [fact.passage for fact in tied])
+            self._settle(
+                claim,
+                "tied",
+                why_tied(tied, self._facts),
+                [fact.passage for fact in tied],
+                stated(self._text[start:end], claim, tied[0], self._facts),
+            )
             self._operands[claim] = _as_operands(claim, tied[0])
-        elif (
-            self._setting.proposals
-            and _key(claim.figure) in self._proposed - self._refuted
-            and may_recall(claim)
-        ):
+        elif self._is_recalled(claim):
             self._propose(claim)
+
+    def _is_recalled(self, claim: Mention) -> bool:
+        key = _key(claim.figure)
+        return (
+            self._setting.proposals
+            and key in self._proposed
+            and key not in self._refuted
+            and may_recall(claim)
+        )
 
     def _in_order(self, sentence: list[Mention], is_cited: IsCited) -> None:
         reported = [
@@ -109,13 +131,16 @@ class Judge:
         others = [each for each in sentence if each in self._operands and each.figure.kind != "time"]
         others.sort(key=lambda each: abs(each.span[0] - claim.span[0]))
         others += [each for each in before if each in self._operands and len(others) < 2]
-        stated = [each for other in others[:_MOST_OPERANDS] for each in self._operands[other]]
+        given = [each for other in others[:_MOST_OPERANDS] for each in self._operands[other]]
         wrong: list[Working] = []
-        if is_contradicted(claim, self._facts):
+        if claim.is_denied or is_contradicted(claim, self._facts):
             return wrong
-        for working in workings(claim, stated, self._facts):
+        for working in workings(claim, given, self._facts):
             if working.bears_out(claim):
-                self._settle(claim, "derived", f"It is computed: {working.shown(claim)}.", working.passages)
+                proof = computed(self._text[slice(*claim.span)], claim, working, self._facts)
+                self._settle(
+                    claim, "derived", f"It is computed: {working.shown(claim)}.", working.passages, proof
+                )
                 self._operands[claim] = [operand(claim, working.facts)]
                 break
             wrong.append(working)
@@ -132,14 +157,23 @@ class Judge:
         return allowed and is_proposed(claim, self._facts.calendar.present)
 
     def _propose(self, claim: Mention) -> None:
-        self._settle(
-            claim, "proposed", "It is part of the action recommended, so no source needs to state it.", ()
-        )
+        proof = Proof(text=self._text[slice(*claim.span)], start=claim.span[0], basis="proposed")
+        reason = "It is part of the action recommended, so no source needs to state it."
+        self._settle(claim, "proposed", reason, (), proof)
         self._operands[claim] = [operand(claim, ())]
         self._proposed.add(_key(claim.figure))
 
-    def _settle(self, claim: Mention, verdict: Verdict, reason: str, passages: Sequence[Passage]) -> None:
+    def _settle(
+        self,
+        claim: Mention,
+        verdict: Verdict,
+        reason: str,
+        passages: Sequence[Passage],
+        proof: Proof | None = None,
+    ) -> None:
         start, end = claim.span
+        if verdict == "unsupported":
+            reason = f"{reason} {presence(claim, self._facts)}"
         self._found[claim] = Finding(
             kind="figure",
             text=self._text[start:end],
@@ -148,6 +182,7 @@ class Judge:
             verdict=verdict,
             reason=reason,
             passages=tuple({passage.id: passage for passage in passages}.values()),
+            proof=proof,
         )
 
 

@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from tieout.evidence.mentions.advice import is_advised, is_command
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.movement import clause_after, clause_before
-from tieout.evidence.mentions.tokens import Token, first, says, until
+from tieout.evidence.mentions.tokens import Token, first, is_eastern, says, until
 from tieout.evidence.mentions.values import significant
 from tieout.evidence.vocabulary import listed
 from tieout.text.periods import year_of
+from tieout.text.stems import language_of
 
 _HEDGES = ("about", "nearly", "idle")
 
@@ -172,11 +173,16 @@ def _governs(claim: Mention, at: int, advised: bool) -> bool | None:
         return defines or (advised and says(subject, "condition"))
     if token.has("modal"):
         return _names_a_deed(claim) or _is_price(claim, at)
-    if token.has("advice") and token.has("rule"):
-        # "Cover must be at least 2x" recommends no action: it reports a rule.
-        states = says(tokens[at + 1 : at + 2], "copula", "at_most", "at_least")
-        return not states or says(tokens[:at], "advice")
-    return True if token.has("advice") else None
+    return _is_what_is_advised(claim, at) if token.has("advice") else None
+
+
+def _is_what_is_advised(claim: Mention, advice: int) -> bool:
+    """With no verb of action, only "we recommend $5B…" or a plan's size: not "should fear a $5B lawsuit"."""
+    between, after = claim.tokens[advice + 1 : claim.at], clause_after(claim.tokens, claim.at)
+    direct = all(token.has(*_HEDGES, "over", "under", "colon") for token in between)
+    # Of other languages the vocabulary has too few verbs to ask for one.
+    foreign = any(map(is_eastern, claim.words)) or language_of(claim.passage.text) != "english"
+    return direct or foreign or says((*between, *after[:4]), "deed") or claim.is_in("levers")
 
 
 def _acts(claim: Mention, at: int, advised: bool) -> bool | None:
@@ -216,7 +222,7 @@ def _is_hoped_for(claim: Mention, verb: int) -> bool:
 
 
 def _names_a_deed(claim: Mention) -> bool:
-    """As in "A $5B buyback would…", "an investment of $2B would…", or a title."""
+    """As in "A $5B buyback would…" or "an investment of $2B would…". With no verb, it may be a report."""
     tokens, at = claim.tokens, claim.at
     left = clause_before(tokens, at)[:3]
     right = until(clause_after(tokens, at)[:6], "preposition", "modal", "finite")
@@ -225,8 +231,7 @@ def _names_a_deed(claim: Mention) -> bool:
     if not named and not (moves_lever and says(tokens[at:], "modal")):
         return False
     verb = first(tokens, "finite", "modal", "hearsay")
-    introduced = verb.start > tokens[at].start and says(left, "article", "pointing") and verb.has("timeless")
-    return not verb.cues or verb.has("modal") or introduced
+    return verb.has("modal") or (not verb.cues and is_advised(claim))
 
 
 def _is_price(claim: Mention, modal: int) -> bool:

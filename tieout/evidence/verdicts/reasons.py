@@ -1,22 +1,30 @@
-"""The one sentence that goes with a verdict, for a reader or for a model asked to repair."""
+"""The reason that goes with a verdict, for a reader or for a model asked to repair."""
 
 from collections.abc import Sequence
 
 from tieout.evidence.arithmetic.working import Working
+from tieout.evidence.arithmetic.written import LACKING
 from tieout.evidence.matching.facts import Facts
 from tieout.evidence.matching.series import series
 from tieout.evidence.matching.tie import IsCited, against, equals, likeness
 from tieout.evidence.matching.topics import topic
 from tieout.evidence.mentions.mention import Mention
-from tieout.evidence.mentions.values import agrees, as_stated, in_terms_of, is_equal, readings, significant
+from tieout.evidence.mentions.values import as_stated, in_terms_of, is_equal, readings, significant
+from tieout.evidence.proofs.rounding import agrees
 from tieout.evidence.verdicts.proposals import is_foreseen
 from tieout.text.passages.passage import Passage
 from tieout.text.periods import NO_PERIOD, described
 
 # How many of the likeliest facts are looked at for an explanation.
 _LOOKED_AT = 12
+_UNCONFIRMED = "It is there, and the rules could not confirm its meaning."
 
 Reason = tuple[str, list[Passage]]
+
+
+def presence(claim: Mention, facts: Facts) -> str:
+    """Which kind of flag an unsupported figure is."""
+    return _UNCONFIRMED if equals(claim, facts, lambda _: False) else LACKING
 
 
 def why_tied(tied: Sequence[Mention], facts: Facts) -> str:
