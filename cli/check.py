@@ -7,24 +7,28 @@ import os
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tieout.cli.exits import Exit
+from tieout.cli.model_options import add_model_options
 from tieout.documents.files import read_document, shown_name
 from tieout.documents.formats import without_lock_files
 from tieout.errors import InputError
 
 if TYPE_CHECKING:
-    from tieout.evidence import Report
+    from tieout.evidence import Proof, Report
 
 _FORMAT = 1
+_MODEL_FLAGS = ("api_base", "timeout", "retries", "max_cost", "token_budget")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s DOC --source FILE [FILE ...] [--json] [--html FILE]"
+    parser.usage = (
+        "%(prog)s DOC --source FILE [FILE ...] [--model NAME | --proofs FILE] [--json] [--html FILE]"
+    )
     parser.epilog = (
         "Reads Markdown, text, HTML, e-mail, PDF, DOCX, XLSX and CSV. "
-        "Exits 0 if everything ties, 3 if something is unsupported, 2 on bad input."
+        "Exits 0 if everything ties, 3 if something is unsupported or contradicted, 2 on bad input."
     )
     parser.add_argument("document", metavar="DOC", type=Path, help="the document to check")
     parser.add_argument(
@@ -40,18 +44,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--html", metavar="FILE", type=Path, help="also write a page with the document beside its sources"
     )
+    parser.add_argument(
+        "--proofs", metavar="FILE", type=Path, help="verify this JSON list of proofs, with no model"
+    )
+    add_model_options(
+        parser, model_help="a hosted model to send both to, as reader (default: none; nothing is sent)"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from tieout.evidence import check
+    from tieout.checking import check
 
+    settings = _model_settings(arguments)
     document: Path = arguments.document
     if arguments.html:
-        _refuse_bad_target(arguments.html, [document, *arguments.source])
+        _refuse_bad_target(arguments.html, [document, *arguments.source, *filter(None, [arguments.proofs])])
+    proofs = _proofs_in(arguments.proofs) if arguments.proofs else None
     text = read_document(document)
     paths = _named(_other_than(document, without_lock_files(arguments.source)))
     sources = {name: read_document(path) for name, path in paths.items()}
-    report = check(text, sources)
+    report = check(text, sources, model=arguments.model, proofs=proofs, **settings)
+    if report.fallback:
+        print(f"warning: {report.fallback}", file=sys.stderr)
+    _warn_of_strays(proofs or [], report)
     if arguments.html:
         from tieout.render.page import render_page
 
@@ -62,6 +77,36 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         _print(report, shown_name(str(document)), text)
     return Exit.DONE if report.ok else Exit.PARTIAL
+
+
+def _model_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    given = {name: value for name in _MODEL_FLAGS if (value := getattr(arguments, name)) is not None}
+    if arguments.model is not None and arguments.proofs:
+        raise InputError("--proofs takes the place of --model.", "Give one or the other.")
+    if given and arguments.model is None:
+        raise InputError(
+            f"--{min(given).replace('_', '-')} needs --model.", "Name a model, or leave the flag out."
+        )
+    return given
+
+
+def _proofs_in(path: Path) -> list["Proof"]:
+    from tieout.evidence.proofs.records import load_proofs
+
+    try:
+        return load_proofs(path.read_bytes(), shown_name(str(path)))
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be read: {error.strerror}.", "Name a JSON file of proofs."
+        ) from error
+
+
+def _warn_of_strays(proofs: list["Proof"], report: "Report") -> None:
+    used = {finding.proof for finding in report.findings}
+    for number, proof in enumerate(proofs, 1):
+        if proof not in used:
+            why = f"no figure at offset {proof.start} is left for {proof.text!a}"
+            print(f"warning: proof {number} was not used: {why}.", file=sys.stderr)
 
 
 def _other_than(document: Path, sources: list[Path]) -> list[Path]:

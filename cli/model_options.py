@@ -3,9 +3,13 @@
 import argparse
 
 
-def add_model_options(parser: argparse.ArgumentParser, spender: str = "the whole command") -> None:
+def add_model_options(
+    parser: argparse.ArgumentParser,
+    spender: str = "the whole command",
+    model_help: str = "any LiteLLM name, or local (default: local)",
+) -> None:
     group = parser.add_argument_group("model")
-    group.add_argument("--model", metavar="NAME", help="any LiteLLM name, or local (default: local)")
+    group.add_argument("--model", metavar="NAME", help=model_help)
     group.add_argument("--api-base", metavar="URL", help="a proxy, or your own model server")
     group.add_argument("--timeout", metavar="SECONDS", help="how long to wait for one reply")
     group.add_argument("--retries", metavar="N", help="attempts after the first (default: 3)")

@@ -16,8 +16,9 @@ from prefect.context import TaskRunContext
 from prefect.results import ResultStorage
 
 from tieout.events import Caution, Listener
-from tieout.models import Gateway, Model, RateLimited, Reply, Request, TransientModelError
+from tieout.models import Gateway, Model, Reply, Request, TransientModelError
 from tieout.models.model import Read
+from tieout.models.retrying import LONGEST_WAIT, seconds_to_wait
 from tieout.tasks.slots import slot
 from tieout.templates import Templates
 
@@ -25,9 +26,6 @@ T = TypeVar("T")
 
 # Raise it when a cached result changes its shape.
 _FORMAT = 2
-_LONGEST_WAIT = 600
-# Providers count by the minute, and three retries outlast one.
-_WAITS_AT_A_LIMIT = (5, 18, 52)
 
 
 @dataclass
@@ -108,7 +106,7 @@ class TaskModel(Model):
 
     def _wait_if_passing(self, task: Task[..., Any], task_run: TaskRun, state: State[Any]) -> bool:
         fault = state.data
-        if not isinstance(fault, TransientModelError) or (fault.retry_after or 0) > _LONGEST_WAIT:
+        if not isinstance(fault, TransientModelError) or (fault.retry_after or 0) > LONGEST_WAIT:
             return False
         seconds = seconds_to_wait(fault, task_run.run_count)
         self._tell(Caution(text=f"{task_run.name}: {fault.problem} Trying again in {seconds:.0f} s."))
@@ -120,9 +118,3 @@ class TaskModel(Model):
         self._tell(
             Caution(text="A reply could not be cached, and will be paid for again. Check the cache's disk.")
         )
-
-
-def seconds_to_wait(fault: TransientModelError, attempts: int) -> float:
-    if isinstance(fault, RateLimited) and fault.retry_after is None:
-        return _WAITS_AT_A_LIMIT[:attempts][-1]
-    return max(fault.retry_after or 0, 2.0 ** min(attempts - 1, 5))

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tieout.bus import AgentBus, AgentMessage
-    from tieout.evidence import check
+    from tieout.checking import check
 
 __all__ = ["AgentBus", "AgentMessage", "check"]
 
-_HOMES = {"AgentBus": "tieout.bus", "AgentMessage": "tieout.bus", "check": "tieout.evidence"}
+_HOMES = {"AgentBus": "tieout.bus", "AgentMessage": "tieout.bus", "check": "tieout.checking"}
 
 
 def __getattr__(name: str) -> object:

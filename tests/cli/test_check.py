@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.documents.samples import lines, pdf, saved, word, workbook
+from tests.model_server import ModelServer
 from tieout.cli.main import main
 
 RIGHT, WRONG = "Revenue was $416.2 million.", "Revenue was $461.2 million."
@@ -95,3 +96,49 @@ def test_bad_input_exits_2_with_its_cause_and_changes_nothing(command, cause, ca
     assert cause in printed.err
     assert not printed.out
     assert Path("source.md").read_text() == RIGHT
+
+
+PROOF = {
+    "text": "$416.2 million",
+    "start": 12,
+    "basis": "stated",
+    "passage": "SOURCE.1",
+    "quote": "$416.2 million",
+}
+
+
+def test_supplied_proofs_are_verified_and_come_back_in_the_json(capsys):
+    Path("proofs.json").write_text(json.dumps([PROOF, PROOF | {"start": 90}]), encoding="utf-16")
+    assert run("right.md --source source.md --proofs proofs.json --json") == 0
+    printed = capsys.readouterr()
+    (finding,) = json.loads(printed.out)["findings"]
+    assert (finding["proof"], finding["checked_by"]) == (PROOF, "supplied")
+    assert "proof 2 was not used" in printed.err
+    assert run("wrong.md --source source.md --proofs proofs.json") == 3
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--proofs bad.json", "bad.json, entry 2"),
+        ("--proofs right.md", "not JSON"),
+        ("--proofs none.json", "cannot be read"),
+        ("--proofs bad.json --model openai/x", "one or the other"),
+        ("--timeout 5", "needs --model"),
+    ],
+)
+def test_bad_proofs_or_model_flags_exit_2(flags, message, capsys):
+    Path("bad.json").write_text(json.dumps([PROOF, {"text": "5%"}]))
+    assert run(f"right.md --source source.md {flags}") == 2
+    assert message in capsys.readouterr().err
+
+
+def test_only_the_flag_sends_anything_to_a_model(monkeypatch, capsys):
+    Path("memo.md").write_text("The sponsor gives a guarantee.")
+    sentence = {"number": 1, "verdict": "unsupported", "reason": "No source names a sponsor."}
+    with ModelServer(lambda _: json.dumps({"figures": [], "sentences": [sentence]})) as server:
+        for name, value in {"MODEL": "openai/x", "READER": "openai/x", "API_BASE": server.url}.items():
+            monkeypatch.setenv(f"TIEOUT_{name}", value)
+        assert (run("memo.md --source source.md"), server.requests) == (0, [])
+        assert run(f"memo.md --source source.md --model openai/x --api-base {server.url}") == 3
+    assert "memo.md:1:1: unsupported statement: The sponsor" in capsys.readouterr().out

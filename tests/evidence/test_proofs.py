@@ -24,7 +24,7 @@ SOURCES = Sources(
 
 # Outlook
 
-In 2024 it bought a five-year lease for $5 billion, and guided to €20–25 million within 18 months.
+In 2024 it bought a five-year lease for $5 billion, and guided to €20–25 million within 18 months from 40 stores.
 
 The loan closed on March 31, 2025 and was repaid on June 30, 2025, at a margin of 375 bps.
 
@@ -121,6 +121,9 @@ def test_a_right_figure_is_borne_out(claim, proof):
         ("-€91m", stated(3, "91.0"), "gives"),
         ("€1 billion", stated(2, "882.0"), "gives"),
         ("over €900 million", stated(2, "882.0"), "gives"),
+        ("18%", stated(6, "18 months"), "gives"),
+        ("40%", stated(6, "40"), "gives"),
+        ("€88.2 billion", computed("a * 100", a=of(2, "882.0")), "not €88.2 billion"),
         ("18 years", stated(6, "18 months"), "gives"),
         ("€20–30m", stated(6, "€20–25 million"), "gives"),
         ("10.9%", MARGIN, "= 10.32%, not 10.9%"),

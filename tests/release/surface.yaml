@@ -11,7 +11,8 @@ commands:
     --cik: one, --notes: many repeats, --out: one, --peers: many repeats}
   chat: {needs: nothing, --api-base: one, --cache: one, --host: one, --max-cost: one, --model: one, --out: one,
     --port: one, --retries: one, --timeout: one, --token-budget: one}
-  check: {needs: "DOC,--source", DOC: at-1 one, --html: one, --json: none, --source: many repeats}
+  check: {needs: "DOC,--source", DOC: at-1 one, --api-base: one, --html: one, --json: none, --max-cost: one,
+    --model: one, --proofs: one, --retries: one, --source: many repeats, --timeout: one, --token-budget: one}
   digest: {needs: nothing, TICKER: at-1 any, --as-of: one, --json: none, --notify: one, --out: one, --watchlist: one}
   doctor: {needs: nothing, --api-base: one, --cache: one, --feeds: one, --max-cost: one, --model: one, --out: one,
     --retries: one, --timeout: one, --token-budget: one}
@@ -48,7 +49,7 @@ python:
     TieoutError: fix problem
     bus: messages
     chat: context id
-    report: findings model_dump ok score
+    report: claims fallback findings model_dump ok score
   keys:
     chat.context: analysis approvals compliance_checks compliance_result current_section_index drafts example_filename
       example_text format out_of_date requirements structure teaser_filename teaser_text
@@ -64,7 +65,9 @@ python:
     bus.query_all: {needs: questions, questions: at-1, context: at-2 =None}
     bus.register_responder: {needs: "name,responder", name: at-1, responder: at-2}
     chat.process_message: {needs: text, text: at-1, files: at-2 =None, on_thinking: at-3 =None}
-    tieout.check: {needs: "text,sources", text: at-1, sources: at-2}
+    tieout.check: {needs: "text,sources", text: at-1, sources: at-2, model: keyword =None, proofs: keyword =None,
+      api_base: keyword =None, api_key: keyword =None, timeout: keyword =None, retries: keyword =None,
+      context_window: keyword =None, max_cost: keyword =None, token_budget: keyword =None}
     tieout.documents.read_document: {needs: path, path: at-1}
     tieout.flows.bus_query: {needs: "from_agent,to_agent,query,context_ref", from_agent: at-1, to_agent: at-2,
       query: at-3, context_ref: at-4}
@@ -121,9 +124,14 @@ json:
     .trailing: {derived: list, end: string, filing: string, kind: string, label: string, start: string, values: object}
     .trailing.values: {net_income: number, operating_cash_flow: number, revenue: number}
   check:
-    .: {format: number, findings: list object, ok: boolean}
-    .findings: {end: number, kind: figure quote, passages: list object, reason: string, start: number, text: string,
-      verdict: derived proposed tied unsupported}
+    .: {format: number, claims: list object, fallback: string, findings: list object, ok: boolean}
+    .claims: {end: number, passages: list object, reason: string, start: number, text: string,
+      verdict: contradicted opinion supported unchecked unsupported}
+    .claims.passages: {cells: list string, end: number, group: string, headers: list string, headings: list string,
+      id: string, lead: string, page: number null, section: string, source: string, start: number, text: string,
+      unit: string}
+    .findings: {checked_by: reader rules supplied, end: number, kind: figure quote, passages: list object,
+      proof: null object, reason: string, start: number, text: string, verdict: derived proposed tied unsupported}
     .findings.passages: {cells: list string, end: number, group: string, headers: list string, headings: list string,
       id: string, lead: string, page: number null, section: string, source: string, start: number, text: string,
       unit: string}

@@ -5,6 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import skip_without
 from tieout import check
+from tieout.evidence import Claim
 from tieout.render.page import render_page
 
 HOSTILE = '<script>document.title = "taken"</script> ![x](http://127.0.0.1:9/a.png)'
@@ -57,3 +58,24 @@ def test_text_from_documents_stays_text(page):
     expect(page).to_have_title("memo.md · tie-out")
     expect(page.locator("#document")).to_contain_text("<script>")
     expect(page.locator("#tabs")).to_contain_text("<i>news</i>.md")
+
+
+def test_a_formula_leads_to_its_inputs_and_a_false_statement_is_a_problem(browser):
+    text = "The margin was 26.9%. Sales fell."
+    inputs = {
+        "a": {"passage": "F1.203", "quote": "$112,010"},
+        "b": {"passage": "F1.202", "quote": "$416,161"},
+    }
+    proof = {"text": "26.9%", "start": 15, "basis": "computed", "formula": "a / b", "inputs": inputs}
+    claim = Claim(text="Sales fell.", start=22, end=33, verdict="contradicted", reason="They <b>rose</b>.")
+    report = check(text, SOURCES, proofs=[proof]).model_copy(update={"claims": (claim,)})
+    page = browser.new_page()
+    page.set_content(render_page(report, "memo.md", text, SOURCES))
+    page.locator("a.derived").click()
+    expect(page.locator(".finding:visible")).to_contain_text("Whoever supplied the proof")
+    page.get_by_role("button", name="b = $416,161").click()
+    expect(page.locator(".highlighted")).to_contain_text("Revenue")
+    page.keyboard.press("n")
+    expect(page.locator(":focus")).to_have_text("Sales fell.")
+    expect(page.locator(".finding:visible")).to_contain_text("They <b>rose</b>.")
+    page.close()

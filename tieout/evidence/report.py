@@ -10,7 +10,7 @@ from tieout.evidence.proofs.records import Proof
 from tieout.record import Record
 from tieout.text.citations import MARK, citations_in, cite
 from tieout.text.passages.passage import Passage
-from tieout.text.sentences import sentences
+from tieout.text.sentences import Span, sentences
 
 Kind = Literal["figure", "quote"]
 Verdict = Literal["tied", "derived", "proposed", "unsupported"]
@@ -116,11 +116,15 @@ def _tally(score: Score, kind: Kind) -> str:
     return f"{borne_out} of {checked} {kind}{' ties' if checked == 1 else 's tie'}" if checked else ""
 
 
-def mark_unverified(text: str, report: Report) -> str:
-    """The text with " [unverified]" directly after each unsupported finding and flagged claim that lacks it."""
+def mark_unverified(text: str, report: Report, within: Span | None = None) -> str:
+    """The text, or a part of it, with " [unverified]" after each unsupported finding and flagged claim."""
+    first, last = within or (0, len(text))
     ends = {finding.end + (finding.kind == "quote") for finding in report.unsupported}
     ends |= {claim.end for claim in report.flagged_claims if not claim.text.endswith(MARK)}
-    return _edited(text, [(end, end, MARK) for end in sorted(ends) if not text.startswith(MARK, end)])
+    # After a table row's last bar, Markdown would drop the mark.
+    ends = {len(text[: end - 1].rstrip()) if text[end - 1 : end] == "|" else end for end in ends}
+    unmarked = [end - first for end in sorted(ends) if first < end <= last and not text.startswith(MARK, end)]
+    return _edited(text[first:last], [(end, end, MARK) for end in unmarked])
 
 
 def correct_citations(text: str, report: Report) -> str:

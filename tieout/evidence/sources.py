@@ -37,7 +37,7 @@ class Sources:
         self.passages = tuple(passage for passages in split.values() for passage in passages)
         self._by_id = {passage.id: passage for passage in self.passages}
         self._quotables = [Quotable(*each) for each in zip(sources.values(), split.values(), strict=True)]
-        self._texts = dict(sources)
+        self.texts = dict(sources)
         self._commas = {name: writes_decimal_comma(text) for name, text in sources.items()}
         self._currencies: dict[str, set[str]] = {}
         self._styled = list(zip(split.values(), self._commas.values(), strict=True))
@@ -64,14 +64,18 @@ class Sources:
         """Those that the source of that name mentions anywhere."""
         if name not in self._currencies:
             known = meanings("figures", "currencies")
-            found = re.findall(any_of(known), self._texts[name].lower())
+            found = re.findall(any_of(known), self.texts[name].lower())
             self._currencies[name] = {known[" ".join(words.split())] for words in found}
         return self._currencies[name]
+
+    def check_quotes(self, text: str) -> list[Finding]:
+        """A verdict for each quotation in the text."""
+        return list(check_quotes(text, self.find_quote, self.passages))
 
     def verify(self, text: str, proofs: Iterable[Proof], checked_by: CheckedBy = "supplied") -> Report:
         """Give every figure of the text the verdict that its proof earns, and look up every quote."""
         validate({"The text to check": text})
-        quotes = list(check_quotes(text, self.find_quote, self.passages))
+        quotes = self.check_quotes(text)
         figures = verify(text, self, proofs, checked_by)
         return Report(findings=tuple(sorted(quotes + figures, key=lambda finding: finding.start)))
 
@@ -95,7 +99,7 @@ class Sources:
             {each.strip().upper() for each in cited}, proposals, tuple(refuted), tuple(proposed)
         )
         decimal_comma = self.decimal_comma_in(text)
-        quotes = list(check_quotes(text, self.find_quote, self.passages))
+        quotes = self.check_quotes(text)
         figures = verified(text, self, Judge(text, self._indexed(), setting, quotes).findings(decimal_comma))
         return Report(findings=tuple(sorted(quotes + figures, key=lambda finding: finding.start)))
 

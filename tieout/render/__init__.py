@@ -1,4 +1,4 @@
-"""A check's result for people: as a compiler's messages (`terminal`), or as one web page (`page`).
+"""A check's result for people: as HTML or Markdown for any page (`checked`), one whole page, or a terminal's messages.
 
-Imports `tieout.evidence`. Text from a document stays text in both.
+Imports `tieout.evidence`. Text from a document stays text in all of them.
 """

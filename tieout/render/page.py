@@ -6,46 +6,52 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from tieout.evidence import Finding, Passage, Report
+from tieout.render.checked import Judged, checked_html, note_html, shown, templates
 from tieout.render.marked import render_marked
-from tieout.render.wording import MEANINGS, place
+from tieout.render.wording import MEANINGS, label
+
+_LINK = Markup(
+    '<a class="{1} {2}" href="#finding-{0}" data-finding="{0}" data-label="{3}" title="{3}: {4}">{5}</a>'
+)
+_BUTTON = Markup('<button type="button" class="passage" data-show="{}" aria-pressed="false">{}</button>')
 
 
 def render_page(report: Report, name: str, text: str, sources: Mapping[str, str]) -> str:
     """The page for `report`, which is the check of `text`, the document called `name`, against `sources`."""
-    cited = list({each.id: each for finding in report.findings for each in finding.passages}.values())
+    marked = shown(report)
+    numbers = {id(each): number for number, each in enumerate(marked)}
+    cited = list({passage.id: passage for each in marked for passage in each.passages}.values())
     style, script = asset(__package__, "page.css"), asset(__package__, "page.js")
-    templates = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
-    return templates.get_template("page.html.jinja").render(
-        name=name,
-        report=report,
-        counts=Counter(finding.verdict for finding in report.findings),
-        meanings=MEANINGS,
-        place=place,
-        document=_marked_document(text, report.findings),
-        sources={
-            source: _marked_source(words, [each for each in cited if each.source == source])
-            for source, words in sources.items()
-        },
-        style=style,
-        script=script,
-        policy=f"default-src 'none'; style-src {policy_hash(style)}; script-src {policy_hash(script)}",
+
+    def link(judged: Judged, piece: Markup) -> Markup:
+        kind = "figure" if isinstance(judged, Finding) else "statement"
+        return _LINK.format(numbers[id(judged)], kind, judged.verdict, label(judged), judged.reason, piece)
+
+    def open_passage(passage: Passage, words: Markup) -> Markup:
+        return _BUTTON.format(passage.id, words)
+
+    return (
+        templates()
+        .get_template("page.html.jinja")
+        .render(
+            name=name,
+            report=report,
+            counts=Counter(finding.verdict for finding in report.findings),
+            meanings=MEANINGS,
+            document=checked_html(text, report, link),
+            notes=[(each, note_html(each, report, link, open_passage)) for each in marked],
+            sources={
+                source: _marked_source(words, [each for each in cited if each.source == source])
+                for source, words in sources.items()
+            },
+            style=style,
+            script=script,
+            policy=f"default-src 'none'; style-src {policy_hash(style)}; script-src {policy_hash(script)}",
+        )
     )
-
-
-def _marked_document(text: str, findings: Sequence[Finding]) -> Markup:
-    """Each finding is a link to `#finding-N`, N being its index."""
-
-    def wrap(piece: Markup, covering: Sequence[int]) -> Markup:
-        # Links cannot nest, so a figure inside a quote takes its own stretch from the quote.
-        index = min(covering, key=lambda index: findings[index].end - findings[index].start)
-        link = Markup('<a class="figure {1}" href="#finding-{0}" data-finding="{0}" title="{1}: {2}">{3}</a>')
-        return link.format(index, findings[index].verdict, findings[index].reason, piece)
-
-    return render_marked(text, [(finding.start, finding.end) for finding in findings], wrap)
 
 
 def _marked_source(text: str, passages: Sequence[Passage]) -> Markup:

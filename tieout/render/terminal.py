@@ -8,6 +8,7 @@ from rich.text import Text
 
 from tieout.evidence import Finding, Report
 from tieout.markdown import visible
+from tieout.render.checked import Judged
 from tieout.render.wording import place
 
 _MOST_PASSAGES = 3
@@ -15,10 +16,11 @@ _LONGEST_PASSAGE = 400
 
 
 def render_problems(report: Report, name: str, text: str, width: int = 100) -> Text:
-    """What is unsupported in `text`, the document called `name`, and then the score."""
+    """What is unsupported or contradicted in `text`, the document called `name`, and then the score."""
     starts = [0, *(end.end() for end in re.finditer("\n", text))]
     shown = Text()
-    for finding in report.unsupported:
+    problems: list[Judged] = [*report.unsupported, *report.flagged_claims]
+    for finding in sorted(problems, key=lambda each: each.end):
         shown.append_text(_problem(finding, name, text, starts, width))
     return shown + Text(report.score, "bold green" if report.ok else "bold red")
 
@@ -28,16 +30,17 @@ def _flat(text: str) -> str:
     return visible(re.sub(r"\s", " ", text))
 
 
-def _problem(finding: Finding, name: str, text: str, starts: list[int], width: int) -> Text:
+def _problem(finding: Judged, name: str, text: str, starts: list[int], width: int) -> Text:
     number = bisect_right(starts, finding.start)
     start = starts[number - 1]
     end = starts[number] - 1 if number < len(starts) else len(text)
     page = f" (page {text.count(chr(12), 0, finding.start) + 1})" if "\f" in text else ""
+    kind = finding.kind if isinstance(finding, Finding) else "statement"
     margin = " " * len(str(number))
     before, own, after = _excerpt(text, start, end, finding, max(width - len(margin) - 5, 30))
     return Text.assemble(
         (_flat(f"{name}:{number}:{finding.start - start + 1}: "), "bold"),
-        (f"unsupported {finding.kind}: ", "bold red"),
+        (f"{finding.verdict} {kind}: ", "bold red"),
         (f"{_shortened(finding.text, 80)}{page}\n", "bold"),
         (f" {number} | ", "blue"),
         f"{before}{own}{after}\n",
@@ -48,7 +51,7 @@ def _problem(finding: Finding, name: str, text: str, starts: list[int], width: i
     )
 
 
-def _excerpt(text: str, start: int, end: int, finding: Finding, width: int) -> tuple[str, str, str]:
+def _excerpt(text: str, start: int, end: int, finding: Judged, width: int) -> tuple[str, str, str]:
     """The line around the finding, cut to fit: an underline means nothing once its line has wrapped."""
     stop = min(finding.end, end)
     own = _head(_flat(text[finding.start : stop]), width - 2)
@@ -68,10 +71,11 @@ def _head(text: str, width: int) -> str:
     return f"{text}…"
 
 
-def _notes(finding: Finding) -> list[tuple[str, str]]:
+def _notes(finding: Judged) -> list[tuple[str, str]]:
     notes = [("=", _flat(finding.reason))]
+    first = "see" if finding.verdict == "contradicted" else "nearest"
     for index, passage in enumerate(finding.passages[:_MOST_PASSAGES]):
-        notes.append(("=", _flat(f"{'see also' if index else 'nearest'}: {place(passage)}")))
+        notes.append(("=", _flat(f"{'see also' if index else first}: {place(passage)}")))
         notes.append((" ", f"  {_shortened(passage.reading, _LONGEST_PASSAGE)}"))
     return notes
 

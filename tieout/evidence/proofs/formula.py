@@ -110,11 +110,11 @@ def _result(tree: ast.expr, inputs: Mapping[str, Quantity]) -> Quantity:
     result = term.quantity
     if result.kind in DATES:
         raise ProofError("The formula gives a date, and not a number.")
-    if 100 in term.factors and result.kind != "number" and 0 in result.money:
-        return Quantity(result.value / 100, "percent", money=NO_MONEY)
-    if 100 in term.factors and 0 not in result.money:
+    if 100 not in term.factors:
+        return result
+    if 0 not in result.money:
         raise ProofError("The formula multiplies money by 100, which only makes a percentage of a ratio.")
-    return result
+    return Quantity(result.value / 100, "percent", money=NO_MONEY)
 
 
 def _refuse_idle_inputs(tree: ast.expr, inputs: Mapping[str, Quantity], term: _Term) -> None:

@@ -21,6 +21,7 @@ from tieout.text.vocabulary import any_of, listed, meanings
 
 _FOLDED = str.maketrans(dict.fromkeys("−–—‑", "-") | dict.fromkeys("|*_`\\\u200b", "") | {"’": "'"})
 _DIGITS = re.compile(NUMBER)
+_WORD = re.compile(r" [^\W\d]")
 _NIL = re.compile(r"[$€£¥]?\s?[-–—]{1,2}\s?%?")
 
 
@@ -35,6 +36,8 @@ class Number:
     """0 where none is written. None in brackets that may mark a loss or an aside."""
     scaled: bool = True
     """Whether `unit` gives its scale, and not the proof against the passage."""
+    counts: bool = False
+    """Whether it is a whole number before a word, as in "18 stores"."""
 
     @property
     def in_full(self) -> Figure:
@@ -108,6 +111,11 @@ def read_numbers(
     return [[_rescaled(number, scale, passage, caption) for number in numbers] for numbers in found]
 
 
+def numbers_of(passage: Passage, decimal_comma: bool = False) -> list[Number]:
+    """All that a quote of this passage could point at."""
+    return [each.number for each in _numbers_in(passage, decimal_comma)[1]]
+
+
 def read_date(passage: Passage, quote: str) -> Quantity | None:
     """The day, month or year that the quote is, if the passage or its column headers have it."""
     for words in (*(passage.cells or [passage.quote]), *passage.headers):
@@ -177,7 +185,8 @@ def _numbers_in(passage: Passage, decimal_comma: bool) -> tuple[str, list[_Place
                 start, end = (
                     len(words) + len(squeezed(cell[: number.figure.start + at])) for at in (first, last)
                 )
-                placed.append(_Placed(start, end, number))
+                counts = figure.bare and figure.step >= 1 and bool(_WORD.match(cell, figure.end))
+                placed.append(_Placed(start, end, replace(number, counts=counts)))
         words += squeezed(cell)
     return words, placed
 

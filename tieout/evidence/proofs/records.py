@@ -82,10 +82,10 @@ class Proof(Quoted):
         return [self] if self.basis == "stated" else [each for each in self.inputs.values() if each.passage]
 
 
-def load_proofs(text: str, name: str) -> list[Proof]:
+def load_proofs(data: bytes | str, name: str) -> list[Proof]:
     """The proofs in the JSON of the file called `name`."""
     try:
-        entries = json.loads(text)
+        entries = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name} is not JSON: {error}.", "It must hold a list of proofs.") from None
     return as_proofs(entries, name)

@@ -61,35 +61,41 @@ def figures_to_prove(text: str, sources: "Sources") -> list[Figure]:
 
 def verify(text: str, sources: "Sources", proofs: Iterable[Proof], checked_by: CheckedBy) -> list[Finding]:
     """One finding for each figure of the text. A figure with no proof that holds is unsupported."""
+    return [finding for finding, _ in verify_each(text, sources, proofs, checked_by)]
+
+
+def verify_each(
+    text: str, sources: "Sources", proofs: Iterable[Proof], checked_by: CheckedBy
+) -> Iterator[tuple[Finding, bool]]:
+    """Each finding, and whether the fault may lie with its proof: it is missing, or failed before any arithmetic."""
     claims = list(_claims(text, sources))
     offered = _by_figure([claim.figure for claim in claims], proofs)
     earlier: dict[int, _Outcome] = {}
-    findings = []
     for claim in claims:
         figure, own = claim.figure, offered[claim.figure.start]
+        slip = False
         try:
             outcome = _outcome(claim, _only(own, text), sources, earlier)
         except ProofError as error:
+            slip = True
             named = (sources.get(quoted.passage or "") for proof in own for quoted in proof.quotes)
             outcome = _Outcome("unsupported", str(error), [passage for passage in named if passage])
         passages = tuple({passage.id: passage for passage in outcome.passages}.values())
         written = [end.quantity for end in claim.ends]
         as_input = _Outcome(outcome.verdict, figure.words, passages, outcome.exact or written, written)
         earlier |= dict.fromkeys([figure.start, *(proof.start for proof in own)], as_input)
-        findings.append(
-            Finding(
-                kind="figure",
-                text=figure.text,
-                start=figure.start,
-                end=figure.end,
-                verdict=outcome.verdict,
-                reason=outcome.words,
-                passages=passages,
-                proof=own[0] if own else None,
-                checked_by=checked_by,
-            )
+        finding = Finding(
+            kind="figure",
+            text=figure.text,
+            start=figure.start,
+            end=figure.end,
+            verdict=outcome.verdict,
+            reason=outcome.words,
+            passages=passages,
+            proof=own[0] if own else None,
+            checked_by=checked_by,
         )
-    return findings
+        yield finding, slip
 
 
 def _claims(text: str, sources: "Sources") -> Iterator[_Claimed]:
@@ -139,7 +145,7 @@ def _outcome(claim: _Claimed, proof: Proof, sources: "Sources", earlier: dict[in
 def _stated(claim: _Claimed, proof: Proof, sources: "Sources") -> _Outcome:
     passage, places = _quoted(proof, sources)
     for numbers in places:
-        if len(numbers) == len(claim.ends) and all(map(_same_time_unit, claim.ends, numbers)):
+        if len(numbers) == len(claim.ends) and all(map(_may_be, claim.ends, numbers)):
             exact = [_signed_as(end, number) for end, number in zip(claim.ends, numbers, strict=True)]
             if _bears_out(claim, exact):
                 _refuse_foreign_currency(claim, exact, [passage], sources)
@@ -224,7 +230,11 @@ def _signed_as(claimed: Number, stated: Number) -> Quantity:
     return quantity
 
 
-def _same_time_unit(claimed: Number, stated: Number) -> bool:
+def _may_be(claimed: Number, stated: Number) -> bool:
+    """Equal digits do not make 18% of "18 stores", nor 18 years of "18 months" or of "18x"."""
+    kinds = {claimed.in_full.kind, stated.in_full.kind}
+    if ("time" in kinds and kinds - {"time", "amount"}) or (stated.counts and kinds & {"percent", "points"}):
+        return False
     ours, theirs = (_TIME_UNIT.search(each.figure.text.lower()) for each in (claimed, stated))
     return not ours or not theirs or ours[0] == theirs[0]
 
@@ -255,6 +265,9 @@ def is_account_of(claimed: Number, bound: str, quantity: Quantity) -> bool:
         return False
     if quantity.kind == "percent" and figure.kind == "time":
         return False
+    if quantity.kind == "percent" and figure.bare and figure.step < 1 and agrees(figure, bound, size * 100):
+        # As in "72.4 - 75.1", which leaves the percent signs out.
+        return True
     # The text's own caption leaves out amounts per share, and ratios.
     is_small = size < 1000 and claimed.figure.step < 1
     return agrees(figure, bound, size) or (is_small and agrees(claimed.figure, bound, size))

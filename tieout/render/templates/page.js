@@ -1,9 +1,9 @@
 "use strict";
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const piecesOf = (index) => all(`a[data-finding="${index}"]`);
+const piecesOf = (index) => all(`#document a[data-finding="${index}"]`);
 const findings = all(".finding");
-const problems = [...findings.keys()].filter((index) => findings[index].dataset.verdict === "unsupported");
+const problems = [...findings.keys()].filter((index) => findings[index].classList.contains("problem"));
 let current = -1;
 
 function only(className, chosen) {
@@ -64,7 +64,7 @@ document.addEventListener("keydown", (event) => {
 
 // Markup can cut a finding into several links. It gets one stop for the Tab key, and one label.
 const seen = new Map();
-for (const piece of all("a[data-finding]")) {
+for (const piece of all("#document a[data-finding]")) {
   const before = seen.get(piece.dataset.finding);
   before?.classList.add("continued");
   if (before) piece.tabIndex = -1;

@@ -1,0 +1,31 @@
+"""A model that retries by itself, for a command that runs no flow."""
+
+from typing import TypeVar
+
+from tieout.models.errors import RateLimited, TransientModelError
+from tieout.models.exchange import Request
+from tieout.models.model import Model, Read
+
+T = TypeVar("T")
+
+LONGEST_WAIT = 600
+# Providers count by the minute, and three retries outlast one.
+_WAITS_AT_A_LIMIT = (5, 18, 52)
+
+
+class RetryingModel(Model):
+    def call(self, purpose: str, request: Request, read: Read[T]) -> T:
+        for attempts in range(1, self.settings.retries + 1):
+            try:
+                return super().call(purpose, request, read)
+            except TransientModelError as fault:
+                if (fault.retry_after or 0) > LONGEST_WAIT:
+                    raise
+                self.gateway.pause(seconds_to_wait(fault, attempts))
+        return super().call(purpose, request, read)
+
+
+def seconds_to_wait(fault: TransientModelError, attempts: int) -> float:
+    if isinstance(fault, RateLimited) and fault.retry_after is None:
+        return _WAITS_AT_A_LIMIT[:attempts][-1]
+    return max(fault.retry_after or 0, 2.0 ** min(attempts - 1, 5))
