@@ -7,7 +7,7 @@ from prefect import State, task
 from prefect.cache_policies import NO_CACHE
 
 from tieout.briefs import financials
-from tieout.briefs.f1.peers import Peer
+from tieout.briefs.f1 import peers
 from tieout.briefs.feeds import results
 from tieout.briefs.feeds.base import Query
 from tieout.briefs.sec import companies, filings, reports
@@ -36,9 +36,8 @@ def find_company(ticker: str, edgar: Edgar, cik: int | None = None) -> companies
 
 
 @_fetching
-def fetch_peer(ticker: str, as_of: date, edgar: Edgar) -> Peer:
-    company = companies.find_peer(ticker, edgar)
-    return Peer(company, financials.fetch_financials(company, as_of, edgar))
+def fetch_peer(ticker: str, as_of: date, edgar: Edgar) -> peers.Peer:
+    return peers.fetch_peer(ticker, as_of, edgar)
 
 
 @_fetching

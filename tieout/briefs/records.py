@@ -99,8 +99,8 @@ class Briefs(Record):
     """Years and then quarters, each newest first. Empty when F1 was supplied."""
     trailing: Period | None = None
     feeds: tuple[FeedStatus, ...] = ()
-    filings: tuple[FilingText, ...] = Field((), exclude=True)
-    """Newest first. In no dump, since they may pass Prefect's limit on a flow's parameters."""
+    filings: tuple[FilingText, ...] = ()
+    """The whole reports, newest first. They may be too long for a flow's parameters."""
 
     def files(self) -> dict[str, bytes]:
         chart = {CHART_FILE: self.chart} if self.chart else {}
@@ -108,7 +108,7 @@ class Briefs(Record):
 
     def summary(self) -> dict[str, Any]:
         """What `tieout brief --json` prints."""
-        return self.model_dump(mode="json", exclude={"f1", "f2", "chart"})
+        return self.model_dump(mode="json", exclude={"f1", "f2", "chart", "filings"})
 
 
 class Probe(Record):

@@ -62,13 +62,14 @@ def _headlines(write: Writer, year: Period, quarter: Period) -> list[str]:
 
 
 def _impairments(write: Writer, year: Period, quarter: Period) -> list[str]:
-    """Those of a hundredth of revenue or more, each kind by itself."""
+    """Those of a hundredth of revenue or more, and their kinds where there are several."""
     return [
         write.amount(name, period)
         for period in (quarter, year)
         if period.values.get("impairments", 0) > period.values.get("revenue", 0) / 100
         for name in ("impairments", *IMPAIRED)
         if period.values.get(name)
+        and (name not in IMPAIRED or period.values[name] != period.values["impairments"])
     ]
 
 

@@ -1,14 +1,17 @@
 """The company beside its peers: growth, margins, returns and leverage, as they were known on the day."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import NamedTuple
 
 from tieout.briefs.f1.metrics import MARGINS, money, percent, rounded, share
 from tieout.briefs.f1.sentences import Writer
 from tieout.briefs.f1.tables import Table
-from tieout.briefs.financials import Financials
+from tieout.briefs.financials import Financials, fetch_financials
 from tieout.briefs.markup import plain
-from tieout.briefs.sec.companies import Company
+from tieout.briefs.sec.companies import Company, find_peer
+from tieout.briefs.sec.edgar import Edgar
+from tieout.errors import InputError
 
 _RATIOS = {
     **{name: (metric, "revenue") for metric, name in MARGINS.items()},
@@ -21,6 +24,14 @@ _RATIOS = {
 class Peer(NamedTuple):
     company: Company
     financials: Financials
+
+
+def fetch_peer(ticker: str, as_of: date, edgar: Edgar) -> Peer:
+    company = find_peer(ticker, edgar)
+    financials = fetch_financials(company, as_of, edgar)
+    if not (financials.trailing or financials.latest_year):
+        raise InputError(f"{company.name} has no twelve months of figures on file.", "Choose another peer.")
+    return Peer(company, financials)
 
 
 def peer_table(peers: Sequence[Peer]) -> Table:
