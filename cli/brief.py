@@ -5,7 +5,7 @@ import json
 import sys
 from typing import TYPE_CHECKING
 
-from tieout.cli.brief_options import add_brief_options, add_company_options, brief_request
+from tieout.cli.brief_options import add_brief_options, brief_request
 from tieout.cli.exits import Exit
 from tieout.cli.model_options import add_storage_options
 
@@ -18,7 +18,6 @@ _FORMAT = 1
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ticker", metavar="TICKER", help="the company's stock symbol")
     add_brief_options(parser)
-    add_company_options(parser)
     parser.add_argument(
         "--fresh", action="store_true", default=None, help="ask the feeds again, though just read"
     )
@@ -41,9 +40,9 @@ def run(arguments: argparse.Namespace) -> int:
     preflight(request, cache)
     out = writable_store(options.out)
     with prefect_session(private=bool(request.f1 or request.f2 or request.notes)):
-        from tieout.flows.briefs import run_brief
+        from tieout.flows.briefs import build_briefs
 
-        briefs, folder = run_brief(request, out=out, cache=cache, fresh=options.fresh)
+        briefs, folder = build_briefs(request, out.url(), cache.url(), options.fresh)
     for warning in briefs.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     fields = {"format": _FORMAT, **briefs.summary(), "folder": folder}

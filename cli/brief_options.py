@@ -28,9 +28,6 @@ def add_brief_options(parser: argparse.ArgumentParser) -> None:
         action="extend",
         help="your own documents, added to F2 as sections that can be cited",
     )
-
-
-def add_company_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--peers",
         metavar="TICKER",
@@ -57,8 +54,8 @@ def brief_request(arguments: argparse.Namespace, ticker: str, f1: str = "", f2: 
         f2=f2,
         feeds=parse_feeds(feeds) if feeds else None,
         notes=tuple(arguments.notes or listed_places(setting("notes") or "")),
-        peers=tuple(getattr(arguments, "peers", None) or ()),
-        cik=read_cik(getattr(arguments, "cik", None)),
+        peers=tuple(arguments.peers or ()),
+        cik=read_cik(arguments.cik),
     )
 
 

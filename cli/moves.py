@@ -103,7 +103,10 @@ def _require_one_sound(entries: Sequence["Entry"], as_of: "date", cache: "Store"
     for entry in entries:
         try:
             return preflight(
-                BriefRequest(as_of=as_of, **entry.model_dump(include={"ticker", "f1", "f2", "notes"})), cache
+                BriefRequest(
+                    as_of=as_of, **entry.model_dump(include={"ticker", "f1", "f2", "notes", "peers", "cik"})
+                ),
+                cache,
             )
         except InputError as error:
             errors.append(error)

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tieout.cli.brief_options import listed_places
+from tieout.cli.brief_options import listed_places, read_cik
 from tieout.errors import InputError
 
 if TYPE_CHECKING:
@@ -59,6 +59,10 @@ def watchlist_of(arguments: argparse.Namespace, **timing: object) -> "Watchlist 
             "--f1 names one brief, which would give several companies the same figures.",
             "Put {ticker} in its path, as in briefs/{ticker}/f1.md.",
         )
+    if "cik" in shared and len(watchlist.entries) > 1:
+        raise InputError(
+            "--cik names one company, and there are several.", "Give each its cik: in a watchlist."
+        )
     entries = (
         entry.model_copy(update={name: shared[name] for name in shared.keys() - entry.model_fields_set})
         for entry in watchlist.entries
@@ -67,9 +71,17 @@ def watchlist_of(arguments: argparse.Namespace, **timing: object) -> "Watchlist 
 
 
 def _briefs(arguments: argparse.Namespace) -> dict[str, object]:
+    from tieout.briefs.records import peer_tickers
     from tieout.briefs.sources import parse_feeds
 
     parse_feeds(feeds := chosen(arguments, "feeds"))
     notes = tuple(arguments.notes or listed_places(chosen(arguments, "notes")))
-    given = {"f1": chosen(arguments, "f1"), "f2": chosen(arguments, "f2"), "feeds": feeds, "notes": notes}
+    given = {
+        "f1": chosen(arguments, "f1"),
+        "f2": chosen(arguments, "f2"),
+        "feeds": feeds,
+        "notes": notes,
+        "peers": peer_tickers(getattr(arguments, "peers", None) or ()),
+        "cik": read_cik(getattr(arguments, "cik", None)),
+    }
     return {name: value for name, value in given.items() if value}

@@ -1,6 +1,5 @@
 """Gathering a company's two briefs: those supplied are read, and the others are built."""
 
-from datetime import date
 from typing import TYPE_CHECKING, TypeVar
 
 from prefect import flow
@@ -22,7 +21,7 @@ from tieout.briefs.sources import Sources
 from tieout.briefs.web import Deadline, SourceError
 from tieout.errors import InputError
 from tieout.flows.history import BRIEFS_FLOW
-from tieout.store import Store
+from tieout.store import Store, writable_store
 from tieout.strategy.archive import Day
 from tieout.tasks import briefs as tasks
 from tieout.tasks.artifacts import publish_briefs
@@ -38,18 +37,14 @@ T = TypeVar("T")
 _SECONDS_FOR_A_NAME = 10
 
 
-def run_brief(request: BriefRequest, *, out: Store, cache: Store, fresh: bool = False) -> tuple[Briefs, str]:
-    """Build, publish and save the briefs as a flow run. Returns them, and the address of their folder."""
-
-    # Stores hold clients, so they are no flow parameters.
-    @flow(name=BRIEFS_FLOW, flow_run_name="{ticker} {as_of}", persist_result=False)
-    def briefs_flow(ticker: str, as_of: date) -> tuple[Briefs, str]:
-        briefs = gather_briefs(request, cache=cache, fresh=fresh)
-        folder = Day(out, briefs.ticker, briefs.as_of).add_briefs(briefs.files())
-        publish_briefs(briefs)
-        return briefs, out.url(folder)
-
-    return briefs_flow(request.ticker, request.as_of)
+@flow(name=BRIEFS_FLOW, flow_run_name="{request.ticker} {request.as_of}", persist_result=False)
+def build_briefs(request: BriefRequest, out: str, cache: str, fresh: bool = False) -> tuple[Briefs, str]:
+    """Build, publish and save a company's briefs. Returns them, and the address of their folder."""
+    store = writable_store(out)
+    briefs = gather_briefs(request, cache=writable_store(cache), fresh=fresh)
+    folder = Day(store, briefs.ticker, briefs.as_of).add_briefs(briefs.files())
+    publish_briefs(briefs)
+    return briefs, store.url(folder)
 
 
 def gather_briefs(

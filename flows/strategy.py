@@ -6,7 +6,7 @@ from typing import Annotated, cast
 from prefect.runtime import flow_run
 from prefect.states import Failed
 
-from tieout.briefs import BriefRequest
+from tieout.briefs import HOSTED_ROOM, SHORT_ROOM, BriefRequest
 from tieout.briefs.sources import parse_feeds
 from tieout.bus import AgentBus
 from tieout.events import Caution, Event, Listener, Notice
@@ -14,7 +14,7 @@ from tieout.flows import form
 from tieout.flows.alerts import alert
 from tieout.flows.briefs import gather_briefs
 from tieout.flows.bus import prefect_bus
-from tieout.flows.form import Date, Switch, Text, leave_nulls_out, titled
+from tieout.flows.form import Count, Date, Switch, Text, leave_nulls_out, titled
 from tieout.flows.history import STRATEGY_FLOW
 from tieout.flows.record_flow import RecordFlow
 from tieout.flows.run_tools import open_model, settings_of, teller
@@ -81,6 +81,8 @@ def _strategy_moves(
     *,
     feeds: Annotated[Text, titled("Feeds")] = "",
     notes: Annotated[list[Text], titled("Notes")] = [],  # noqa: B006 - Prefect validates it into a copy
+    peers: Annotated[list[Text], titled("Peers")] = [],  # noqa: B006
+    cik: Annotated[Count, titled("CIK")] = None,
     personas: Annotated[Text, titled("Personas")] = "",
     model: form.ModelName = "",
     api_base: form.Endpoint = "",
@@ -104,6 +106,8 @@ def _strategy_moves(
         f2_trend_inference: The trend brief, in the same way.
         feeds: The feeds for a built trend brief, with commas, or none.
         notes: Your own documents, added to the trend brief: files, or s3:// addresses.
+        peers: The tickers of companies to compare it with, in a table in the financial brief.
+        cik: Its number at the SEC, if it was reorganised or is no longer listed.
         personas: A YAML or JSON file of analysts, in place of the usual ones.
         model: Any LiteLLM model name, or local.
         api_base: The address of a proxy or of your own model server. It is stored and shown, so put no key in it.
@@ -130,6 +134,9 @@ def _strategy_moves(
         f2=f2_trend_inference,
         feeds=parse_feeds(feeds) if feeds else None,
         notes=tuple(notes),
+        peers=tuple(peers),
+        cik=cik,
+        room=SHORT_ROOM if desk.model.embedded else HOSTED_ROOM,
     )
     day = Day(desk.out, request.ticker, request.as_of)
     day.require_writable()

@@ -18,6 +18,7 @@ commands:
     --retries: one, --timeout: one, --token-budget: one}
   moves: {needs: nothing, TICKER: at-1 any, --api-base: one, --as-of: one, --at-once: one, --cache: one,
     --debate: none, --f1: one, --f2: one, --feeds: one, --fresh: none, --json: none, --max-cost: one, --model: one,
+    --cik: one, --peers: many repeats,
     --notes: many repeats, --out: one, --personas: one, --retries: one, --timeout: one, --token-budget: one,
     --watchlist: one}
   pack: {needs: TEASER, TEASER: at-1 one, FILE: at-2 any, --api-base: one, --cache: one, --example: one,
@@ -78,6 +79,7 @@ python:
       retries: keyword =None, timeout: keyword =None, token_budget: keyword =None, values: "keyword =[]"}
     tieout.flows.strategy_moves: {needs: ticker, ticker: at-1, as_of: at-2 =None, f1_financial_inference: "at-3 =''",
       f2_trend_inference: "at-4 =''", api_base: "keyword =''", cache: "keyword =''", debate: keyword =None,
+      cik: keyword =None, peers: "keyword =[]",
       feeds: "keyword =''", fresh: keyword =None, max_cost: keyword =None, model: "keyword =''", notes: "keyword =[]",
       out: "keyword =''", personas: "keyword =''", retries: keyword =None, timeout: keyword =None,
       token_budget: keyword =None}
@@ -92,6 +94,7 @@ flows:
     tickers: list string, wait: number}
   tieout.flows.strategy.strategy_moves as strategy_moves: {api_base: string, as_of: string, cache: string,
     debate: boolean, f1_financial_inference: string, f2_trend_inference: string, feeds: string, fresh: boolean,
+    cik: number, peers: list string,
     max_cost: number, model: string, notes: list string, out: string, personas: string, retries: number,
     ticker: string, timeout: number, token_budget: number}
 
@@ -105,7 +108,7 @@ blocks:
 # The keys of the files that people write.
 files:
   personas: id levers name system_prompt themes
-  watchlist: f1 f2 feeds max_cost notes personas ticker time timezone token_budget
+  watchlist: cik f1 f2 feeds max_cost notes peers personas ticker time timezone token_budget
 
 # What --json prints. Each object goes by its path, and a field by its types, or else by the values that it can have.
 json:

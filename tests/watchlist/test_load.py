@@ -116,6 +116,8 @@ tickers:
     time: 4:15 pm
     f2: s3://bucket/f2.md
     notes: call.txt
+    peers: aapl, brk/b
+    cik: 0000789019
     feeds: [sec, gdelt]
     personas: ../people.yaml
     max-cost: $0.50
@@ -130,6 +132,8 @@ tickers:
         "f2_trend_inference": "s3://bucket/f2.md",
         "feeds": "sec,gdelt",
         "notes": [str(tmp_path / "call.txt")],
+        "peers": ["AAPL", "BRK.B"],
+        "cik": 789019,
         "personas": str(tmp_path / "../people.yaml"),
         "max_cost": 0.5,
     }
@@ -165,6 +169,8 @@ def test_what_is_no_ticker_is_named_with_its_line_and_the_rest_stand(read):
         ("a.yaml", "- {ticker: AAPL, max_cost: -1}", "max_cost"),
         ("a.yaml", "- AAPL: {time: 6:00}\n- aapl: {time: 7:00}", "listed twice"),
         ("a.yaml", "tickers: [AAPL]\ntickers: [MSFT]", "set twice"),
+        ("a.yaml", "- {ticker: AAPL, peers: [../x]}", "AAPL: peers cannot be"),
+        ("a.yaml", "cik: 7\ntickers: [AAPL, MSFT]", "cik stands beside"),
         ("a.yaml", "- [AAPL]", "item 1"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",

@@ -1,6 +1,6 @@
 """Watchlists: the tickers to follow, from a text, CSV, Excel or YAML file as people keep them.
 
-May import `tieout.documents`. Imports no Prefect.
+May import `tieout.documents` and `tieout.briefs`. Imports no Prefect.
 """
 
 from tieout.watchlist.entries import Entry, Rejected, Timing, Watchlist, validated

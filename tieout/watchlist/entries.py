@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 from zoneinfo import available_timezones
 
-from pydantic import ConfigDict, ValidationError, field_validator
+from pydantic import ConfigDict, Field, ValidationError, field_validator
 
+from tieout.briefs.records import peer_tickers
 from tieout.caps import Dollars, Tokens
 from tieout.documents.files import expanded
 from tieout.errors import InputError
@@ -48,6 +49,8 @@ class Settings(Timing):
     f2: str = ""
     feeds: str = ""
     notes: tuple[str, ...] = ()
+    peers: tuple[str, ...] = ()
+    cik: int | None = Field(None, gt=0, lt=10**10)
     personas: str = ""
     max_cost: Dollars | None = None
     token_budget: Tokens | None = None
@@ -62,6 +65,17 @@ class Settings(Timing):
     @classmethod
     def _enlist(cls, notes: Any) -> Any:
         return [notes] if isinstance(notes, str) else notes
+
+    @field_validator("peers", mode="before")
+    @classmethod
+    def _spell_peers(cls, peers: Any) -> Any:
+        listed = peers.split() if isinstance(peers, str) else peers
+        if not isinstance(listed, list | tuple) or not all(isinstance(peer, str) for peer in listed):
+            return peers
+        try:
+            return peer_tickers(listed)
+        except InputError as error:
+            raise ValueError(str(error).removesuffix(".")) from None
 
     def given(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in self.model_fields_set}

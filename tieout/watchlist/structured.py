@@ -30,6 +30,10 @@ def mentions(text: str, path: Path) -> Iterator[Mention]:
         listed = shared.pop(key)
     folder = expanded(path).absolute().parent
     for_all = validated(Settings, shared, f"{path}: ").anchored(folder)
+    if for_all.cik:
+        raise InputError(
+            f"{path}: cik stands beside the list.", "Put it under the one ticker whose number it is."
+        )
     for symbol, own in _items(listed, path):
         settings = validated(Settings, own, f"{path}, {symbol[:40]}: ")
         yield Mention(symbol, f"{path}: ", settings.anchored(folder), for_all)
