@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.model_server import ModelServer, Response
+from tests.model_server import ModelServer, Response, prompt_of
 from tests.replies import F1, F2, NAMES, persona_in, sound
 from tieout.cli.main import main
 
@@ -36,6 +36,18 @@ def test_the_summary_says_where_the_files_are(prefect_server, capsys, tmp_path):
     assert "  1. m1: Conservative Strategist's low move" in out
     assert str(tmp_path / "artifacts/KSTL/2026-03-05") in out
     assert all(f"{name}: 3 of 3 moves" in err for name in NAMES)
+
+
+@pytest.mark.slow
+def test_a_hosted_model_reads_the_whole_of_a_full_brief_with_its_peers(
+    prefect_server, model, corpus, monkeypatch
+):
+    monkeypatch.setenv("TIEOUT_SEC_URL", str(corpus / "sec"))
+    monkeypatch.setenv("TIEOUT_CONTEXT_WINDOW", "200000")
+    main(["moves", "NVDA", "--as-of", "2025-09-01", "--feeds", "sec", "--peers", "MRVL", "--retries", "0"])
+    prompt = prompt_of(model.requests[0])
+    assert all(said in prompt for said in ("(MRVL)", "would rescind", "$45,774"))
+    assert "narrowed" not in Path("artifacts/NVDA/2025-09-01/run.json").read_text("utf-8")
 
 
 @pytest.mark.parametrize(("down", "code", "status"), [(NAMES[:1], 3, "partial"), (NAMES, 1, "failed")])
