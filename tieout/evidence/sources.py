@@ -20,6 +20,7 @@ from tieout.text.vocabulary import any_of, meanings
 
 # About twenty long annual reports.
 MOST_CHARACTERS = 20_000_000
+_LONGEST_TABLE = 200
 
 
 class Sources:
@@ -51,6 +52,19 @@ class Sources:
     def find_quote(self, quote: str) -> tuple[Passage, ...]:
         """The passages that hold these very words; none if no source does."""
         return next(filter(None, (source.find(quote) for source in self._quotables)), ())
+
+    def above(self, row: Passage) -> str:
+        """The lines of a row's table that stand above it and are no passage: headers, units and the names of groups."""
+        text, (prefix, _, number) = self.texts[row.source], row.id.rpartition(".")
+        lines, end = [], row.start
+        for earlier in range(int(number) - 1, max(-1, int(number) - _LONGEST_TABLE), -1):
+            before = self._by_id.get(f"{prefix}.{earlier}")
+            *outside, inside = re.split(r"\n\s*\n", text[before.end if before else 0 : end])
+            lines.append(inside)
+            if outside or not before or not before.cells:
+                break
+            end = before.start
+        return " ".join(reversed(lines))
 
     def writes_decimal_comma(self, name: str) -> bool:
         """Whether "1,234" in the source of that name is a little over one."""

@@ -201,12 +201,18 @@ def _quoted(quoted: Quoted, sources: "Sources") -> tuple[Passage, list[list[Numb
     passage, caption = sources.get(quoted.passage or ""), sources.get(quoted.caption or "")
     if not passage:
         raise ProofError(f"Its proof names the passage {quoted.passage}, which no source has.")
+    captions = []
+    if passage.cells and (quoted.scale or 1) > 1:
+        captions = [
+            sources.above(passage),
+            caption.reading if caption and caption.source == passage.source else "",
+        ]
     return passage, read_numbers(
         passage,
         quoted.quote or "",
         quoted.scale,
         decimal_comma=sources.writes_decimal_comma(passage.source),
-        caption=caption.reading if caption and caption.source == passage.source and passage.cells else "",
+        caption=" ".join(captions),
     )
 
 
