@@ -75,7 +75,7 @@ def _tokens(text: str, numbers: Sequence["Figure"]) -> list[_Token]:
             number = replace(number, text=number.text[1:], start=number.start + 1, sign=0)
         tokens.append(_Token("n", number.start, number.end, number))
         at = number.end
-    tokens += _between(text, at, len(text))
+    tokens = list(_unwrapped(tokens + _between(text, at, len(text))))
     shape = re.sub("[w()]", "", "".join(token.shape for token in tokens))
     counts = {2, *(terms.count("n") for terms in re.findall(r"n(?:[-+]n)+", shape))}
     return [
@@ -90,6 +90,15 @@ def _between(text: str, start: int, end: int) -> list[_Token]:
         _Token(shapes.get(match.lastgroup or "") or _SIGNS.get(match[0], "."), *match.span())
         for match in _TOKEN.finditer(text, start, end)
     ]
+
+
+def _unwrapped(tokens: list[_Token]) -> Iterator[_Token]:
+    """Without the ends of lines in the middle of a calculation. A dash that begins a line is a bullet."""
+    for at, token in enumerate(tokens):
+        inside = token.shape == "\n" and 1 < at < len(tokens) - 1
+        ends_open = inside and tokens[at - 1].shape in "+-*/" and tokens[at - 2].shape in "n)"
+        if not (ends_open or (inside and tokens[at - 1].shape in "n)" and tokens[at + 1].shape in "+/")):
+            yield token
 
 
 def _chains(text: str, tokens: list[_Token]) -> Iterator[Equation]:
@@ -169,7 +178,7 @@ def _is_range_or_years(run: list[_Token], shape: str) -> bool:
 
 def _is_constant(number: "Figure", before: str, after: str, *, counts: bool) -> bool:
     """Whether it needs no source: a calendar number or 100, an average's count, an exponent, or the 1 of a rate."""
-    if not re.fullmatch(r"\d+|100 ?%", number.text):
+    if not re.fullmatch(r"\d+|100 ?%|(?:36[05]|52|12) \w+", number.text) or number.power or number.currency:
         return False
     if re.search(r"\^(?:\((?:n/)?)?\Z", before):
         return True
@@ -180,4 +189,4 @@ def _is_constant(number: "Figure", before: str, after: str, *, counts: bool) -> 
     is_factor = (
         before.endswith(("*", "/")) or after.startswith("*") or (after[:1] == "/" and number.digits > 100)
     )
-    return is_factor and number.digits in _FACTORS and (number.bare or not before.endswith("/"))
+    return is_factor and number.digits in _FACTORS and (number.kind != "percent" or not before.endswith("/"))

@@ -61,7 +61,7 @@ def is_name(text: str, figure: "Figure") -> bool:
         return figure.text[0].isdigit() or figure.bare
     if _GLUED.match(text, figure.end) and figure.text[-1].isdigit():
         return not figure.currency
-    if _CONSTANT.search(text, max(0, figure.start - 4), figure.end):
+    if _is_constant(text, figure):
         return True
     if figure.kind == "time":
         return figure.digits > 1900 or _is_window(figure)
@@ -75,6 +75,11 @@ def is_name(text: str, figure: "Figure") -> bool:
         or _is_numbering(text, figure)
         or (whole and _follows_a_name(text, figure, before))
     )
+
+
+def _is_constant(text: str, figure: "Figure") -> bool:
+    line = text[max(0, figure.start - 200) : figure.start].rpartition("\n")[2]
+    return "=" in line and bool(_CONSTANT.search(text, max(0, figure.start - 4), figure.end))
 
 
 def _is_counted(figure: "Figure") -> bool:

@@ -26,7 +26,7 @@ from tieout.text.units import NO_UNIT
 LACKING = "The sources lack this number."
 _VARIABLE = re.compile(r"x(\d+)")
 # How many earlier figures, and how many facts of one value, are looked at for an operand.
-_REMEMBERED, _MOST = 200, 60
+_MOST = 60
 
 
 class _Values(NamedTuple):
@@ -80,7 +80,7 @@ class Written:
             step = self._result(figure, side._replace(formula=formula), operands)
             if step.finding.verdict != "unsupported":
                 return step
-        recent = reversed(self._known[-_REMEMBERED:])
+        recent = reversed(self._known[-_MOST:])
         earlier = next((each for each in recent if repeats(figure, each.figure, each.values.exact)), None)
         fact = None if earlier and earlier.finding.borne_out else self._fact(figure, side)
         if fact:
@@ -145,7 +145,7 @@ class Written:
         used = {f"x{at}": operands[int(at)] for at in _VARIABLE.findall(side.formula)}
         passages = [passage for each in used.values() for passage in each.finding.passages]
         try:
-            values = _Values(*(_computed(side.formula, used, way) for way in range(3)))
+            values = _computed(side.formula, used)
         except ProofError as error:
             return self._settled(figure, "unsupported", str(error), passages)
         way = next((way for way, value in enumerate(values) if self._gives(figure, value, used)), None)
@@ -259,11 +259,14 @@ def _is_uncaptioned(fact: Mention) -> bool:
     return bool(fact.passage.cells) and not readings(fact)[0].power and not fact.is_in("unscaled")
 
 
-def _computed(formula: str, used: dict[str, _Known], way: int) -> Quantity:
-    """The result in one way of reading its operands, or as they are written where the sources' units do not fit."""
-    with suppress(ProofError):
-        return evaluate(formula, {name: each.values[way] for name, each in used.items()})
-    return evaluate(formula, {name: each.values.written for name, each in used.items()})
+def _computed(formula: str, used: dict[str, _Known]) -> _Values:
+    """The result in each way of reading its operands. Where the sources' units do not fit, the written ones count."""
+    *others, written = zip(*(each.values for each in used.values()), strict=True)
+    results = {written: evaluate(formula, dict(zip(used, written, strict=True)))}
+    for inputs in set(others) - {written}:
+        with suppress(ProofError):
+            results[inputs] = evaluate(formula, dict(zip(used, inputs, strict=True)))
+    return _Values(*(results.get(inputs, results[written]) for inputs in (*others, written)))
 
 
 def _number(figure: Figure) -> Number:
