@@ -84,6 +84,7 @@ MARGIN = computed("a / b", a=of(3, "91.0"), b=of(2, "882.0"))
         ("\n\n| €m | FY2025 |\n|---|---|\n| Sales | 882 |\n", stated(2, "882.0")),
         ("10.3%", MARGIN),
         ("10.3%", MARGIN | {"formula": "a / b * 100"}),
+        ("10.3", MARGIN | {"formula": "a / b * 100"}),
         ("10 cents", MARGIN),
         ("€103.5m", computed("a - b", a=of(3, "91.0"), b=of(3, "(12.5)"))),
         ("€5.91", computed("a / b", a=of(3, "91.0"), b=of(5, "15,400", scale=1000))),
@@ -122,6 +123,8 @@ def test_a_right_figure_is_borne_out(claim, proof):
         ("€1 billion", stated(2, "882.0"), "gives"),
         ("over €900 million", stated(2, "882.0"), "gives"),
         ("18%", stated(6, "18 months"), "gives"),
+        ("€40", stated(6, "40"), "gives"),
+        ("3.75", stated(7, "375 bps"), "gives"),
         ("40%", stated(6, "40"), "gives"),
         ("€88.2 billion", computed("a * 100", a=of(2, "882.0")), "not €88.2 billion"),
         ("18 years", stated(6, "18 months"), "gives"),
@@ -190,3 +193,12 @@ def test_a_scale_among_a_tables_upper_rows_holds_for_that_table_alone(passage, q
     sources = Sources({"f1.md": f"{table}\n\n| | 2019 |\n|---|---|\n| Staff | 20 |"})
     proof = Proof(text="20,000", start=7, basis="stated", passage=passage, quote=quote, scale=1000)
     assert sources.verify("It was 20,000.", [proof]).ok is ties
+
+
+@pytest.mark.parametrize(
+    ("row", "ties"), [("| Sales | 1950 | 1800 |", True), ("| Built | 1950 | n/a |", False)]
+)
+def test_a_cell_that_looks_like_a_year_is_a_figure_only_among_figures(row, ties):
+    sources = Sources({"f1.md": f"| | FY2025 | FY2024 |\n|---|---|---|\n{row}"})
+    proof = Proof(text="1,950", start=7, basis="stated", passage="F1.1", quote="1950")
+    assert sources.verify("It was 1,950.", [proof]).ok is ties

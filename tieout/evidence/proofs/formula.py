@@ -105,6 +105,8 @@ def _result(tree: ast.expr, inputs: Mapping[str, Quantity]) -> Quantity:
     names = _names(tree)
     if not 0 < len(set(names)) <= MOST_INPUTS or max(map(names.count, names)) > MOST_USES:
         raise ProofError(f"A formula takes 1 to {MOST_INPUTS} inputs, each at most {MOST_USES} times.")
+    if any(map(_is_against_itself, ast.walk(tree))):
+        raise ProofError("The formula sets an input against itself, which does not move the result.")
     term = _term(tree, inputs)
     _refuse_idle_inputs(tree, {name: inputs[name] for name in names}, term)
     result = term.quantity
@@ -164,6 +166,13 @@ def _term(node: ast.expr, inputs: Mapping[str, Quantity]) -> _Term:
     raise ProofError(_GRAMMAR)
 
 
+def _is_against_itself(node: ast.AST) -> bool:
+    match node:
+        case ast.BinOp(ast.Name(left), ast.Add() | ast.Sub() | ast.Div(), ast.Name(right)):
+            return left == right
+    return False
+
+
 def _valued(term: _Term, value: Decimal) -> _Term:
     return replace(term, quantity=replace(term.quantity, value=value))
 
@@ -195,6 +204,8 @@ def _alike(left: _Term, right: _Term) -> _Term:
     money = ours.money & theirs.money
     if not money:
         raise ProofError("The formula's units do not work out: it adds money to what is not money.")
+    if {ours.kind, theirs.kind} == {"number", "percent"} and -100 not in left.factors + right.factors:
+        raise ProofError("The formula's units do not work out: it adds a percentage to a plain number.")
     if (100 in left.factors) != (100 in right.factors):
         raise ProofError("The formula's units do not work out: only one side of a sum is multiplied by 100.")
     kind: Kind = ours.kind if ours.kind == theirs.kind else "ratio"

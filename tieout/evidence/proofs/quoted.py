@@ -22,6 +22,7 @@ from tieout.text.vocabulary import any_of, listed, meanings
 _FOLDED = str.maketrans(dict.fromkeys("−–—‑", "-") | dict.fromkeys("|*_`\\\u200b", "") | {"’": "'"})
 _DIGITS = re.compile(NUMBER)
 _WORD = re.compile(r" [^\W\d]")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _NIL = re.compile(r"[$€£¥]?\s?[-–—]{1,2}\s?%?")
 
 
@@ -176,7 +177,10 @@ def _numbers_in(passage: Passage, decimal_comma: bool) -> tuple[str, list[_Place
     for column, cell in enumerate(passage.cells or [passage.quote]):
         # A row's label is under no caption: the 5 of "5 largest customers" is not in millions.
         unit = NO_UNIT if len(passage.cells) > 1 and not column else unit_of(passage, column)
-        for figure in _figures(cell, decimal_comma, is_cell=bool(column)):
+        figures = list(_figures(cell, decimal_comma, is_cell=bool(column)))
+        if _only_looks_like_a_year(passage, column):
+            figures = [Figure(cell, 0, len(cell), Decimal(cell))]
+        for figure in figures:
             for number in ends_of(figure, unit, is_cell=bool(column) and not figure.start):
                 digits = list(_DIGITS.finditer(number.figure.text))
                 first, last = (
@@ -189,6 +193,13 @@ def _numbers_in(passage: Passage, decimal_comma: bool) -> tuple[str, list[_Place
                 placed.append(_Placed(start, end, replace(number, counts=counts)))
         words += squeezed(cell)
     return words, placed
+
+
+def _only_looks_like_a_year(row: Passage, column: int) -> bool:
+    """As the 1950 of "Sales | 1950 | 1800", under a header that is itself a period."""
+    if not 0 < column < len(row.headers) or not _YEAR.fullmatch(row.cells[column]):
+        return False
+    return bool(period_marks(row.headers[column])) and any(map(figures_in, row.cells[1:]))
 
 
 def _figures(words: str, decimal_comma: bool, *, is_cell: bool) -> Iterator[Figure]:

@@ -164,6 +164,9 @@ def _computed(claim: _Claimed, proof: Proof, sources: "Sources", earlier: dict[i
     if not _bears_out(claim, results) and any(each.written for each in inputs.values()):
         rounded = _results(formula, {name: each.written or each.exact for name, each in inputs.items()})
         results = rounded if _bears_out(claim, rounded) else results
+    if claim.ends[0].in_full.bare and "100" in formula and results[0].kind == "percent":
+        # "26.9 in every hundred" has no percent sign.
+        results = [Quantity(each.value * 100, money=each.money) for each in results]
     filled = re.sub(r"\w+", lambda name: inputs[name[0]].words if name[0] in inputs else name[0], formula)
     working = f"{filled} = {' to '.join(printed(result, claim.ends[0].in_full) for result in results)}"
     if not _bears_out(claim, results):
@@ -237,9 +240,11 @@ def _signed_as(claimed: Number, stated: Number) -> Quantity:
 
 
 def _may_be(claimed: Number, stated: Number) -> bool:
-    """Equal digits do not make 18% of "18 stores", nor 18 years of "18 months" or of "18x"."""
+    """Equal digits do not make 18% or $18 of "18 stores", nor 18 years of "18 months" or of "18x"."""
     kinds = {claimed.in_full.kind, stated.in_full.kind}
     if ("time" in kinds and kinds - {"time", "amount"}) or (stated.counts and kinds & {"percent", "points"}):
+        return False
+    if stated.counts and claimed.figure.currency and stated.in_full.bare:
         return False
     ours, theirs = (_TIME_UNIT.search(each.figure.text.lower()) for each in (claimed, stated))
     return not ours or not theirs or ours[0] == theirs[0]
@@ -257,7 +262,7 @@ def is_account_of(claimed: Number, bound: str, quantity: Quantity) -> bool:
         return False
     if figure.kind in ("percent", "points"):
         # A bare number may stand in a column of percentages, or be a data feed's 0.27 for 27%.
-        as_fraction = quantity.kind != "number" or (size < 5 and size % 1 != 0)
+        as_fraction = quantity.kind != "number" or size < 1
         sizes = [size * 100] * as_fraction + [size] * (quantity.kind == "number")
         return 0 in quantity.money and any(agrees(figure, bound, each) for each in sizes)
     if claimed.figure.currency:
@@ -271,9 +276,6 @@ def is_account_of(claimed: Number, bound: str, quantity: Quantity) -> bool:
         return False
     if quantity.kind == "percent" and figure.kind == "time":
         return False
-    if quantity.kind == "percent" and figure.bare and figure.step < 1 and agrees(figure, bound, size * 100):
-        # As in "72.4 - 75.1", which leaves the percent signs out.
-        return True
     # The text's own caption leaves out amounts per share, and ratios.
     is_small = size < 1000 and claimed.figure.step < 1
     return agrees(figure, bound, size) or (is_small and agrees(claimed.figure, bound, size))
