@@ -23,7 +23,7 @@ from tieout.models import Model, hint_for_provider_key
 from tieout.strategy.analyst import EMBEDDED_MINUTES_AN_ANALYST, Analyst, Assignment
 from tieout.strategy.archive import Day
 from tieout.strategy.dossier import Dossier
-from tieout.strategy.memory.earlier import latest_before, started_afresh
+from tieout.strategy.memory.earlier import latest_before
 from tieout.strategy.reduce import draw_up, with_debates
 from tieout.strategy.run import Run
 from tieout.tasks.analyst import map_analysts
@@ -146,13 +146,18 @@ def _strategy_moves(
     briefs = kept_for_retries(gather, request, desk.cache)
     brief_links = publish_briefs(briefs)
     earlier, unreadable = latest_before(desk.out, briefs.ticker, briefs.as_of)
-    briefs = briefs.model_copy(update={"warnings": (*briefs.warnings, *unreadable)})
+    supplied = tuple(name for name in ("f1", "f2") if getattr(request, name))
+    briefs = briefs.model_copy(update={"warnings": (*briefs.warnings, *unreadable), "supplied": supplied})
+    replaced = day.current_dossier()
+    afresh = desk.fresh or bool(replaced and replaced.papers.afresh)
+    if replaced and replaced.own_briefs.keys() - set(supplied):
+        tell(Notice(text=f"This day's run on your own briefs will stay in {day.home_of(replaced.run)}."))
     with open_model(settings, desk.cache, tell) as llm:
-        assignment = Assignment(briefs, llm, desk.fresh or started_afresh(day), desk.personas, earlier)
+        assignment = Assignment(briefs, llm, afresh, desk.personas, earlier)
         analysts = [Analyst(persona, assignment) for persona in desk.personas]
         if waiting := sum(bool(analyst.missing) for analyst in analysts):
             assignment.prompter.prepare()
-            if llm.small and (desk.fresh or not day.exists()):
+            if llm.small and (desk.fresh or not replaced):
                 tell(_forecast(waiting))
         works = map_analysts(analysts, tell)
         dossier = draw_up(works, briefs, desk.model, llm.gateway.usage, assignment.memory)

@@ -2,14 +2,17 @@
 
 import hashlib
 from contextlib import suppress
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import ValidationError
 
 from tieout.bus import AgentMessage
+from tieout.errors import StorageError
 from tieout.record import Record
 from tieout.settings import home
 from tieout.store import Folder
+from tieout.strategy.archive import Day
+from tieout.strategy.dossier import Dossier
 from tieout.strategy.questions import Statement
 from tieout.strategy.run import Run
 
@@ -19,23 +22,35 @@ class _Kept(Record):
     message: AgentMessage
 
 
+class Answered(NamedTuple):
+    message: AgentMessage
+    statement: Statement
+    dossier: Dossier
+
+
 def keep_answer(run: Run, message: AgentMessage) -> None:
-    _folder(run).write(
+    _folder(run.ticker, run.id).write(
         f"{message.timestamp.timestamp():.6f}.json", _Kept(message=message).model_dump_json().encode()
     )
 
 
-def answers_on(run: Run) -> tuple[list[tuple[AgentMessage, Statement]], int]:
-    """The oldest first, and how many more are damaged or from a newer tieout."""
-    folder, answers = _folder(run), []
-    entries = list(folder.entries())
-    for entry in entries:
-        with suppress(ValidationError):
-            message = _Kept.model_validate_json(folder.read(entry.key) or b"").message
-            answers.append((message, Statement.model_validate(message.data)))
-    return answers, len(entries) - len(answers)
+def answers_on(day: Day, ticker: str) -> tuple[list[Answered], int]:
+    """Those on any of the day's runs, the oldest first; and how many more are damaged or from a newer tieout."""
+    answers, found = [], 0
+    for run_id in day.run_ids():
+        folder = _folder(ticker, run_id)
+        found += len(entries := list(folder.entries()))
+        with suppress(StorageError):
+            if not (entries and (run := day.run(run_id))):
+                continue
+            dossier = day.dossier(run)
+            for entry in entries:
+                with suppress(ValidationError):
+                    message = _Kept.model_validate_json(folder.read(entry.key) or b"").message
+                    answers.append(Answered(message, Statement.model_validate(message.data), dossier))
+    return sorted(answers, key=lambda each: each.message.timestamp), found - len(answers)
 
 
-def _folder(run: Run) -> Folder:
-    """An answer cites one run's briefs, so it belongs to that run alone."""
-    return Folder(home() / "questions" / hashlib.sha256(f"{run.ticker} {run.id}".encode()).hexdigest()[:32])
+def _folder(ticker: str, run_id: str) -> Folder:
+    """An answer cites one run's briefs, so it is kept by that run."""
+    return Folder(home() / "questions" / hashlib.sha256(f"{ticker} {run_id}".encode()).hexdigest()[:32])

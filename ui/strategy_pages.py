@@ -42,6 +42,7 @@ class StrategyPages:
             get("/strategy/{ticker}/{day}", self._day),
             get("/strategy/{ticker}/{day}/{view}", self._day),
             post("/strategy/{ticker}/{day}/ask", self._ask),
+            post("/strategy/{ticker}/{day}/dismiss", self._dismiss),
             get("/strategy/{ticker}/{day}/source/{run}", self._source),
             get("/strategy/{ticker}/{day}/file/{name}", self._file),
         ]
@@ -56,11 +57,14 @@ class StrategyPages:
         return go_to(f"/strategy/{ticker}/{next(iter(days(self._strategy().out, ticker)), _today())}")
 
     def _day(self, visit: Visit) -> Response:
-        if (view := visit["view"] or "committee") not in ("committee", "moves", "ask"):
+        if (view := visit["view"] or "committee") not in ("committee", "moves", "ask", "own_briefs"):
             raise NotFoundError("There is no such page.")
         # In this order: a page may be newer than its version says, and never older.
         version, strategy, (ticker, day) = self._work.version, self._strategy(), _place(visit)
-        jobs = {kind: self._work.job(kind, ticker, day) for kind in ("run", "question")}
+        jobs = {
+            "run": self._work.job("run", ticker, day),
+            "question": self._work.job("question", ticker, day),
+        }
         run = (stored := Day(strategy.out, ticker, day)).current()
         return visit.page(
             f"strategy/{view if run else 'day'}",
@@ -78,9 +82,9 @@ class StrategyPages:
         )
 
     def _source(self, visit: Visit) -> Response:
-        stored, run = self._stored(visit)
-        if run.id != visit["run"]:
-            raise NotFoundError("This day has been run again since the page was opened.", "Reload it.")
+        stored = Day(self._strategy().out, *_place(visit))
+        if not (run := stored.run(visit["run"])):
+            raise NotFoundError("That day has no such run.")
 
         def find(name: str) -> viewer.Source | None:
             data = stored.read(run, _BRIEFS[name]) if name in _BRIEFS else None
@@ -103,8 +107,26 @@ class StrategyPages:
         briefs = {
             brief: parse_document(data, name) for brief in ("f1", "f2") for name, data in visit.files(brief)
         }
-        self._work.run(strategy.entry(ticker), day, briefs, strategy.parameters)
+        entry, dossier = strategy.entry(ticker), Day(strategy.out, ticker, day).current_dossier()
+        own = {
+            name: text
+            for name, text in (dossier.own_briefs if dossier else {}).items()
+            if not getattr(entry, name)
+        }
+        if visit["briefs"] == "retry" and (job := self._work.job("run", ticker, day)):
+            briefs = job.order.briefs
+        elif own and not briefs and not visit["briefs"]:
+            return go_to(f"/strategy/{ticker}/{day}/own_briefs")
+        elif visit["briefs"] != "public":
+            # The notes are already a part of a stored F2.
+            entry = entry.model_copy(update={"notes": ()}) if "f2" in own.keys() - briefs.keys() else entry
+            briefs = own | briefs
+        self._work.run(entry, day, briefs, strategy.parameters)
         return go_to(f"/strategy/{ticker}/{day}")
+
+    def _dismiss(self, visit: Visit) -> Response:
+        self._work.dismiss(*_place(visit))
+        return go_to("/strategy")
 
     def _ask(self, visit: Visit) -> Response:
         _, run = self._stored(visit)
@@ -118,11 +140,10 @@ class StrategyPages:
         return stored, run
 
     def _sidebar(self, strategy: Strategy) -> dict[str, object]:
-        running = self._work.running()
         return {
             "model": strategy.model,
             "out": strategy.out.url(),
-            "running": running,
+            "unfinished": self._work.runs(),
             "dashboard": self._dashboard,
         }
 
@@ -137,7 +158,7 @@ def _reading(stored: Day, run: Run) -> dict[str, object]:
         "committee": run.committee or Committee(),
         "moves": {move.move_id: move for move in run.move_suggestions},
         "spent": spent(run.usage),
-        "answers": lambda: answers_on(run),
+        "answers": lambda: answers_on(stored, run.ticker),
         "figures": Figures,
         "checked_again": checked_again,
     }

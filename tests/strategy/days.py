@@ -10,7 +10,7 @@ from tieout.models import Gateway, Model, ModelError
 from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
 from tieout.strategy.analyst import Analyst, Assignment
 from tieout.strategy.archive import Day
-from tieout.strategy.memory.earlier import latest_before, started_afresh
+from tieout.strategy.memory.earlier import latest_before
 from tieout.strategy.personas import load_personas
 from tieout.strategy.reduce import bind, draw_up
 
@@ -72,7 +72,8 @@ def run_day(out, model, day, f1=F1, f2=F2, personas=PERSONAS, fresh=False):
     as_of = date(2026, 3, day)
     earlier, warnings = latest_before(out, "AAPL", as_of)
     briefs = Briefs(ticker="AAPL", company="Apple Inc.", as_of=as_of, f1=f1, f2=f2, warnings=warnings)
-    fresh = fresh or started_afresh(Day(out, "AAPL", as_of))
+    replaced = Day(out, "AAPL", as_of).current_dossier()
+    fresh = fresh or bool(replaced and replaced.papers.afresh)
     with Gateway(model) as gateway:
         assignment = Assignment(briefs, Model(gateway, PROMPTS), fresh, personas, earlier)
         works = [_work(Analyst(persona, assignment)) for persona in personas]

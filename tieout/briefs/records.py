@@ -93,6 +93,8 @@ class Briefs(Record):
     f2: str
     chart: bytes | None = None
     warnings: tuple[str, ...] = ()
+    supplied: tuple[str, ...] = ()
+    """Which of `f1` and `f2` are the user's own."""
     cik: int | None = None
     currency: str | None = None
     periods: tuple[Period, ...] = ()
@@ -108,7 +110,7 @@ class Briefs(Record):
 
     def summary(self) -> dict[str, Any]:
         """What `tieout brief --json` prints."""
-        return self.model_dump(mode="json", exclude={"f1", "f2", "chart", "filings"})
+        return self.model_dump(mode="json", exclude={"f1", "f2", "chart", "supplied", "filings"})
 
 
 class Probe(Record):

@@ -40,6 +40,23 @@ class Day:
         """None if there is no run, or its record is damaged."""
         return self._parse(self._store.read(f"{self.key}/{RECORD}"))
 
+    def current_dossier(self) -> Dossier | None:
+        """None if there is no run, or it cannot be read."""
+        with suppress(StorageError):
+            return self.dossier(run) if (run := self.current()) else None
+        return None
+
+    def run(self, run_id: str) -> Run | None:
+        """Any of the day's runs, the replaced ones too."""
+        return (
+            self._parse(self._store.read(f"{self.key}/runs/{run_id}/{RECORD}"))
+            if run_id in self.run_ids()
+            else None
+        )
+
+    def run_ids(self) -> list[str]:
+        return self._store.folders(f"{self.key}/runs")
+
     def read(self, run: Run, name: str) -> bytes:
         key = f"{self._home(run)}/{name}"
         data = self._store.read(key)
@@ -83,6 +100,10 @@ class Day:
         with suppress(StorageError):
             if (current := self.current()) and current.id == run.id:
                 return self._store.url(self.key)
+        return self.home_of(run)
+
+    def home_of(self, run: Run) -> str:
+        """Where the run stays, whatever replaces it."""
         return self._store.url(self._home(run))
 
     def _add(self, run: Run, files: Mapping[str, bytes]) -> bool:

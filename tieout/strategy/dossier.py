@@ -48,6 +48,8 @@ class Workpapers(Record):
     """A digest of the model and its settings. Moves carry forward by themselves only while it stays the same."""
     afresh: bool = False
     """Its analysts were shown no earlier move, and a rerun of the day does not bring those back."""
+    supplied: tuple[str, ...] | None = None
+    """Which of `f1` and `f2` were the user's own. None in a run of the first release."""
     personas: tuple[Persona, ...]
     moves: dict[str, Workpaper]
     """Those that exist, by id."""
@@ -77,6 +79,14 @@ class Dossier:
     @cached_property
     def sources(self) -> Sources:
         return sources_of(self.briefs)
+
+    @property
+    def own_briefs(self) -> dict[str, str]:
+        """The texts of the briefs that the user supplied."""
+        # Only a built F1 has a chart.
+        guess = () if self.briefs.chart else ("f1", "f2")
+        names = guess if self.papers.supplied is None else self.papers.supplied
+        return {name: getattr(self.briefs, name) for name in names}
 
     def moves_of(self, persona: Persona) -> list[Move]:
         """Those that exist."""

@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 
 from tieout.briefs import Briefs
 from tieout.models import ModelSettings, Usage
@@ -29,7 +29,7 @@ def draw_up(
     seats = seats_of(works)
     run = _run(works, [_move(seat, briefs.ticker, model) for seat in seats], briefs, model, usage)
     changes = changes_since(memory, seats) if memory else None
-    papers = _workpapers(seats, model, briefs.as_of, changes, bool(memory and memory.fresh))
+    papers = _workpapers(seats, model, briefs, changes, bool(memory and memory.fresh))
     committee = convene(
         run, papers, sources_of(briefs), changes, memory.difference.news_ids if memory else None
     )
@@ -103,14 +103,17 @@ def _raw_file(seat: Seat) -> str:
 
 
 def _workpapers(
-    seats: Sequence[Seat], model: ModelSettings, today: date, changes: Changes | None, afresh: bool
+    seats: Sequence[Seat], model: ModelSettings, briefs: Briefs, changes: Changes | None, afresh: bool
 ) -> Workpapers:
     since = {fate.move_id: fate.since for fate in changes.with_outcome("kept")} if changes else {}
     return Workpapers(
         method=method_of(model),
         afresh=afresh,
+        supplied=briefs.supplied,
         personas=tuple(seat.work.persona for seat in seats if seat.level == "low"),
-        moves={s.move_id: Workpaper.of(s.review, since.get(s.move_id, today)) for s in seats if s.review},
+        moves={
+            s.move_id: Workpaper.of(s.review, since.get(s.move_id, briefs.as_of)) for s in seats if s.review
+        },
     )
 
 

@@ -1,7 +1,6 @@
 """Finds the run that today's analysts remember."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import date, timedelta
 from itertools import islice
 
@@ -28,13 +27,6 @@ def latest_before(store: Store, ticker: str, as_of: date) -> tuple[Dossier | Non
     except StorageError as error:
         warnings.append(f"Earlier runs cannot be looked for, so the analysts started afresh. {error.problem}")
     return None, warnings
-
-
-def started_afresh(day: Day) -> bool:
-    """Whether the run that the day already has was made with no memory of earlier ones."""
-    with suppress(StorageError):
-        return bool((run := day.current()) and day.dossier(run).papers.afresh)
-    return False
 
 
 def _dossier(day: Day) -> Dossier | None:
