@@ -2,6 +2,7 @@
 
 import html
 import re
+import time
 
 import httpx
 import pytest
@@ -30,6 +31,7 @@ def client(tmp_path):
 
 def settled(client, response):
     while "data-busy" in response.text:
+        time.sleep(0.2)
         response = client.get(response.url)
     return response
 
