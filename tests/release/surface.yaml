@@ -57,7 +57,7 @@ python:
     chat.process_message: action agent_communication next_suggestion outcome requires_approval response thinking
   names:
     tieout: AgentBus AgentMessage check
-    tieout.errors: InputError StorageError TieoutError
+    tieout.errors: Cancelled InputError StorageError TieoutError
     tieout.flows: bus_query credit_chat credit_pack strategy_moves
   signatures:
     bus.clear: {needs: nothing}
@@ -74,12 +74,13 @@ python:
       query: at-3, context_ref: at-4}
     tieout.flows.credit_chat: {needs: nothing, deal_id: at-1 =None, api_base: "keyword =''", model: "keyword =''"}
     tieout.flows.credit_pack: {needs: teaser, teaser: at-1, files: "at-2 =[]", api_base: "keyword =''",
+      blocks: keyword =False, budget: "keyword =''",
       cache: "keyword =''", example: "keyword =''", fresh: keyword =None, guidelines: "keyword =[]",
       max_cost: keyword =None, model: "keyword =''", out: "keyword =''", procedure: "keyword =[]",
       retries: keyword =None, timeout: keyword =None, token_budget: keyword =None, values: "keyword =[]"}
     tieout.flows.strategy_moves: {needs: ticker, ticker: at-1, as_of: at-2 =None, f1_financial_inference: "at-3 =''",
       f2_trend_inference: "at-4 =''", api_base: "keyword =''", cache: "keyword =''", debate: keyword =None,
-      cik: keyword =None, peers: "keyword =[]",
+      blocks: keyword =False, budget: "keyword =''", cik: keyword =None, peers: "keyword =[]",
       feeds: "keyword =''", fresh: keyword =None, max_cost: keyword =None, model: "keyword =''", notes: "keyword =[]",
       out: "keyword =''", personas: "keyword =''", retries: keyword =None, timeout: keyword =None,
       token_budget: keyword =None}
@@ -87,6 +88,7 @@ python:
 # Servers and prefect.yaml files hold these entrypoints and names. Each has the types that its form takes.
 flows:
   tieout.flows.credit.credit_pack as credit_pack: {api_base: string, cache: string, example: string,
+    blocks: boolean, budget: string,
     files: list string, fresh: boolean, guidelines: list string, max_cost: number, model: string, out: string,
     procedure: list string, retries: number, teaser: string, timeout: number, token_budget: number,
     values: list string}
@@ -94,7 +96,7 @@ flows:
     tickers: list string, wait: number}
   tieout.flows.strategy.strategy_moves as strategy_moves: {api_base: string, as_of: string, cache: string,
     debate: boolean, f1_financial_inference: string, f2_trend_inference: string, feeds: string, fresh: boolean,
-    cik: number, peers: list string,
+    blocks: boolean, budget: string, cik: number, peers: list string,
     max_cost: number, model: string, notes: list string, out: string, personas: string, retries: number,
     ticker: string, timeout: number, token_budget: number}
 

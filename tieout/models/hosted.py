@@ -93,7 +93,7 @@ class Hosted:
                 f"The server of {self._model.label} read only {tokens_read:,} tokens of a prompt of about "
                 f"{self.count_tokens(request.system + request.user):,}, so its reply is not used.",
                 "Raise the server's context length, or set TIEOUT_CONTEXT_WINDOW to it. "
-                "For Ollama, name the model as ollama_chat/NAME.",
+                "For Ollama, name the model as ollama/NAME.",
             )
 
     def make_room_to_think(self, call: Call) -> None:
