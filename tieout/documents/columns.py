@@ -14,9 +14,9 @@ def join_split_cells(row: Row) -> Row:
     joined: Row = []
     for cell in row:
         last = joined[-1].text if joined else ""
-        if OPENER.fullmatch(last) and is_number(cell.text):
+        if OPENER.fullmatch(last) and is_number(cell.text) and not cell.text.startswith(last):
             joined[-1] = cell._replace(text=last + cell.text)
-        elif CLOSER.fullmatch(cell.text) and is_number(last):
+        elif CLOSER.fullmatch(cell.text) and is_number(last) and not ("%" in last and "%" in cell.text):
             gap = " " if cell.text[0].isalpha() else ""
             joined[-1] = joined[-1]._replace(text=last + gap + cell.text)
         else:

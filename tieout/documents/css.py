@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tieout.documents.blocks import Style
+from tieout.documents.css_paint import Paint
 
 _POINTS = {"pt": 1.0, "px": 0.75}
-# Not `display`: what one rule of a style sheet hides, another may well show.
 _BY_CLASS = ("font-weight", "font-style", "text-decoration", "vertical-align")
 _CLASS_RULE = re.compile(r"(?:^|(?<=[{}]))\s*+(?:span|p|td)?\.([\w-]++)\s*+\{([^{}]*+)\}")
 # Where Word's web page keeps the comments, and the headers and footers of its pages.
@@ -19,8 +19,10 @@ class Look(NamedTuple):
     style: Style = Style(size=12)
     raised: bool = False
     hidden: bool = False
+    """It is no part of the text: a script, a comment or the like, or it is `paint.removed`."""
     preformatted: bool = False
     font: str = ""
+    paint: Paint = Paint()
 
 
 @lru_cache(maxsize=4096)
@@ -54,13 +56,10 @@ def look_of(tag: str, css: str, parent: Look) -> Look:
             centred=style.centred or tag == "center" or rules.get("text-align") == "center",
         ),
         raised=parent.raised or tag == "sup" or _is_raised(rules),
-        hidden=rules.get("display") == "none"
-        or rules.get("visibility") == "hidden"
-        or "line-through" in decoration
-        or rules.get("mso-element") in _WORDS_OWN
-        or rules.get("mso-special-character") == "comment",
+        hidden=rules.get("mso-element") in _WORDS_OWN or rules.get("mso-special-character") == "comment",
         preformatted=parent.preformatted or tag == "pre",
         font=rules.get("font-family", parent.font).partition(",")[0].strip("'\" "),
+        paint=parent.paint,
     )
 
 

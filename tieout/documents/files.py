@@ -20,6 +20,7 @@ _READERS = {
     Format.PDF: "pdf",
     Format.DOCX: "word",
     Format.XLSX: "workbook",
+    Format.PPTX: "slides",
 }
 _NOT_PLAIN = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
 # Pasted from a web page or a chat, it would keep a heading or a list item from being one.

@@ -18,6 +18,7 @@ class Format(StrEnum):
     PDF = "PDF"
     DOCX = "DOCX"
     XLSX = "XLSX"
+    PPTX = "PPTX"
 
 
 PLAIN = {Format.TEXT, Format.HTML, Format.CSV, Format.MAIL}
@@ -29,11 +30,12 @@ _BY_SUFFIX = {
     ".pdf": Format.PDF,
     **dict.fromkeys((".docx", ".docm", ".dotx"), Format.DOCX),
     **dict.fromkeys((".xlsx", ".xlsm", ".xltx"), Format.XLSX),
+    **dict.fromkeys((".pptx", ".pptm"), Format.PPTX),
 }
 SUFFIXES = frozenset(_BY_SUFFIX)
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _UNREAD = {
-    _OLD_OFFICE: "in an old Office format (.doc, .xls, .msg)",
+    _OLD_OFFICE: "in an old Office format (.doc, .xls, .ppt, .msg)",
     b"{\\rtf": "an RTF document",
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
@@ -46,7 +48,6 @@ _UNREAD = {
 # By a file or folder that they hold.
 _UNREAD_ARCHIVES = {
     "xl/workbook.bin": "a binary workbook (.xlsb)",
-    "ppt": "a PowerPoint presentation",
     "content.xml": "an OpenDocument file",
     "Index": "a Pages, Numbers or Keynote file",
 }
@@ -56,7 +57,7 @@ _FRAGMENT_START = re.compile(r"\s*<(table|meta|head|body|style|div)\b", re.I)
 _MAIL_START = re.compile(r"\s*([\w-]+:.*\n([ \t].*\n)*)*MIME-Version: ", re.I)
 # Hidden files, the lock files of Office and LibreOffice, editors' backups, and thumbnails.
 _LITTER = re.compile(r"^\.|^~\$|^~.*\.tmp$|~$|^(thumbs\.db|desktop\.ini|__macosx|icon\r)$", re.I)
-_CONVERT = "Save it as PDF, DOCX, XLSX, CSV, HTML, Markdown or text."
+_CONVERT = "Save it as PDF, DOCX, XLSX, PPTX, CSV, HTML, Markdown or text."
 
 
 def identify(data: bytes, name: str) -> Format:
@@ -142,10 +143,9 @@ def _archived(data: bytes, name: str) -> Format:
     for part, what in _UNREAD_ARCHIVES.items():
         if part in held:
             raise unread(name, what)
-    if "word" in held:
-        return Format.DOCX
-    if "xl" in held:
-        return Format.XLSX
+    for folder, kind in (("word", Format.DOCX), ("xl", Format.XLSX), ("ppt", Format.PPTX)):
+        if folder in held:
+            return kind
     raise InputError(f"{name} is a ZIP archive.", "Unpack it, and pass the documents in it.")
 
 

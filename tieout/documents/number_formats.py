@@ -9,10 +9,14 @@ _CONDITION = re.compile(r"\[([<>=]{1,2})(-?\d+(?:\.\d+)?)\]")
 _DATE_PART = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|y+|m+|d+|.', re.I | re.S)
 # As in "#\ ##0", or India's "##\,##\,##0".
 _OWN_GROUPING = re.compile(r"(?<=#)(?:\\?[ \xa0\u202f'’]|\\[,.])(?=##)")
+_SCALES = ("", "k", " million", " billion")
+# Any word after the number, unless it is a currency's code.
+_NAMES_SCALE = re.compile(r"\b(?!(?![MT]IO|TSD|MRD)[A-Z]{3}\b)[^\W\d]")
 _WIDE = Context(prec=700, rounding=ROUND_HALF_UP)
 
 
-def displayed(value: object, code: str) -> str:
+def displayed(value: object, code: str, *, unit_stated: bool = False) -> str:
+    """A format that divides the value and does not say so gets its scale in words, unless a caption has stated it."""
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, date):
@@ -20,17 +24,21 @@ def displayed(value: object, code: str) -> str:
     if isinstance(value, int | float):
         # Excel keeps fifteen digits, which hides the noise in 0.1 + 0.2.
         number = Decimal(f"{value:.15g}")
-        return _number(number, code) if number.is_finite() else str(value)
+        return _number(number, code, unit_stated) if number.is_finite() else str(value)
     return str(value)
 
 
-def _number(value: Decimal, code: str) -> str:
+def _number(value: Decimal, code: str, unit_stated: bool) -> str:
     tokens, signed = _section(value, _OWN_GROUPING.sub(",", code))
     digits = [token for token in tokens if token[0] in "#0?.," and re.search("[#0?]", token)]
     if "/" in tokens or "@" in tokens or len(digits) > 1:
         return _general(value)
     size = abs(value).scaleb(2 * tokens.count("%"))
     parts = [_digits(size, token) if token in digits else _literal(token, size) for token in tokens]
+    if digits and (commas := _divisions(digits[0])) and not unit_stated:
+        at = tokens.index(digits[0])
+        if not _NAMES_SCALE.search("".join(parts[at + 1 :])):
+            parts[at] = _scaled(size, commas)
     text = "".join(parts).strip()
     return f"-{text}" if signed and value < 0 and re.search("[1-9]", text) else text
 
@@ -68,14 +76,25 @@ def _digits(value: Decimal, pattern: str) -> str:
     whole, _, fraction = bare.partition(".")
     if exponent:
         return f"{float(value):.{len(fraction)}E}"
-    # Each comma after the last whole digit divides by a thousand.
-    value = value.scaleb(-3 * (len(pattern) - len(bare) + len(whole) - len(whole.rstrip(","))))
+    value = value.scaleb(-3 * _divisions(pattern))
     rounded = value.quantize(Decimal(1).scaleb(-len(fraction)), context=_WIDE)
     if not rounded and "0" not in bare:
         return ""
     before, _, after = f"{rounded:{',' if ',' in whole.rstrip(',') else ''}f}".partition(".")
     after = after.rstrip("0").ljust(fraction.count("0"), "0")
     return before.zfill(whole.count("0")) + (f".{after}" if after else "")
+
+
+def _divisions(pattern: str) -> int:
+    """Each comma after the last whole digit, or after the decimals, divides by a thousand."""
+    bare = pattern.rstrip(",")
+    whole = bare.partition(".")[0]
+    return len(pattern) - len(bare) + len(whole) - len(whole.rstrip(","))
+
+
+def _scaled(value: Decimal, divisions: int) -> str:
+    step = min(divisions, len(_SCALES) - 1)
+    return _digits(value.scaleb(-3 * step), "#,##0.###") + _SCALES[step]
 
 
 def _literal(token: str, value: Decimal) -> str:

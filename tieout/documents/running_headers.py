@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
 from tieout.documents.vocabulary import UNIT
+from tieout.text.units import unit_in
 
 _LONGEST = 200
 _ROMAN = re.compile(r"[ivx]{1,5}")
@@ -19,7 +20,7 @@ def find_running(margins: list[list[tuple[str, Hashable]]]) -> set[tuple[int, st
     seen: defaultdict[Hashable, dict[int, str]] = defaultdict(dict)
     for page, texts in enumerate(margins):
         for text, place in texts:
-            if len(text) <= _LONGEST and not UNIT.search(text):
+            if len(text) <= _LONGEST and not declares_unit(text):
                 for form in _forms(text, page):
                     seen[form, place][page] = text
     enough = 2 if len(margins) <= 3 else 3
@@ -30,6 +31,11 @@ def find_running(margins: list[list[tuple[str, Hashable]]]) -> set[tuple[int, st
         for page, text in pages.items()
         if any(page + step in pages for step in (-2, -1, 1, 2))
     }
+
+
+def declares_unit(text: str) -> bool:
+    """Whether a line in a page's margin gives the scale of the page's figures, and so has to be kept."""
+    return bool(UNIT.search(text) or unit_in(text).power)
 
 
 def _forms(text: str, page: int) -> Iterator[Hashable]:

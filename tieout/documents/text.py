@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from tieout.documents.blocks import Paragraph, Style
-from tieout.documents.vocabulary import BULLET, ENUMERATOR, SENTENCE_END
+from tieout.documents.vocabulary import BULLET, ENUMERATOR, PERIOD, SENTENCE_END
 
 _RAISED = str.maketrans("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
@@ -20,6 +20,12 @@ def tidy(text: str) -> str:
 def raised(text: str) -> str:
     """Superscript as such, or the footnote mark in 1,234¹ would become its last digit."""
     return text.translate(_RAISED) if re.fullmatch(r"[\d(),\s]+", text) else text
+
+
+def is_callout(text: str, size: float, label: str, label_size: float) -> bool:
+    """Whether `text` is a key figure in large type, and `label` the words that say what it is."""
+    is_figure = len(text) <= 24 and any(map(str.isdigit, text)) and not PERIOD.search(text)
+    return is_figure and size >= 1.4 * label_size > 0 and sum(map(str.isalpha, label)) > 1
 
 
 def paragraph(text: str, style: Style, level: int = 0, marker: str = "") -> Paragraph:

@@ -8,19 +8,21 @@ from lxml import etree
 from tieout.documents.blocks import Block, Cell, Grid, PageEnd, Paragraph, Row, Style, shared_style
 from tieout.documents.cautions import Cautions
 from tieout.documents.css import Look, breaks_page, class_styles, declarations, look_of
+from tieout.documents.css_paint import apply_sheets, paint_of
 from tieout.documents.encoding import decode
 from tieout.documents.limits import refuse_past_cells
 from tieout.documents.markdown import to_markdown
-from tieout.documents.running_headers import find_running
+from tieout.documents.running_headers import declares_unit, find_running
 from tieout.documents.symbols import in_font
 from tieout.documents.text import cell_text, paragraph, raised, tidy
+from tieout.documents.visibility import LeftOut
 from tieout.errors import InputError
 
 Element = etree._Element
 
-_UNSEEN = {
+_NOT_TEXT = {
     *("title", "script", "style", "template", "noscript", "svg", "select", "nav"),
-    *("del", "s", "strike", "ix:header", "ix:hidden"),
+    *("ix:header", "ix:hidden"),
 }
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {
@@ -54,8 +56,12 @@ def from_text(page: str, name: str, cautions: Cautions) -> str:
             f"{name} only frames other pages, as a workbook saved as a web page does.",
             "Pass the workbook itself, or the pages in the folder beside this file.",
         )
+    apply_sheets(root)
     _apply_classes(root)
-    return to_markdown(_without_running(_Flow(name).through(root, Look())))
+    left_out = LeftOut()
+    blocks = _Flow(name, left_out).through(root, Look())
+    left_out.warn(cautions)
+    return to_markdown(_without_running(blocks))
 
 
 def _apply_classes(root: Element) -> None:
@@ -68,8 +74,9 @@ def _apply_classes(root: Element) -> None:
 class _Flow:
     """Gathers text into paragraphs, as a browser lays it out."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, left_out: LeftOut) -> None:
+        self._name, self._left_out = name, left_out
+        self._points = 0.0
         self._blocks: list[Block] = []
         self._runs: list[tuple[str, Style]] = []
         self._level = 0
@@ -81,7 +88,7 @@ class _Flow:
         walk = etree.iterwalk(root, events=("start", "end"))
         for event, element in walk:
             if event == "start":
-                looks.append(_look(element, looks[-1]))
+                looks.append(_look(element, looks[-1], self._left_out))
                 if looks[-1].hidden or not self._open(element, looks[-1]):
                     walk.skip_subtree()
                 continue
@@ -100,7 +107,7 @@ class _Flow:
         if breaks_page(css, "before"):
             self._end_page()
         if tag == "table" and _holds_data(element):
-            self._blocks += _table(element, look, self._name)
+            self._blocks += _table(element, look, self._name, self._left_out)
             return False
         if tag == "br":
             self._break_line()
@@ -135,11 +142,13 @@ class _Flow:
     def _write(self, text: str | None, look: Look) -> None:
         if not text:
             return
-        text = in_font(text, look.font)
+        text = self._left_out.unless(look.paint.unseen, in_font(text, look.font))
+        is_mark = look.raised or (look.paint.lifted and look.paint.points < self._points)
+        self._points = look.paint.points if text.strip() and not is_mark else self._points
         for index, line in enumerate(text.split("\n") if look.preformatted else [text]):
             if index:
                 self._end_paragraph()
-            self._runs.append((raised(line) if look.raised else line, look.style))
+            self._runs.append((raised(line) if is_mark else line, look.style))
 
     def _break_line(self) -> None:
         if self._level:
@@ -151,21 +160,34 @@ class _Flow:
         if text := tidy("".join(text for text, _ in self._runs)):
             self._blocks.append(paragraph(text, shared_style(self._runs), self._level, self._marker))
             self._marker = ""
-        self._runs = []
+        self._runs, self._points = [], 0
 
     def _end_page(self) -> None:
         self._end_paragraph()
         self._blocks.append(PageEnd())
 
 
-def _look(element: Element, parent: Look) -> Look:
+def _look(element: Element, parent: Look, left_out: LeftOut) -> Look:
     # LibreOffice writes the header and footer of the printed page once, like this.
     is_margin = element.tag == "div" and element.get("title") in ("header", "footer")
     is_comment = element.get("class") in ("msocomanchor", "MsoCommentText")
-    if element.tag in _UNSEEN or element.get("hidden") is not None or is_margin or is_comment:
+    if element.tag in _NOT_TEXT or is_comment or (is_margin and not declares_unit(_words(element))):
         return Look(hidden=True)
     face = element.tag == "font" and element.get("face")
-    return look_of(element.tag, element.get("style", ""), parent._replace(font=face) if face else parent)
+    look = look_of(element.tag, element.get("style", ""), parent._replace(font=face) if face else parent)
+    paint = paint_of(element, parent.paint)
+    if paint.removed and not look.hidden:
+        left_out.add(paint.removed, _words(element))
+    return look._replace(paint=paint, hidden=look.hidden or bool(paint.removed))
+
+
+def _words(element: Element) -> str:
+    words, walk = [], etree.iterwalk(element, events=("start",))
+    for _, each in walk:
+        if each.tag in _NOT_TEXT:
+            walk.skip_subtree()
+        words += ["" if each.tag in _NOT_TEXT else each.text, "" if each is element else each.tail]
+    return " ".join(filter(None, words))
 
 
 def _number(element: Element, attribute: str) -> int:
@@ -179,16 +201,25 @@ def _holds_data(table: Element) -> bool:
     return not nests and any(len(list(row.iter("td", "th"))) > 1 for row in table.iter("tr"))
 
 
-def _table(table: Element, look: Look, name: str) -> list[Block]:
-    captions = [block for caption in table.iter("caption") for block in _Flow(name).through(caption, look)]
+def _table(table: Element, look: Look, name: str, left_out: LeftOut) -> list[Block]:
+    captions = [
+        block for caption in table.iter("caption") for block in _Flow(name, left_out).through(caption, look)
+    ]
     rows: list[Row] = []
     hanging: list[tuple[Cell, int]] = []
     size = 0
+    groups: dict[Element | None, Look] = {
+        each: _look(each, look, left_out) for each in table.iter("thead", "tbody", "tfoot")
+    }
     # A footer may stand before the body in the file.
     for line in sorted(table.iter("tr"), key=lambda line: any(True for _ in line.iterancestors("tfoot"))):
-        if not (row_look := _look(line, look)).hidden:
+        group = groups.get(line.getparent(), look)
+        if (
+            not group.hidden
+            and not (row_look := _look(line, look._replace(paint=group.paint), left_out)).hidden
+        ):
             spanned = sorted(
-                [*hanging, *_cells(line, row_look, hanging, name)], key=lambda each: each[0].start
+                [*hanging, *_cells(line, row_look, hanging, name, left_out)], key=lambda each: each[0].start
             )
             rows.append([cell for cell, _ in spanned if cell.text])
             hanging = [(cell, height - 1) for cell, height in spanned if height > 1]
@@ -197,18 +228,19 @@ def _table(table: Element, look: Look, name: str) -> list[Block]:
 
 
 def _cells(
-    line: Element, look: Look, hanging: list[tuple[Cell, int]], name: str
+    line: Element, look: Look, hanging: list[tuple[Cell, int]], name: str, left_out: LeftOut
 ) -> Iterator[tuple[Cell, int]]:
     """Each cell with the number of rows that it covers, placed around those hanging from above."""
     taken = {cell.start: cell.end for cell, _ in hanging}
     in_head = any(True for _ in line.iterancestors("thead"))
     column = 0
     for element in line.iter("td", "th"):
-        if _look(element, look).hidden:
+        blocks = _Flow(name, left_out).through(element, look) if len(element) or element.text else []
+        # A cell that is struck out or invisible still takes up its column.
+        if not blocks and paint_of(element, look.paint).collapsed:
             continue
         while column in taken:
             column = taken[column]
-        blocks = _Flow(name).through(element, look) if len(element) or element.text else []
         paragraphs = [block for block in blocks if isinstance(block, Paragraph)]
         end = column + min(_number(element, "colspan"), _WIDEST_SPAN)
         bold = all(each.style.bold or not any(map(str.isalnum, each.text)) for each in paragraphs)

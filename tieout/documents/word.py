@@ -7,6 +7,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -14,8 +15,11 @@ from tieout.documents.blocks import Block, Cell, Grid, Paragraph, Row, Style, sh
 from tieout.documents.cautions import Cautions
 from tieout.documents.formats import damaged
 from tieout.documents.markdown import to_markdown
+from tieout.documents.running_headers import declares_unit
 from tieout.documents.tabbed_tables import with_cells, with_tables
 from tieout.documents.text import cell_text, paragraph, raised, tidy
+from tieout.documents.visibility import LeftOut, Unseen
+from tieout.documents.word_colours import Backdrop
 from tieout.documents.word_runs import characters, spell_equations
 from tieout.documents.word_styles import (
     Element,
@@ -44,9 +48,11 @@ def read(data: bytes, name: str, cautions: Cautions) -> str:
                 raise damaged(name)
             spell_equations(body)
             _join_paragraphs(body)
-            blocks = list(with_tables(_Document(archive).blocks(body)))
+            document = _Document(archive, body)
+            blocks = list(with_tables(document.blocks(body)))
     except _BROKEN as error:
         raise damaged(name) from error
+    document.left_out.warn(cautions)
     if embedded := sum(1 for _ in body.iter("{*}OLEObject", "{*}altChunk")):
         cautions.add(f"embedded sheets and documents are not read ({embedded}). Pass them too.")
     return to_markdown(blocks)
@@ -59,8 +65,24 @@ def _part(archive: zipfile.ZipFile, stem: str) -> Element | None:
         for name in archive.namelist()
         if name.removesuffix(".xml").rstrip("0123456789") == f"word/{stem}"
     )
+    return _parsed(archive, names[0]) if names else None
+
+
+def _parsed(archive: zipfile.ZipFile, name: str) -> Element:
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-    return etree.fromstring(archive.read(names[0]), parser) if names else None
+    return etree.fromstring(archive.read(name), parser)
+
+
+def _margins(archive: zipfile.ZipFile) -> dict[str | None, Element]:
+    """The pages' headers and footers, by the ids that sections know them by."""
+    names = set(archive.namelist())
+    lists = sorted(name for name in names if name.startswith("word/_rels/document"))
+    return {
+        link.get("Id"): _parsed(archive, name)
+        for link in (_parsed(archive, lists[0]) if lists else ())
+        if link.get("Type", "").endswith(("/header", "/footer"))
+        and (name := f"word/{link.get('Target', '').removeprefix('/word/')}") in names
+    }
 
 
 def _join_paragraphs(body: Element) -> None:
@@ -85,9 +107,23 @@ def _within(element: Element, *names: str) -> Iterator[Element]:
             yield from _within(each, *names)
 
 
+class _Run(NamedTuple):
+    text: str
+    style: Style
+    rise: float
+
+    def is_mark_after(self, before: "_Run") -> bool:
+        """Whether it is a footnote mark that was raised by hand, and not set as a superscript."""
+        stands_out = self.style.size < before.style.size or before.text[-1:].isdigit()
+        return stands_out and self.rise - before.rise >= 1.5
+
+
 class _Document:
-    def __init__(self, archive: zipfile.ZipFile) -> None:
+    def __init__(self, archive: zipfile.ZipFile, body: Element) -> None:
+        self.left_out = LeftOut()
         self._styles = Styles(_part(archive, "styles"))
+        self._margins = _margins(archive)
+        self._backdrop = Backdrop(body, list(self._margins.values()), self._styles)
         self._numbering = Numbering(_part(archive, "numbering"))
         self._notes = {
             (f"{kind}Reference", attribute(note, "id")): note
@@ -100,10 +136,26 @@ class _Document:
 
     def blocks(self, container: Element) -> Iterator[Block]:
         """A note or a text box follows the paragraph or table that it is anchored in, under the same heading."""
+        sections = container.iter("{*}sectPr")
+        sections = (each for each in sections if not any(True for _ in each.iterancestors("{*}sectPr")))
+        yield from self._units(next(sections, None))
         for element in _within(container, "p", "tbl"):
             yield from self._block(element)
             waiting, self._waiting = self._waiting, []
             yield from waiting
+            if child(element, "pPr", "sectPr") is not None:
+                yield from self._units(next(sections, None))
+
+    def _units(self, section: Element | None) -> list[Block]:
+        """The lines of a section's headers and footers that give the scale of its figures."""
+        ids = (value for each in (() if section is None else section) for value in each.values())
+        lines = (line for each in ids if each in self._margins for line in self._margins[each].iter("{*}p"))
+        stating = (
+            line for line in lines if declares_unit("".join(each.text or "" for each in line.iter("{*}t")))
+        )
+        texts = [each.text for line in stating for each in self._paragraph(line)]
+        self._waiting = []
+        return [Paragraph(text) for text in dict.fromkeys(texts) if declares_unit(text)]
 
     def _block(self, element: Element) -> list[Block]:
         return list(self._paragraph(element)) if name_of(element) == "p" else self._table(element)
@@ -115,8 +167,11 @@ class _Document:
         lineage = self._styles.lineage(element, "pPr", "pStyle")
         level = heading_level(lineage)
         lines: list[list[tuple[str, Style]]] = [[]]
-        for run in _within(element, "r"):
-            text, style = self._run(run, lineage)
+        before = _Run("", Style(), 0)
+        for each in _within(element, "r"):
+            run = self._run(each, lineage)
+            text, style = raised(run.text) if run.is_mark_after(before) else run.text, run.style
+            before = run if run.text else before
             first, *rest = (text.replace("\n", " ") if level else text).split("\n")
             lines[-1].append((first, style))
             lines += [[(line, style)] for line in rest]
@@ -128,14 +183,22 @@ class _Document:
             block = paragraph(typed, style, level, "" if index else marker)
             yield with_cells(block, typed) if "\t" in typed and not _is_contents(lineage) else block
 
-    def _run(self, run: Element, lineage: list[Element]) -> tuple[str, Style]:
+    def _run(self, run: Element, lineage: list[Element]) -> _Run:
         settings = self._styles.of_run(run, lineage)
-        if any(is_on(settings.get(name)) for name in ("vanish", "strike", "dstrike")):
-            return "", Style()
+        struck = is_on(settings.get("strike")) or is_on(settings.get("dstrike"))
+        if struck or is_on(settings.get("vanish")):
+            self.left_out.add(
+                Unseen.STRUCK if struck else Unseen.HIDDEN,
+                "".join(each.text or "" for each in run.iter("{*}t")),
+            )
+            return _Run("", Style(), 0)
         font = attribute(settings.get("rFonts"), "ascii") or ""
         text = "".join(self._piece(piece, font) for piece in run)
+        text = self.left_out.unless(self._backdrop.hides(run, settings, lineage), text)
         superscript = attribute(settings.get("vertAlign")) == "superscript"
-        return raised(text) if superscript else text, look(settings)
+        return _Run(
+            raised(text) if superscript else text, look(settings), number(settings.get("position"), 0) / 2
+        )
 
     def _piece(self, piece: Element, font: str) -> str:
         if (note := self._notes.pop((name_of(piece), attribute(piece, "id")), None)) is not None:

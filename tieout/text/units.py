@@ -15,6 +15,7 @@ class Unit(NamedTuple):
 
 
 NO_UNIT = Unit()
+_SHARES = re.compile(r"(?<!per[ -])\bshares?\b", re.I)
 
 
 @cache
@@ -44,11 +45,27 @@ def unit_in(text: str) -> Unit:
     if not units and (bare := _pattern().match(f"({text})", 1)) and bare[0] == text:
         # A unit's own words, without the brackets that showed them to be one.
         return _unit(bare)
-    scaled = next((unit for unit in units if unit.power), None)
+    scales, of_shares = [unit for unit in units if unit.power], unit_of_shares(text)
+    scaled = next((unit for unit in scales if unit.power != of_shares.power), None)
     currency = next((unit.currency for unit in units if unit.currency), "")
     if scaled:
         return scaled._replace(currency=scaled.currency or currency)
     return units[0] if units else Unit()
+
+
+@lru_cache(maxsize=4096)
+def unit_of_shares(caption: str) -> Unit:
+    """The scale of shares, where a caption gives two: "in millions, except shares, which are in thousands"."""
+    scales = [match for match in _pattern().finditer(caption) if _unit(match).power]
+    if len({_unit(match).power for match in scales}) < 2:
+        return NO_UNIT
+    starts = [caption.rfind("(", 0, scales[0].start()) + 1, *(match.end() for match in scales)]
+    named = (
+        match
+        for start, match in zip(starts, scales, strict=False)
+        if _SHARES.search(caption, start, match.start())
+    )
+    return next((unit for unit in map(_unit, reversed(list(named))) if not unit.currency), NO_UNIT)
 
 
 def _unit(match: re.Match[str]) -> Unit:

@@ -1,5 +1,6 @@
 """Opening a PDF, and reading each page from its text or, failing that, from its picture."""
 
+import re
 import threading
 from contextlib import closing
 
@@ -11,9 +12,11 @@ from tieout.documents.formats import damaged, encrypted
 from tieout.documents.limits import MAX_PAGES, MAX_SCANNED_PAGES, SPLIT_IT
 from tieout.documents.markdown import to_markdown
 from tieout.documents.pdf import ocr
-from tieout.documents.pdf.extraction import extract, pictured_share
+from tieout.documents.pdf.drawing import pictured_share
+from tieout.documents.pdf.extraction import UNMAPPED, extract
 from tieout.documents.pdf.geometry import Page
 from tieout.documents.pdf.layout import Sheet, lay_out
+from tieout.documents.visibility import LeftOut
 from tieout.errors import InputError
 
 # PDFium must never be entered by two threads at once, even for different files.
@@ -24,6 +27,7 @@ _UNREAD = "[This page is a picture, and was not read: the ocr extra is not insta
 _WORDLESS = "[This page is a picture, in which OCR found no text.]"
 # A scan may carry a stamp or a page number as real text.
 _MOST_STAMPED_LETTERS = 200
+_UNKNOWN_SIGN = re.compile(rf"{UNMAPPED.pattern}[$€£¥]?\d|\d\ufffd")
 
 
 def read(data: bytes, name: str, cautions: Cautions) -> str:
@@ -42,12 +46,19 @@ def read(data: bytes, name: str, cautions: Cautions) -> str:
 def _sheets(document: pdfium.PdfDocument, name: str, cautions: Cautions) -> list[Sheet]:
     if len(document) > MAX_PAGES:
         raise InputError(f"{name} has {len(document):,} pages, past the limit of {MAX_PAGES:,}.", SPLIT_IT)
-    sheets, scanned = [], []
+    sheets, scanned, unsigned, left_out = [], [], [], LeftOut()
     for index in range(len(document)):
         with closing(_page(document, index)) as page:
             content = extract(page)
             scanned += [index] if _needs_ocr(page, content) else []
         sheets.append(Sheet(content))
+        for why, text in content.left_out:
+            left_out.add(why, text, f"page {index + 1}")
+        if index not in scanned and any(_UNKNOWN_SIGN.search(word.text) for word in content.words):
+            unsigned.append(index)
+    left_out.warn(cautions)
+    if unsigned:
+        cautions.add(f"a sign beside a number cannot be read, and may be a minus ({_named(unsigned)}).")
     if scanned and ocr.is_installed():
         _recognise(document, scanned, sheets, name, cautions)
     elif scanned:
@@ -65,8 +76,7 @@ def _page(document: pdfium.PdfDocument, index: int) -> pdfium.PdfPage:
 
 def _needs_ocr(page: pdfium.PdfPage, content: Page) -> bool:
     text = "".join(word.text for word in content.words)
-    # A font with no map to Unicode gives these in place of letters.
-    garbled = sum(letter == "\ufffd" or "\ue000" <= letter <= "\uf8ff" for letter in text)
+    garbled = len(UNMAPPED.findall(text))
     if garbled > max(20, 0.2 * len(text)):
         return True
     return len(text) < _MOST_STAMPED_LETTERS and pictured_share(page) > (0.4 if text else 0.05)

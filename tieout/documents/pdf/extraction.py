@@ -3,63 +3,93 @@
 import math
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator
-from ctypes import c_double, c_float, c_int, create_string_buffer
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator
+from contextlib import closing
+from ctypes import c_double, create_string_buffer
 from functools import lru_cache
-from itertools import islice
+from itertools import groupby
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from tieout.documents.blocks import Style
+from tieout.documents.pdf.drawing import THICKEST_RULE, Box, Drawn, drawn_on, strokes
 from tieout.documents.pdf.geometry import Page, Rule, Word, lines_of
+from tieout.documents.pdf.pixels import discard
+from tieout.documents.pdf.unseen import Sight, is_recognised_scan
 from tieout.documents.symbols import in_font
-
-Point = tuple[float, float]
-Box = tuple[float, float, float, float]
+from tieout.documents.visibility import MEANINGFUL, Unseen
 
 _BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|-medi\b|-bd", re.I)
 _ITALIC = re.compile(rb"italic|oblique|-it\b|cmti", re.I)
 _PICTURE_FONT = re.compile(rb"Symbol|Wingdings(?:[- ]?\d)?")
+# A font with no map to Unicode gives these in place of letters.
+UNMAPPED = re.compile("[\ufffd\ue000-\uf8ff]")
 # PDFium's marks for a hyphen that ends a line.
 _HYPHENS = {0x02, 0xFFFE, 0xAD}
-_THICKEST_RULE = 2.5
-# Past this a page is a map or a chart, whose strokes are no table's.
-_MOST_PATHS = 6000
 
 
 def extract(page: pdfium.PdfPage) -> Page:
     """The page, turned so that most of its text is upright. Slanted text is a watermark, and is left out."""
-    bounds = page.get_bbox()
+    bounds, drawn = page.get_bbox(), drawn_on(page)
+    rules = list(strokes(drawn))
+    words, left_out = _seen_words(page, drawn, rules)
     turns: defaultdict[int, list[Word]] = defaultdict(list)
-    text = page.get_textpage()
-    for turn, word in _words(text.raw, bounds):
+    for turn, word in words:
         turns[turn].append(word)
-    text.close()
     main = max(turns, key=lambda turn: len(turns[turn]), default=0)
-    result = Page(_upright(bounds, main, bounds)[3], turns.pop(main, []))
+    result = Page(_upright(bounds, main, bounds)[3], turns.pop(main, []), left_out=left_out)
     result.asides = [line.text for words in turns.values() for line in lines_of(words)]
-    for box in _strokes(page):
+    for box in rules:
         left, top, right, bottom = _upright(box, main, bounds)
-        if bottom - top <= _THICKEST_RULE < right - left:
+        if bottom - top <= THICKEST_RULE < right - left:
             result.across.append(Rule((top + bottom) / 2, left, right))
-        elif right - left <= _THICKEST_RULE < bottom - top:
+        elif right - left <= THICKEST_RULE < bottom - top:
             result.down.append(Rule((left + right) / 2, top, bottom))
     return result
 
 
-def pictured_share(page: pdfium.PdfPage) -> float:
-    """How much of the page images cover. Letters drawn as outlines count as an image of the whole."""
-    width, height = page.get_size()
-    area, paths = 0.0, 0
-    for each in islice(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]), _MOST_PATHS):
-        if each.type == raw.FPDF_PAGEOBJ_PATH:
-            paths += raw.FPDFPath_CountSegments(each.raw)
-        else:
-            a, b, c, d, _, _ = _placement(each).get()
-            area += abs(a * d - b * c)
-    return 1.0 if paths > 2000 else area / max(width * height, 1)
+def _seen_words(
+    page: pdfium.PdfPage, drawn: list[Drawn], rules: list[Box]
+) -> tuple[list[tuple[int, Word]], list[tuple[Unseen, str]]]:
+    """The words that a reader sees, each with its direction, and what is left out."""
+    with closing(page.get_textpage()) as text:
+        before = text.get_text_range()
+        if not before or is_recognised_scan(page, drawn):
+            return list(_words(text.raw, page.get_bbox(), ())), []
+    sight, left_out = Sight(page, drawn, before), []
+    for why, runs in sight.overwritten().items():
+        discard(runs)
+        with closing(page.get_textpage()) as text:
+            after = text.get_text_range()
+        left_out.append((why, " ".join((Counter(before.split()) - Counter(after.split())).elements())))
+        before = after
+    with closing(page.get_textpage()) as text:
+        reasons, omitted = sight.omitted(text.raw, rules), set[int]()
+        for reason, run in groupby(range(text.count_chars()) if reasons else (), reasons.get):
+            indexes = list(run) if reason else []
+            words = "".join(_letter(raw.FPDFText_GetUnicode(text.raw, index)) for index in indexes)
+            if reason and MEANINGFUL.search(words):
+                left_out.append((reason, words))
+                omitted.update(indexes)
+        return _closed_up(_words(text.raw, page.get_bbox(), omitted)), left_out
+
+
+def _closed_up(words: Iterable[tuple[int, Word]]) -> list[tuple[int, Word]]:
+    """Without the words that were left out. Their neighbours take the room, or a sentence would read as columns."""
+    kept: list[tuple[int, Word]] = []
+    for turn, word in words:
+        if word.text:
+            kept.append((turn, word))
+        elif (
+            kept
+            and kept[-1][0] == turn
+            and abs((last := kept[-1][1]).base - word.base) < 0.3 * last.style.size
+        ):
+            adjoins = -1 < word.left - last.right < 0.8 * last.style.size
+            kept[-1] = (turn, last._replace(right=word.right) if adjoins else last)
+    return kept
 
 
 def _upright(box: Box, turn: int, page: Box) -> Box:
@@ -73,19 +103,21 @@ def _upright(box: Box, turn: int, page: Box) -> Box:
     return page[3] - top, page[2] - right, page[3] - bottom, page[2] - left
 
 
-def _words(text: object, bounds: Box) -> Iterator[tuple[int, Word]]:
+def _words(text: object, bounds: Box, omitted: Container[int]) -> Iterator[tuple[int, Word]]:
     rect = raw.FS_RECTF()
     letters: list[str] = []
     word, turn, spaced, last = None, 0, False, bounds
     for index in range(raw.FPDFText_CountChars(text)):
         letter = _letter(raw.FPDFText_GetUnicode(text, index))
         letter = _drawn(letter, text, index) if "\uf020" <= letter <= "\uf0ff" else letter
+        letter = "−" if UNMAPPED.match(letter) and _is_dash(text, index) else letter
         if letter.isspace():
             spaced = spaced or not raw.FPDFText_IsGenerated(text, index)
             box = None
         else:
             raw.FPDFText_GetLooseCharBox(text, index, rect)
             box = (rect.left, rect.bottom, rect.right, rect.top)
+        letter = "" if index in omitted else letter
         if word and box and _follows(last, here := _upright(box, turn, bounds), word.style.size):
             letters.append(letter)
             last = here
@@ -114,6 +146,15 @@ def _letter(code: int) -> str:
 def _drawn(letter: str, text: object, index: int) -> str:
     font = _PICTURE_FONT.search(_font(text, index))
     return in_font(letter, font[0].decode().replace("-", "")) if font else letter
+
+
+def _is_dash(text: object, index: int) -> bool:
+    """Whether a glyph that the file gives no meaning is a flat bar above the baseline, and so a minus sign."""
+    left, right, bottom, top, x, base = (c_double() for _ in range(6))
+    raw.FPDFText_GetCharBox(text, index, left, right, bottom, top)
+    raw.FPDFText_GetCharOrigin(text, index, x, base)
+    width, height, rise = right.value - left.value, top.value - bottom.value, bottom.value - base.value
+    return 0 < 2 * height < width and height < rise < 1.5 * width
 
 
 def _font(text: object, index: int) -> bytes:
@@ -152,34 +193,3 @@ def _start(text: object, index: int, box: Box, bounds: Box) -> tuple[int, Box, f
 @lru_cache(maxsize=1024)
 def _style(font: bytes, size: float) -> Style:
     return Style(size, bold=bool(_BOLD.search(font)), italic=bool(_ITALIC.search(font)))
-
-
-def _strokes(page: pdfium.PdfPage) -> Iterator[Box]:
-    """Each stroked segment and each filled shape, as a box. The thin ones are rules."""
-    fill, stroke = c_int(), c_int()
-    for path in islice(page.get_objects([raw.FPDF_PAGEOBJ_PATH]), _MOST_PATHS):
-        raw.FPDFPath_GetDrawMode(path.raw, fill, stroke)
-        for points in _outlines(path):
-            pieces = [points[i : i + 2] for i in range(len(points) - 1)] if stroke.value else [points]
-            for piece in pieces:
-                xs, ys = zip(*piece, strict=True)
-                yield min(xs), min(ys), max(xs), max(ys)
-
-
-def _outlines(path: pdfium.PdfObject) -> list[list[Point]]:
-    outlines: list[list[Point]] = []
-    matrix, x, y = _placement(path), c_float(), c_float()
-    for index in range(min(raw.FPDFPath_CountSegments(path.raw), _MOST_PATHS)):
-        segment = raw.FPDFPath_GetPathSegment(path.raw, index)
-        raw.FPDFPathSegment_GetPoint(segment, x, y)
-        if not outlines or raw.FPDFPathSegment_GetType(segment) != raw.FPDF_SEGMENT_LINETO:
-            outlines.append([])
-        outlines[-1].append(matrix.on_point(x.value, y.value))
-    return outlines
-
-
-def _placement(drawn: pdfium.PdfObject) -> pdfium.PdfMatrix:
-    matrix = drawn.get_matrix()
-    while (drawn := drawn.container) is not None:
-        matrix = matrix.multiply(drawn.get_matrix())
-    return matrix

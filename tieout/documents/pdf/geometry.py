@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tieout.documents.blocks import Style, shared_style
 from tieout.documents.text import raised
+from tieout.documents.visibility import Unseen
 from tieout.documents.vocabulary import AMOUNT, BULLET, CLOSER, DIVISIONS, ENUMERATOR, OPENER, SECTION_NUMBER
 
 Extent = tuple[float, float]
@@ -51,6 +52,7 @@ class Page:
     down: list[Rule] = field(default_factory=list)
     asides: list[str] = field(default_factory=list)
     """Text that runs in another direction from the rest."""
+    left_out: list[tuple[Unseen, str]] = field(default_factory=list)
 
 
 class Line:
@@ -162,4 +164,7 @@ def _phrase(words: list[Word]) -> Word:
 
 def _is_raised(word: Word, base: float, words: list[Word]) -> bool:
     above = base - word.base > 0.2 * word.style.size
-    return above and word.style.size < 0.9 * max(each.style.size for each in words)
+    joins = any(
+        each.text[-1].isdigit() and abs(word.left - each.right) < 0.12 * word.style.size for each in words
+    )
+    return above and (joins or word.style.size < 0.9 * max(each.style.size for each in words))

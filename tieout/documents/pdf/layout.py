@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tieout.documents.blocks import Block, PageEnd, Paragraph, Style
 from tieout.documents.pdf.alignment import align
+from tieout.documents.pdf.callouts import lift_callouts
 from tieout.documents.pdf.geometry import Line, Page, Word, lines_of
 from tieout.documents.pdf.order import in_reading_order
 from tieout.documents.pdf.prose import Measure, paragraphs
@@ -20,12 +21,14 @@ _TABLE = "\ufffc"
 
 
 class Sheet:
-    """A page with its ruled tables lifted out, and the rest in lines."""
+    """A page with its ruled tables and key figures lifted out, and the rest in lines."""
 
     def __init__(self, page: Page) -> None:
         self.tables, words = lift_tables(page)
+        callouts, lines = lift_callouts(lines_of(words))
+        self.tables += callouts
         marks = [_mark(number, table) for number, table in enumerate(self.tables)]
-        self.lines = sorted(lines_of(words) + marks, key=lambda line: line.base)
+        self.lines = sorted(lines + marks, key=lambda line: line.base)
         self.height, self.rules, self.asides = page.height, page.across, page.asides
         self.notice = ""
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from tieout.text.markup import MARKER
+from tieout.text.passages.stacked import VALUE, stacked_tables
 from tieout.text.sentences import Span, trimmed
 
 Kind = Literal["blank", "rule", "heading", "item", "text", "table"]
@@ -18,7 +19,6 @@ _HASHES = re.compile(r" {0,3}(#{1,6})[ \t]+(?=\S)")
 _BOLD = re.compile(r"\*\*[^*]{1,90}\*\*[:：]?$")
 _LABELLED = re.compile(r"\*\*|[A-Z][\w&/ ()'-]{1,40}: ")
 GAP = re.compile(r"[ \t]*(?:\t|\.{4,})[ \t]*| {2,}")
-_VALUE = re.compile(r"[-−+($€£¥ ]{0,4}(?:[A-Z]{1,3} ?)?\d[\d.,' /-]*\)? ?[%A-Za-z€]{0,8}\)?$|[-–—]$")
 # Headings that only their looks give away rank below those with hashes.
 _CAPITALS, _EMBOLDENED = 7, 8
 
@@ -31,12 +31,12 @@ class Block:
     depth: int = 0
     """A heading's level, or an item's indent."""
     rows: list[Span] = field(default_factory=list)
-    """The lines, whole."""
+    """The lines, whole. In a table with a line for each cell, the rows."""
 
 
 def blocks(text: str) -> list[Block]:
     found: list[Block] = []
-    for line in _lines(text):
+    for line in _with_stacked_tables(text, list(_lines(text))):
         if not found or not _absorbed(text, found, line):
             found.append(line)
     kept = [_promoted(text, block) for block in found if block.kind not in ("blank", "rule")]
@@ -52,6 +52,22 @@ def _lines(text: str) -> Iterator[Block]:
             yield Block("blank", line.end(), line.end())
 
 
+def _with_stacked_tables(text: str, lines: list[Block]) -> Iterator[Block]:
+    spans = [line.rows[0] if line.rows else (line.start, line.end) for line in lines]
+    done = 0
+    for table in stacked_tables(text, spans):
+        rows = [(spans[row[0]][0], spans[row[-1]][1]) for row in table]
+        start, end = rows[0][0], rows[-1][1]
+        yield from lines[done : table[0].start]
+        yield from (
+            Block("blank", start, start),
+            Block("table", start, end, rows=rows),
+            Block("blank", end, end),
+        )
+        done = table[-1].stop
+    yield from lines[done:]
+
+
 def _classified(line: str) -> tuple[Kind, int, int]:
     """A line's kind, the length of its marker, and its depth."""
     bare = line.strip()
@@ -65,7 +81,7 @@ def _classified(line: str) -> tuple[Kind, int, int]:
         return "table", 0, 0
     if marker := MARKER.match(line):
         return "item", marker.end(), len(line) - len(line.lstrip())
-    aligned = any(_VALUE.match(cell) for cell in GAP.split(bare)[1:])
+    aligned = any(VALUE.match(cell) for cell in GAP.split(bare)[1:])
     return ("table" if aligned else "text"), 0, 0
 
 

@@ -10,13 +10,14 @@ from tieout.text.figures import figures_in
 from tieout.text.markup import plain, title
 from tieout.text.passages.blocks import Block, blocks
 from tieout.text.passages.passage import Passage
-from tieout.text.passages.tables import rows
+from tieout.text.passages.tables import Row, rows
 from tieout.text.sentences import Span, sentences
-from tieout.text.units import unit_in
+from tieout.text.units import unit_in, unit_of_shares
 
 # Sentences are gathered into one passage up to this many characters.
 LENGTH = 300
 _LABEL = re.compile(r"[^:：.。]{2,60}(?=[:：])")
+_SHARES = re.compile(r"\bshares\b", re.I)
 
 Piece = tuple[Span, dict[str, Any]]
 
@@ -108,8 +109,30 @@ def _table(text: str, block: Block, outline: _Outline) -> Iterator[Piece]:
     for row in rows(text, block):
         shared = row.headers[1:2] if len({unit_in(header) for header in row.headers[1:]}) == 1 else ()
         place = outline.place(caption, row.group, row.headers[0], *shared)
-        yield row.span, {**place, "cells": row.cells, "headers": row.headers, "group": row.group}
+        place |= {"cells": row.cells, "headers": row.headers, "group": row.group}
+        yield row.span, place | _counted_in_shares(row, caption)
     outline.paragraphs = [words for words in outline.paragraphs if len(words) < 80 and unit_in(words).power]
+
+
+def _counted_in_shares(row: Row, caption: str) -> dict[str, Any]:
+    """The row's unit or headers, where the caption or the table's corner gives shares a scale of their own."""
+    unit = unit_of_shares(row.headers[0]).words or unit_of_shares(caption).words
+    if not unit:
+        return {}
+    label, headers = f"{row.group} {row.cells[0]}", row.headers
+    priced = [any(figure.currency for figure in figures_in(cell)) for cell in row.cells]
+    counts = [
+        bool(_SHARES.search(header)) and not money for header, money in zip(headers, priced, strict=True)
+    ]
+    if not any(counts[1:]) and _SHARES.search(label) and not any(priced):
+        return {"unit": unit}
+    # In "Common stock, $1 par value: 500 shares issued", only the label's own figure counts shares.
+    counts[0] = bool(_SHARES.search(row.cells[0]))
+    return {
+        "headers": tuple(
+            f"{each} ({unit})".strip() if count else each for each, count in zip(headers, counts, strict=True)
+        )
+    }
 
 
 def _item(text: str, block: Block, outline: _Outline) -> Iterator[Piece]:

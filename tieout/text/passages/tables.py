@@ -34,6 +34,9 @@ class Row(NamedTuple):
 def rows(text: str, table: Block) -> Iterator[Row]:
     """The rows that hold data. Those that head columns or groups go into them."""
     lines = [(trimmed(text, *span), _cells(text[slice(*span)])) for span in table.rows]
+    if len(lines) > 1 and "\n" in text[slice(*table.rows[0])] and len(lines[0][1]) < len(lines[1][1]):
+        # The header's empty corner has left no line.
+        lines[0] = lines[0][0], _cells("\n" + text[slice(*table.rows[0])])
     lines = [(span, cells) for span, cells in lines if not _DELIMITER.match(text, *span) and _filled(cells)]
     ragged = len({cells[-1].right for _, cells in lines}) > 1 and text[table.start] == "|"
     values = max((len(_filled(cells[1:])) for _, cells in lines), default=0)
@@ -52,6 +55,8 @@ def rows(text: str, table: Block) -> Iterator[Row]:
 
 
 def _cells(line: str) -> list[Cell]:
+    if "\n" in line:
+        return [Cell(_words(piece), at, at + 1) for at, piece in enumerate(line.split("\n"))]
     if "|" in line:
         pieces = _PIPE.split(line.strip().removeprefix("|").removesuffix("|"))
         return _rejoined([Cell(_words(piece), at, at + 1) for at, piece in enumerate(pieces)])
