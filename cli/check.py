@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "%(prog)s DOC --source FILE [FILE ...] [--model NAME | --proofs FILE] [--json] [--html FILE]"
     )
     parser.epilog = (
-        "Reads Markdown, text, HTML, e-mail, PDF, DOCX, XLSX and CSV. "
+        "Reads Markdown, text, HTML, e-mail, PDF, DOCX, XLSX, PPTX and CSV. "
         "Exits 0 if everything ties, 3 if something is unsupported or contradicted, 2 on bad input."
     )
     parser.add_argument("document", metavar="DOC", type=Path, help="the document to check")

@@ -21,7 +21,7 @@ _WIDEST = 120
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s QUERY --guidelines PATH [PATH ...] [--top N] [--json]"
-    parser.epilog = "Reads Markdown, text, HTML, PDF, DOCX, XLSX and CSV. Each file is indexed once."
+    parser.epilog = "Reads Markdown, text, HTML, PDF, DOCX, XLSX, PPTX and CSV. Each file is indexed once."
     parser.add_argument("query", metavar="QUERY", help="a question or a few words, in quotation marks")
     parser.add_argument(
         "--guidelines",

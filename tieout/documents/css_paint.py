@@ -66,7 +66,8 @@ def apply_sheets(root: Element) -> None:
 
 def paint_of(element: Element, parent: Paint) -> Paint:
     css = _DEFAULTS.get(element.tag, "")
-    if not (attributes := dict(element.items())) and not css and not parent.removed:
+    attributes = {str(name): str(value) for name, value in element.items()}
+    if not attributes and not css and not parent.removed:
         return parent
     for name in _ATTRIBUTES.keys() & attributes.keys():
         css += f"{_ATTRIBUTES[name]}:{re.sub('^(?=[0-9a-fA-F]{6}$)', '#', attributes[name])};"

@@ -16,7 +16,7 @@ from tieout.markdown import printable
 
 MOST_FILES = 1000
 _NARROW_IT = "Name only the files or folders that hold the rules."
-_FORMATS = "PDF, DOCX, XLSX, CSV, HTML, e-mail, Markdown or text"
+_FORMATS = "PDF, DOCX, XLSX, PPTX, CSV, HTML, e-mail, Markdown or text"
 
 
 def read_guidelines(
