@@ -66,8 +66,6 @@ def run(arguments: argparse.Namespace) -> int:
         terminal(Caution(text=text))
     if not bundle.guidelines:
         terminal(Caution(text="No --guidelines were given, so the deal is checked against no limit."))
-    if job.folder.holds_finished:
-        terminal(Notice(text=f"The pack that is there will move to {job.folder.url('previous')}."))
     if model.embedded:
         terminal(Notice(text=_FORECAST))
     with prefect_session(), watching(terminal):
@@ -78,7 +76,9 @@ def run(arguments: argparse.Namespace) -> int:
         parameters |= {"out": job.out.url(), "cache": options.cache}
         pack: Pack = credit_pack(**bundle._asdict(), **parameters)
     finished = pack.status == "complete"
-    place = job.folder.url_for(finished)
+    place = job.folder.url_for(pack.model_dump())
+    if arguments.json:
+        terminal(Notice(text=f"The pack is in {place}."))
     print(pack.model_dump_json() if arguments.json else "\n".join(map(printable, _summary(pack, place))))
     return Exit.DONE if finished else Exit.PARTIAL
 

@@ -19,12 +19,12 @@ def publish_pack(deal: Context, messages: Sequence[AgentMessage], usage: Usage, 
     turn = Turn(text="tieout pack", at=datetime.now().astimezone(), messages=tuple(messages))
     files = pack_files(deal.model_copy(update={"turns": (turn,), "usage": usage}))
     pack = Pack.model_validate_json(files["pack.json"])
-    _store(folder, files, finished=pack.status == "complete")
+    _store(folder, files)
     publish(for_dashboard(files["pack.md"].decode()), f"Credit pack: {inline(deal.title)}")
     publish_log(messages)
     return pack
 
 
 @storing_task("store pack")
-def _store(folder: PackFolder, files: dict[str, bytes], finished: bool) -> None:
-    uninterruptible(lambda: folder.store(files, finished))
+def _store(folder: PackFolder, files: dict[str, bytes]) -> None:
+    uninterruptible(lambda: folder.store(files))

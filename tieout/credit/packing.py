@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
-from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,7 +14,7 @@ from tieout.credit.deal import entry_for, require_teaser
 from tieout.credit.pack_folder import PackFolder
 from tieout.credit.papers import Paper, Role
 from tieout.credit.search import read_guidelines
-from tieout.credit.uploads import name_of
+from tieout.credit.uploads import free_name, name_of
 from tieout.documents.files import parse_with_cautions, read_bytes
 from tieout.errors import InputError, TieoutError
 from tieout.options import Options
@@ -113,6 +112,5 @@ def _paper(place: str, role: Role, data: bytes) -> Paper:
 
 def _apart(paper: Paper, context: Context) -> Paper:
     """Two files of one name, from two folders, are both kept."""
-    taken = {each.name for each in context.papers if each != paper}
-    names = chain([paper.name], (f"{paper.name} ({number})" for number in count(2)))
-    return paper.model_copy(update={"name": next(name for name in names if name not in taken)})
+    others = (each for each in context.papers if each != paper)
+    return paper.model_copy(update={"name": free_name(paper.name, others)})

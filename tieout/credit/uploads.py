@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, count, pairwise
 from os import PathLike
 from pathlib import Path, PurePosixPath
 
@@ -16,6 +17,8 @@ from tieout.markdown import printable
 MAX_UPLOAD_BYTES = MAX_BYTES
 MOST_FILES = 200
 ROLES: tuple[Role, ...] = ("teaser", "deal", "guidelines", "procedure", "example")
+# The share of their pairs of words that two editions of one document have in common, at the least.
+_ALIKE = 0.5
 
 # Looked for in a file's name, and then in its title. The first that fits counts.
 _CUES: tuple[tuple[Role, str], ...] = (
@@ -61,23 +64,46 @@ def name_of(file: File) -> str:
     return f"{name} (file)" if name in (ENTRIES, WORKINGS) else name
 
 
-def read_upload(upload: Upload, loaded: Sequence[Paper]) -> Paper:
-    """A file with the name of a loaded one takes its place."""
+def read_upload(upload: Upload, loaded: Sequence[Paper], sent_with: Sequence[str] = ()) -> Paper:
+    """A new edition of a loaded file gets that one's name. Any other gets a name of its own.
+
+    `sent_with` names the files of the same message, which it never replaces.
+    """
     name = name_of(upload)
-    others = [paper for paper in loaded if paper.name != name]
-    if len(others) >= MOST_FILES:
-        raise InputError(f"A deal holds at most {MOST_FILES} files.", f"Remove one before you add {name}.")
     if upload.role not in (None, *ROLES):
         raise InputError(f"{name} cannot have the role {upload.role!r}.", f"Use one of: {', '.join(ROLES)}.")
     text, cautions = parse_with_cautions(upload.data, name)
-    earlier = next((paper.role for paper in loaded if paper.name == name), None)
-    role = upload.role or earlier or _guess(name, text)
+    namesakes = [each for each in loaded if re.fullmatch(rf"{re.escape(name)}(?: \(\d+\))?", each.name)]
+    editions = {
+        each: _likeness(each.text, text)
+        for each in namesakes
+        if each.name not in sent_with or each.text == text
+    }
+    earlier = max(
+        (each for each in editions if editions[each] >= _ALIKE), key=editions.__getitem__, default=None
+    )
+    others = [paper for paper in loaded if paper != earlier]
+    if len(others) >= MOST_FILES:
+        raise InputError(f"A deal holds at most {MOST_FILES} files.", f"Remove one before you add {name}.")
+    role = upload.role or (earlier.role if earlier else _guess(name, text))
+    name = earlier.name if earlier else free_name(name, others)
     if role == "teaser" and having(others, "teaser"):
         role = "deal"
     paper = Paper(name=name, role=role, text=text, cautions=cautions)
     if paper.role == "teaser":
         require_teaser((paper,))
     return paper
+
+
+def free_name(name: str, papers: Iterable[Paper]) -> str:
+    """The name, with a number after it if one of the papers has it."""
+    taken = {paper.name for paper in papers}
+    return next(each for each in chain([name], (f"{name} ({at})" for at in count(2))) if each not in taken)
+
+
+def _likeness(one: str, other: str) -> float:
+    ours, theirs = (set(pairwise(["", *text.split()])) for text in (one, other))
+    return len(ours & theirs) / (len(ours | theirs) or 1)
 
 
 def _guess(name: str, text: str) -> Role:

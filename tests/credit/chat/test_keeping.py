@@ -12,6 +12,7 @@ from tests.credit.stand_in import kind_of, respond
 from tests.model_server import Response
 from tieout.credit.chat.orchestrator import Orchestrator
 from tieout.credit.deals import DealFolder, saved_deals
+from tieout.credit.uploads import Upload
 from tieout.errors import InputError, StorageError, TieoutError
 from tieout.example import example_uploads
 from tieout.settings import home
@@ -170,3 +171,19 @@ def test_a_saved_deal_that_cannot_be_opened_says_why(chat, open_chat, saved, pro
 def test_an_id_is_never_a_path(open_chat):
     with pytest.raises(InputError, match="not a deal's id"):
         open_chat("../policies")
+
+
+def test_two_files_of_one_name_in_one_message_are_both_kept(open_chat):
+    chat, rule = open_chat(), "# Lending policy\n\nFor every property loan, the LTV must not exceed {}%.\n"
+    chat.process_message("", [Upload("policy.md", rule.format(limit).encode()) for limit in (65, 80)])
+    assert [paper.name for paper in chat.state.papers] == ["policy.md", "policy.md (2)"]
+
+
+def test_a_later_file_replaces_only_an_earlier_edition_of_itself_and_says_so(chat):
+    other = chat.process_message(
+        "", {"policy.md": "# Shipping policy\n\nNo vessel may be over 15 years old.\n"}
+    )
+    assert "both are kept" in other["response"]
+    edition = chat.process_message("", {"teaser.md": TEASER.data.replace(b"42.0", b"47.0")})
+    assert "in place of its earlier edition" in edition["response"]
+    assert len(chat.state.papers) == 5

@@ -38,7 +38,7 @@ def take_files(log: TurnLog, folder: DealFolder, files: Sequence[File]) -> None:
         log.think(f"✗ Could not take {name_of(file)}")
         log.fail(error)
     loaded = [each for each in log.context.papers if each.name in log.turn.files]
-    _report(log, before, "\n".join(map(_loaded, loaded)))
+    _report(log, before, "\n".join(_loaded(paper, before) for paper in loaded))
 
 
 def remove_file(log: TurnLog, name: str) -> None:
@@ -79,19 +79,24 @@ def state_limit(log: TurnLog, words: str) -> None:
 def _take(log: TurnLog, folder: DealFolder, file: File) -> InputError | None:
     try:
         upload = file if isinstance(file, Upload) else Upload.of(file)
-        paper = read_upload(upload, log.context.papers)
+        paper = read_upload(upload, log.context.papers, log.turn.files)
     except InputError as error:
         return error
     folder.keep_original(paper, upload.data)
     log.think(f"✓ Reading {'file' if paper.role == 'deal' else paper.role}: {paper.name}")
+    if paper.name != name_of(upload) and not log.context.named(paper.name):
+        log.say(
+            f"Two files are called {inline(name_of(upload))}, and both are kept. Remove any that no longer holds."
+        )
     log.note(files=(*log.turn.files, paper.name))
     log.keep(revisions.with_paper(log.context, paper))
     return None
 
 
-def _loaded(paper: Paper) -> str:
+def _loaded(paper: Paper, before: Context) -> str:
     cautions = (f"**Warning:** {inline(caution)}" for caution in paper.cautions)
-    return " ".join([f"- Loaded {inline(paper.name)} as {_PARTS[paper.role]}.", *cautions])
+    replaces = ", in place of its earlier edition" if before.named(paper.name) not in (None, paper) else ""
+    return " ".join([f"- Loaded {inline(paper.name)} as {_PARTS[paper.role]}{replaces}.", *cautions])
 
 
 def _edited(log: TurnLog, context: Context, step: Step) -> None:

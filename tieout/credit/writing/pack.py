@@ -1,5 +1,6 @@
 """The pack as a record. It can be made at any stage of a deal, and says what it lacks."""
 
+import hashlib
 from collections.abc import Iterator
 from typing import Literal
 
@@ -63,11 +64,14 @@ class Pack(Record):
     approvals: tuple[Approval, ...]
     messages: tuple[AgentMessage, ...]
     usage: Usage
+    teaser_sha256: str = ""
+    """Of the teaser's text. It tells one deal's pack from another's."""
 
 
 def pack_of(context: Context) -> Pack:
     """Its open points and sections still hold the links of `tieout.credit.links`."""
     analysis, compliance, complete = context.analysis, context.compliance, agenda.finished(context)
+    teaser = context.paper("teaser")
     return Pack(
         title=printable(context.title),
         status="complete" if complete else "partial",
@@ -91,6 +95,7 @@ def pack_of(context: Context) -> Pack:
         approvals=context.approvals,
         messages=tuple(_messages(context)),
         usage=context.usage,
+        teaser_sha256=hashlib.sha256(teaser.text.encode(errors="replace")).hexdigest() if teaser else "",
     )
 
 
