@@ -68,8 +68,12 @@ def _model(options: "Options") -> str:
     from tieout.prompts import PROMPTS
 
     model = model_of(options)
+    # A model may reason before it answers, though LiteLLM does not list it as one that does.
+    room = 16 if model.embedded else 4_096
     with Gateway(model, Budget(options.max_cost, options.token_budget), notify=print) as gateway:
-        gateway.complete(Request(system=PROMPTS.render("system"), user=PROMPTS.render("ping"), max_tokens=16))
+        gateway.complete(
+            Request(system=PROMPTS.render("system"), user=PROMPTS.render("ping"), max_tokens=room)
+        )
     return f"{model.label} answers" + (", on this machine" if model.embedded else "")
 
 

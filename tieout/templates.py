@@ -7,6 +7,9 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+END_OF_SHARED = "\x1e"
+"""A prompt writes `{{ end_of_shared }}` after the documents that several of its calls begin with."""
+
 
 class _Environment(Environment):
     def join_path(self, template: str, parent: str) -> str:
@@ -31,5 +34,6 @@ class Templates:
             trim_blocks=True,
             lstrip_blocks=True,
         )
+        environment.globals["end_of_shared"] = END_OF_SHARED
         environment.filters.update(self._filters)
         return environment

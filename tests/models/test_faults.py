@@ -81,6 +81,7 @@ def test_a_passing_fault_is_transient_after_one_request(scripted, response, says
         ),
         (Response("You exceeded your current quota, please check your plan", status=429), "Add credit"),
         (Response("Your credit balance is too low", status=400), "Add credit"),
+        (Response("Your prepayment credits are depleted.", status=429), "Add credit"),
         (Response("You have reached your specified workspace API usage limits.", status=400), "spend limit"),
         (refusal("Limited.", details={"error_code": "enforced_spend_limit_reached"}), "spend limit"),
         (refusal(f"{QUOTA} Please retry in 27.8s.", details=[violation("PerDay")]), "tomorrow"),

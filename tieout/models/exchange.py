@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, PositiveInt, model_validator
 
 from tieout.record import Record
+from tieout.templates import END_OF_SHARED
 
 
 class Request(Record):
@@ -18,6 +19,14 @@ class Request(Record):
     """GBNF, for the embedded model, where it takes the schema's place."""
     options: dict[str, Any] = Field(default_factory=dict)
     """llama.cpp's sampling options, for the embedded model."""
+    shared: int = 0
+    """How many characters of `user` other calls begin with too."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _find_shared(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        head, mark, tail = fields["user"].rpartition(END_OF_SHARED)
+        return fields | {"user": head + tail, "shared": len(head)} if mark else fields
 
 
 class Usage(Record):

@@ -35,7 +35,7 @@ _TOO_LONG = re.compile(
 )
 _NO_CREDIT = re.compile(
     r"insufficient[ _](quota|credits|balance|funds)|credit balance|budget has been exceeded"
-    r"|spend_limit_reached|reached your specified.{0,20}usage limits",
+    r"|credits are depleted|spend_limit_reached|reached your specified.{0,20}usage limits",
     re.IGNORECASE,
 )
 # OpenAI's words for an empty account, which Google uses for a limit by the minute.

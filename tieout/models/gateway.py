@@ -54,6 +54,10 @@ class Gateway:
     def count_tokens(self, text: str) -> int:
         return self._prepared().count_tokens(_encodable(text))
 
+    def price(self, input_tokens: int, output_tokens: int) -> float | None:
+        """In USD, at list prices and with nothing cached. None if they are not known."""
+        return self._prepared().price(input_tokens, output_tokens)
+
     def complete(self, request: Request) -> Reply:
         backend = self._prepared()
         request = request.model_copy(

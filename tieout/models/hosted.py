@@ -14,6 +14,7 @@ from tieout.models.errors import ContextExceeded, ModelError
 from tieout.models.exchange import Request
 from tieout.models.faults import Fault
 from tieout.models.litellm_loader import complete_once, load_litellm
+from tieout.models.prompt_cache import HeadStarts, prefix_key, with_breakpoint
 from tieout.models.redaction import Redactor
 from tieout.models.route import find_route
 from tieout.models.settings import ModelSettings
@@ -27,12 +28,14 @@ _FRAMING_TOKENS = 16
 _REJECTIONS = {
     "max_tokens": r"max_completion_tokens.{0,20}instead",
     "temperature": r"temperature",
+    "prompt_cache_key": r"prompt_cache_key",
     "response_format": (
         r"response.?format|schema|json.?(mode|object)|structured.?output|grammar|guided"
         # Groq checks a reply once it is written, and withholds one that is off the schema.
         r"|json_validate_failed|tool_use_failed"
     ),
 }
+_TOKENS_A_MINUTE = re.compile(r"\(TPM\): Limit (\d{1,9})")
 
 
 class Hosted:
@@ -45,6 +48,7 @@ class Hosted:
         self._thinking = _ROOM_TO_THINK if self._traits.reasons else 0
         self._rejected: set[str] = set()
         self._closed: Future[Any] = Future()
+        self._head_starts = HeadStarts(self._closed)
         self.context_window = self._window or _WINDOW_IF_UNKNOWN
         self.key_variable = self._route.key_variable
 
@@ -64,19 +68,30 @@ class Hosted:
             user += f"\nJSON schema of the reply: {schema}\n"
         max_tokens = self._allowance(request, input_tokens)
         limit = "max_completion_tokens" if "max_tokens" in self._rejected else "max_tokens"
-        chat = [message for message in messages(request.system, user) if message["content"]]
+        chat: list[dict[str, Any]] = [each for each in messages(request.system, user) if each["content"]]
         arguments = {**self._route.arguments, **optional, limit: max_tokens, "messages": chat}
         if self._route.provider == "ollama_chat":
             arguments["num_ctx"] = self.context_window
-        yield Call(
-            input_tokens,
-            max_tokens,
-            lambda: self._send(arguments),
-            self._redactor,
-            frozenset({*optional, limit}),
-        )
+        prefix = prefix_key(request) if self._traits.caches_prompts else ""
+        if prefix and "claude" in self._route.name:
+            chat[-1]["content"] = with_breakpoint(user, request.shared)
+        elif prefix and self._takes("prompt_cache_key", prefix):
+            optional["prompt_cache_key"] = arguments["prompt_cache_key"] = prefix
+        with self._head_starts.turn(prefix, input_tokens):
+            yield Call(
+                input_tokens,
+                max_tokens,
+                lambda: self._send(arguments),
+                self._redactor,
+                frozenset({*optional, limit}),
+            )
 
     def adapt(self, call: Call, fault: Fault) -> bool:
+        # Groq counts the room for the reply against its limit for a minute, which so acts as a window.
+        allowed = _TOKENS_A_MINUTE.search(fault.text) if fault.status == 413 else None
+        if allowed and call.input_tokens < int(allowed[1]) < call.input_tokens + call.max_tokens:
+            self._window = int(allowed[1])
+            return True
         if fault.status in (400, 422, 500, 501):
             for parameter, wording in _REJECTIONS.items():
                 if parameter in call.optional and re.search(wording, fault.text, re.IGNORECASE):
@@ -131,6 +146,8 @@ class Hosted:
 
     def _send(self, arguments: dict[str, Any]) -> Any:
         """On a thread: HTTP's time-out starts again at each byte, and busy providers drip blank lines."""
+        if self._closed.done():
+            raise ModelError(f"The run ended before {self._model.label} was asked.")
         outcome: Future[Any] = Future()
 
         def call() -> None:

@@ -2,14 +2,13 @@
 
 import os
 
-# A key's variable, and a model to suggest for it.
+# A key's variable, and a model to suggest for it. Not Groq, whose free keys allow too few tokens a minute for a brief.
 _SUGGESTIONS = {
     "ANTHROPIC_API_KEY": "anthropic/claude-sonnet-5",
     "OPENAI_API_KEY": "openai/gpt-5.4-mini",
     "GEMINI_API_KEY": "gemini/gemini-3.8-flash",
     "MISTRAL_API_KEY": "mistral/mistral-large-latest",
     "DEEPSEEK_API_KEY": "deepseek/deepseek-flash",
-    "GROQ_API_KEY": "groq/openai/gpt-oss-120b",
     "OPENROUTER_API_KEY": "openrouter/openai/gpt-6.2-sol",
 }
 _FAMILIES = {

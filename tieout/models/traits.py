@@ -19,6 +19,7 @@ class Traits:
     reasons: bool = False
     takes_schema: bool = True
     """Worth trying on an unlisted model: most servers take one, and the rest say so."""
+    caches_prompts: bool = False
     free: bool = False
     priced_as: dict[str, str] | None = None
 
@@ -48,6 +49,7 @@ def look_up(route: Route) -> Traits:
                 max_output=listing.get("max_output_tokens"),
                 reasons=bool(listing.get("supports_reasoning")),
                 takes_schema=bool(listing.get("supports_response_schema")),
+                caches_prompts=bool(listing.get("supports_prompt_caching")),
                 priced_as={"model": route.name, "custom_llm_provider": provider} if priced else None,
             )
     return Traits()
