@@ -75,17 +75,8 @@ def _changes(claim: Mention, first: Operand, second: Operand, facts: Facts) -> I
     elif claim.is_change:
         if says(claim.tokens, "gap", "baseline") and ours.span < theirs.span:
             yield from change(claim, first, second)
-    elif kind in ("amount", "points") and (
-        says(claim.tokens, "gap", "baseline") or _is_net(claim, ours, theirs)
-    ):
-        yield from (
-            each._replace(signed=_is_net(claim, theirs, ours)) for each in change(claim, first, second)
-        )
-
-
-def _is_net(claim: Mention, first: Mention, second: Mention) -> bool:
-    terms = (load("metrics")["differences"].get(metric) for metric in claim.metrics)
-    return any(each and each[0] in first.metrics and each[1] in second.metrics for each in terms)
+    elif kind in ("amount", "points") and says(claim.tokens, "gap", "baseline"):
+        yield from (each._replace(signed=False) for each in change(claim, first, second))
 
 
 def _is_later(new: Operand, old: Operand, facts: Facts) -> bool:

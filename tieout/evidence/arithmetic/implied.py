@@ -53,7 +53,6 @@ def from_names(claim: Mention, facts: Facts) -> Iterator[Working]:
     """A share, sum or gap of what the sentence names without giving its figures."""
     if not claim.subject.base:
         yield from _across_metrics(claim, facts)
-        yield from _across_periods(claim, facts)
         yield from _across_stretch(claim, facts)
         yield from _across_rows(claim, facts)
     elif not claim.is_change:
@@ -168,14 +167,6 @@ def _between(claim: Mention, terms: list[Operand]) -> Iterator[Working]:
         yield from (each._replace(signed=each.value < 0 < claim.sign) for each in change(claim, *terms))
     if len(terms) == 2 and not claim.is_change and says(claim.tokens, "quotient"):
         yield from share(claim, *terms)
-
-
-def _across_periods(claim: Mention, facts: Facts) -> Iterator[Working]:
-    periods = _periods(claim, facts)
-    if 1 < len(periods) < 5 and not claim.is_change and says(claim.tokens, "sum", "average"):
-        line = named(claim, facts)
-        for group in product(*(during(period, line, facts)[:3] for period in periods)):
-            yield from total(claim, [operand(each) for each in group])
 
 
 def _across_stretch(claim: Mention, facts: Facts) -> Iterator[Working]:

@@ -4,7 +4,7 @@ from functools import cache
 
 from tieout.evidence.mentions.mention import Mention, read
 from tieout.evidence.mentions.movement import clause_after, clause_before
-from tieout.evidence.mentions.tokens import is_eastern, metrics_of, says, terms_of
+from tieout.evidence.mentions.tokens import metrics_of, says, terms_of
 from tieout.evidence.mentions.values import significant
 from tieout.evidence.vocabulary import listed, load
 from tieout.text.vocabulary import words
@@ -38,10 +38,6 @@ def same_subject(claim: Mention, fact: Mention) -> bool:
         return False
     if claim.metrics and fact.metrics:
         return same_metric(claim, fact) or _is_paraphrase(claim, fact)
-    if _is_foreign(claim) != _is_foreign(fact) and not fact.metrics:
-        # Words that the vocabulary lacks cannot be compared across scripts.
-        shared = _is_topic(claim, fact) or bool(ours.near & fact.terms)
-        return shared or significant(claim.figure) > 2
     # Three digits, or both ends of a range, seldom match by chance.
     return _overlap(claim, fact) >= (1 if significant(claim.figure) > 2 or claim.figure.upto else 2)
 
@@ -82,7 +78,7 @@ def _overlap(claim: Mention, fact: Mention) -> int:
             return 0
         return 2 if near > 1 else weight * (named and _is_topic(claim, fact))
     if not ours.near:
-        return 2 if _is_topic(fact, claim) or (_counted(claim) and _counted(claim) == _counted(fact)) else 1
+        return 2 if _is_topic(fact, claim) else 1
     if fact.metrics:
         return 2 * near + bool(ours.near & fact.terms) + _is_topic(fact, claim) + (not _has_noun(claim))
     return near + min(wide, 2) if near or wide > 2 else min(wide, 1)
@@ -110,12 +106,6 @@ def _measures(mention: Mention) -> set[str]:
     return metrics
 
 
-def _counted(mention: Mention) -> str:
-    """The plural after a bare number: the "states" of "42 states"."""
-    after = mention.tokens[mention.at + 1 :][:1]
-    return after[0].text if after and mention.figure.bare and after[0].text.endswith("s") else ""
-
-
 def _has_noun(claim: Mention) -> bool:
     """Whether the words beside the figure say what it is, as in "churn was 5%" and "$5B of awards"."""
     left = [
@@ -129,7 +119,7 @@ def _has_noun(claim: Mention) -> bool:
 
 
 def _is_topic(one: Mention, other: Mention) -> bool:
-    return any(kin(metric) & other.topics for metric in _measures(one) | _aliases(one))
+    return any(kin(metric) & other.topics for metric in _measures(one))
 
 
 def _is_named_near(claim: Mention, fact: Mention) -> bool:
@@ -137,13 +127,4 @@ def _is_named_near(claim: Mention, fact: Mention) -> bool:
     if says(fact.tokens[:1], "pointing"):
         return True
     named = metrics_of([*fact.tokens, *read(fact.passage.lead), *read(fact.passage.section)])
-    return any(kin(metric) & named for metric in _measures(claim) | _aliases(claim))
-
-
-def _aliases(mention: Mention) -> set[str]:
-    """Some companies call their gross profit "gross margin"."""
-    return {"gross margin"} if "gross profit" in mention.metrics else set()
-
-
-def _is_foreign(mention: Mention) -> bool:
-    return any(map(is_eastern, mention.terms))
+    return any(kin(metric) & named for metric in _measures(claim))

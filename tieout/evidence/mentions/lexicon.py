@@ -30,7 +30,7 @@ _PUNCTUATION = {
 }
 _MARKS = {mark: cue for cue, marks in _PUNCTUATION.items() for mark in marks.split()}
 _VERBS = frozenset({"finite", "act", "effect", "up", "down", "to", "baseline", "over", "under", "lean"})
-_NAMING = NARROWING | {"harm", "act", "effect", "either", "ing", "hearsay", "costing", "undoing"}
+_NAMING = NARROWING | {"act", "effect", "either", "ing", "hearsay", "undoing"}
 _END = Token(cues=frozenset({"colon"}))
 """A label ends as if with a colon."""
 

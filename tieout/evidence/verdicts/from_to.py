@@ -18,7 +18,7 @@ from tieout.evidence.mentions.tokens import says
 from tieout.evidence.mentions.values import is_equal, readings
 from tieout.evidence.proofs.rounding import window
 from tieout.text.passages.passage import Passage
-from tieout.text.periods import Period, is_dated, year_of
+from tieout.text.periods import Period, is_dated
 
 
 def backwards(
@@ -122,13 +122,7 @@ def _is_later(one: Mention, other: Mention, facts: Facts) -> bool:
         return bool(gaps) and min(gaps) > 0
     # With a date missing, the source's own "from" tells, and an undated figure is of the present.
     past = other.movement.baseline or "before" in other.period.relative
-    return not one.movement.baseline and (
-        past or (not ours and bool(theirs) and not _is_ahead(theirs, facts))
-    )
-
-
-def _is_ahead(periods: list[Period], facts: Facts) -> bool:
-    return any(year_of(period) >= facts.calendar.present for period in periods)
+    return not one.movement.baseline and (past or (not ours and bool(theirs)))
 
 
 def _dates(fact: Mention, facts: Facts) -> list[Period]:

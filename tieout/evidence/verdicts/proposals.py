@@ -172,7 +172,7 @@ def _governs(claim: Mention, at: int, advised: bool) -> bool | None:
         defines = token.has("copula") and says(subject, "aim", "advice") and not says(subject, "hearsay")
         return defines or (advised and says(subject, "condition"))
     if token.has("modal"):
-        return _names_a_deed(claim) or _is_price(claim, at)
+        return _names_a_deed(claim)
     return _is_what_is_advised(claim, at) if token.has("advice") else None
 
 
@@ -232,10 +232,3 @@ def _names_a_deed(claim: Mention) -> bool:
         return False
     verb = first(tokens, "finite", "modal", "hearsay")
     return verb.has("modal") or (not verb.cues and is_advised(claim))
-
-
-def _is_price(claim: Mention, modal: int) -> bool:
-    """What a plan "would cost" is its size; what it "could cost in brand value" is a guess."""
-    between: Sequence[Token] = claim.tokens[modal : claim.at]
-    priced = between[0].has("surely") and says(between, "costing") and bool(claim.currency)
-    return priced and not says(clause_after(claim.tokens, claim.at), "harm") and not _is_outcome(claim)
