@@ -7,7 +7,7 @@ from tieout.evidence.arithmetic.written import LACKING
 from tieout.evidence.matching.facts import Facts
 from tieout.evidence.matching.series import series
 from tieout.evidence.matching.tie import IsCited, against, equals, likeness
-from tieout.evidence.matching.topics import topic
+from tieout.evidence.matching.topics import same_subject, topic
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.values import as_stated, in_terms_of, is_equal, readings, significant
 from tieout.evidence.proofs.rounding import agrees
@@ -23,8 +23,13 @@ Reason = tuple[str, list[Passage]]
 
 
 def presence(claim: Mention, facts: Facts) -> str:
-    """Which kind of flag an unsupported figure is."""
-    return _UNCONFIRMED if equals(claim, facts, lambda _: False) else LACKING
+    """Which kind of flag an unsupported figure is. Some unrelated figure rounds to almost any short number."""
+    is_short, size = significant(claim.figure) < 3, readings(claim)[0].size
+    there = any(
+        not is_short or readings(fact)[0].size == size or same_subject(claim, fact)
+        for fact in equals(claim, facts, lambda _: False)
+    )
+    return _UNCONFIRMED if there else LACKING
 
 
 def why_tied(tied: Sequence[Mention], facts: Facts) -> str:
