@@ -189,7 +189,7 @@ def test_a_malformed_entry_is_named(entry):
 
 @pytest.mark.parametrize(("passage", "quote", "ties"), [("F1.2", "20", True), ("F1.3", "20", False)])
 def test_a_scale_among_a_tables_upper_rows_holds_for_that_table_alone(passage, quote, ties):
-    table = "| | 2019 |\n|---|---|\n| (In thousands) | |\n| Liabilities: | |\n| Tax | 10 |\n| Rent | 20 |"
+    table = "| | 2019 |\n|---|---|\n| (inthousands) | |\n| Liabilities: | |\n| Tax | 10 |\n| Rent | 20 |"
     sources = Sources({"f1.md": f"{table}\n\n| | 2019 |\n|---|---|\n| Staff | 20 |"})
     proof = Proof(text="20,000", start=7, basis="stated", passage=passage, quote=quote, scale=1000)
     assert sources.verify("It was 20,000.", [proof]).ok is ties

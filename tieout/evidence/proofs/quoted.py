@@ -249,6 +249,8 @@ def _rescaled(number: Number, scale: int | None, passage: Passage, caption: str)
 
 
 def _scales_named(words: str) -> Iterator[Unit]:
+    # Text from a PDF loses spaces: "(inthousands)".
+    words = re.sub(r"(?i)\bin(?=[a-z])", "in ", words)
     if (unit := unit_in(words)).power:
         yield unit
     figures = figures_in(words)
