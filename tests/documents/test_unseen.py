@@ -1,4 +1,4 @@
-"""Text that cannot be seen, raised marks and scales outside the cells, in HTML, Word and Excel."""
+"""Text that cannot be seen, raised marks and scales outside the cells, in Markdown, HTML, Word and Excel."""
 
 import docx
 import pytest
@@ -63,6 +63,23 @@ LEFT_OUT, KEPT = (False, True), (True, False)
 )
 def test_a_web_page_is_read_as_it_is_seen(page, expected):
     assert outcome(f"<p>Loan</p>{page}".encode(), "a.html") == expected
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("~~EUR 999~~", LEFT_OUT),
+        ("<del>999</del>", LEFT_OUT),
+        ("<!-- Value:\n999 -->", LEFT_OUT),
+        ('<span style="color:white">999</span>', LEFT_OUT),
+        ('<td bgcolor="navy"><span style="color:white">999</span>', KEPT),
+        ("`~~999~~`", KEPT),
+        ("```\n<!-- 999 -->\n```", KEPT),
+        ("~999 to ~1,200\n~~~~~~", KEPT),
+    ],
+)
+def test_markdown_is_read_as_it_is_shown(marked, expected):
+    assert outcome(f"Loan\n\n{marked}".encode(), "a.md") == expected
 
 
 def test_a_struck_cell_keeps_its_column():

@@ -1,7 +1,6 @@
 """Reading a file: a path or bytes, checked against the limits and handed to its format's reader."""
 
 import os
-import re
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from tieout.errors import InputError
 
 # Each module has `read(data, name, cautions) -> str`.
 _READERS = {
+    Format.TEXT: "plain_text",
     Format.HTML: "web",
     Format.CSV: "delimited",
     Format.MAIL: "mail",
@@ -23,10 +23,6 @@ _READERS = {
     Format.PPTX: "slides",
 }
 _NOT_PLAIN = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
-# Pasted from a web page or a chat, it would keep a heading or a list item from being one.
-_MARK_THEN_NO_BREAK = re.compile(r"^( {0,8}(?:#{1,6}|[-*+]|\d{1,3}[.)]))\xa0(?!\d{3})", re.M)
-# Left in, a terminal's code for green would read as 32 million.
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
 class Document(NamedTuple):
@@ -85,10 +81,7 @@ def parse_with_cautions(data: bytes, name: str) -> Document:
     if kind in PLAIN:
         _refuse_past(MAX_TEXT_BYTES, data, name)
     cautions = Cautions(name)
-    if kind is Format.TEXT:
-        text = _MARK_THEN_NO_BREAK.sub(r"\1 ", _COLOUR_CODE.sub("", decode(data, name)))
-    else:
-        text = import_module(f"tieout.documents.{_READERS[kind]}").read(data, name, cautions)
+    text = import_module(f"tieout.documents.{_READERS[kind]}").read(data, name, cautions)
     if not text.strip():
         raise InputError(f"{name} is empty: it holds no text.", "Pass a file with some text in it.")
     return Document(text, tuple(cautions.noted))
