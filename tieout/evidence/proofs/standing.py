@@ -61,7 +61,7 @@ def _are_stated(numbers: list[Number], old: Passage, sources: Sources) -> bool:
 
 
 def _on_the_same_subject(old: Passage, sources: Sources) -> Iterator[Passage]:
-    subject = _words(old.cells[0] if old.cells else "") or _words(old.quote)
+    subject = _words(old.quote)
     return (each for each in sources.passages if subject & _words(f"{each.lead} {each.group} {each.quote}"))
 
 

@@ -194,10 +194,16 @@ def _input(given: Input, sources: "Sources", earlier: dict[int, _Outcome]) -> _O
         if dated and (day := read_date(dated, given.quote or "")):
             return _Outcome("tied", given.quote or "", [dated], [day])
         raise
-    words = " to ".join(map(str, places[0]))
+    words = " to ".join(map(_in_short, places[0]))
     return _Outcome(
         "tied", words, _with_caption(passage, given, sources), [each.quantity for each in places[0]]
     )
+
+
+def _in_short(number: Number) -> str:
+    """As "14,962 million", since a caption's own words would crowd a formula."""
+    scale = _SCALES.get(number.in_full.power) if not number.figure.power else None
+    return f"{number.figure.words}{scale}" if scale else str(number)
 
 
 def _quoted(quoted: Quoted, sources: "Sources") -> tuple[Passage, list[list[Number]]]:
