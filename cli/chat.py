@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     credit = credit_options(vars(arguments))
     strategy = resolve_options({"out": arguments.out, "cache": arguments.cache})
     # Bad settings are refused before the server starts.
-    model, _, _ = model_of(credit), model_of(strategy), open_store(strategy.out)
+    model, analysts, _ = model_of(credit), model_of(strategy), open_store(strategy.out)
     stop_on_signals()
     with access.open() as port, ExitStack() as stack:
         server = _prefect(stack)
@@ -43,7 +43,13 @@ def run(arguments: argparse.Namespace) -> int:
 
         dashboard = dashboard_address(ours=server is not None)
         stack.enter_context(serving(Desks.of(credit, strategy, dashboard), port))
-        print(f"Credit model  {model.label}\nDashboard     {dashboard}")
+        print(f"Credit model  {model.label}\nStrategy      {analysts.label}")
+        if analysts.embedded:
+            also = "" if model.embedded else f" To use {model.label} there too, set TIEOUT_MODEL."
+            print(
+                f"              It runs on this machine, after a download of 2 to 6 GB at its first run.{also}"
+            )
+        print(f"Dashboard     {dashboard}")
         if server:
             print(f"Sign in       {how_to_sign_in()}")
         print(f"App           {port.url}\nCtrl-C stops it.", flush=True)

@@ -19,7 +19,7 @@ from tieout.flows.history import STRATEGY_FLOW
 from tieout.flows.record_flow import RecordFlow
 from tieout.flows.run_tools import open_model, settings_of, teller
 from tieout.flows.schedule import kept_for_retries, run_day, skip_if_stale
-from tieout.models import Model, hint_for_provider_key
+from tieout.models import Model, hint_for_stronger_model
 from tieout.strategy.analyst import EMBEDDED_MINUTES_AN_ANALYST, Analyst, Assignment
 from tieout.strategy.archive import Day
 from tieout.strategy.dossier import Dossier
@@ -47,7 +47,7 @@ def _ending(run: Run) -> Run:
 
 def _forecast(analysts: int) -> Notice:
     least, most = (analysts * minutes for minutes in EMBEDDED_MINUTES_AN_ANALYST)
-    hint = hint_for_provider_key() or "For stronger moves sooner, name a hosted model with --model."
+    hint = hint_for_stronger_model()
     took = f"{least} to {most} minutes on 2 cores, less on more"
     return Notice(text=f"The embedded model takes the analysts in turn: {took}. {hint}")
 

@@ -18,6 +18,7 @@ for variable in [name for name in os.environ if name.startswith(("PREFECT_", "AW
     del os.environ[variable]
 os.environ |= {
     "PREFECT_HOME": tempfile.mkdtemp(prefix="tieout-prefect-"),
+    "OLLAMA_API_BASE": "http://127.0.0.1:0",
     "AWS_ACCESS_KEY_ID": "testing",
     "AWS_SECRET_ACCESS_KEY": "testing",
     "AWS_DEFAULT_REGION": "us-east-1",

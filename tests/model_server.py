@@ -1,7 +1,7 @@
 """A scripted OpenAI-compatible server on loopback, for every test and benchmark that needs a model.
 
 with ModelServer(lambda body: "a reply") as server:
-    Gateway(Model(name="scripted", api_base=server.url)).complete(request)
+    Gateway(ModelSettings(name="scripted", api_base=server.url)).complete(request)
 """
 
 import json
@@ -74,6 +74,8 @@ class ModelServer:
         self.requests: list[Body] = []
         self.headers: list[dict[str, str]] = []
         self.paths: list[str] = []
+        self.pages: dict[str, Body] = {}
+        """What a GET of each path gives."""
         self.closing = threading.Event()
         self.recording = threading.Lock()
         self._server = _Server(self)
@@ -99,6 +101,10 @@ class _Server(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     server: _Server
+
+    def do_GET(self) -> None:
+        page = self.server.script.pages.get(self.path)
+        self._send(Response(status=200 if page else 404), json.dumps(page).encode())
 
     def do_POST(self) -> None:
         script = self.server.script

@@ -1,7 +1,8 @@
 import pytest
 
+from tests.model_server import ModelServer
 from tieout.errors import InputError
-from tieout.models import ModelSettings, hint_for_provider_key
+from tieout.models import ModelSettings, hint_for_stronger_model
 from tieout.models.embedded.catalogue import DEFAULT
 
 
@@ -61,8 +62,15 @@ def test_an_address_that_is_not_one_is_bad_input(base):
 
 
 def test_a_provider_key_earns_a_hint_and_nothing_more(monkeypatch):
-    assert hint_for_provider_key() is None
+    assert "name a hosted model" in hint_for_stronger_model()
     monkeypatch.setenv("OPENAI_API_KEY", "SECRET")
-    assert "--model openai/" in hint_for_provider_key()
-    assert "SECRET" not in hint_for_provider_key()
+    assert "--model openai/" in hint_for_stronger_model()
+    assert "SECRET" not in hint_for_stronger_model()
     assert ModelSettings().embedded
+
+
+def test_an_ollama_server_at_hand_earns_the_flag_for_its_largest_model(monkeypatch):
+    with ModelServer(lambda body: "") as server:
+        server.pages["/api/tags"] = {"models": [{"name": "tiny", "size": 1}, {"name": "big:70b", "size": 40}]}
+        monkeypatch.setenv("OLLAMA_API_BASE", server.url.removesuffix("/v1"))
+        assert "--model ollama/big:70b" in hint_for_stronger_model()

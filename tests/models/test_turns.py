@@ -12,7 +12,7 @@ from tieout.models.embedded.turns import Turns
 
 def queue_of(tmp_path):
     """Each has a lock of its own on the one file, as each process does."""
-    return Turns(FileLock(tmp_path / "turn.lock", thread_local=False))
+    return Turns(*(FileLock(tmp_path / name, thread_local=False) for name in ("turn.lock", "next.lock")))
 
 
 def serve_in_order(first, calls):
@@ -20,7 +20,7 @@ def serve_in_order(first, calls):
     served = []
 
     def call(turns, prompt, queued):
-        with turns.take(prompt, queued.set, lambda: None):
+        with turns.take(prompt, queued.set, lambda: None, short=prompt == "chat"):
             served.append(prompt)
             time.sleep(0.01)
 
@@ -45,6 +45,13 @@ def test_calls_on_the_same_documents_go_together(tmp_path):
 def test_a_busy_process_lets_another_in(tmp_path):
     ours, theirs = queue_of(tmp_path), queue_of(tmp_path)
     assert serve_in_order((ours, "a"), [(theirs, "b")] + [(ours, "a")] * 40)[-1] == "a"
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_a_short_call_goes_before_the_rest_of_a_run(tmp_path, elsewhere):
+    ours = queue_of(tmp_path)
+    chat = queue_of(tmp_path) if elsewhere else ours
+    assert serve_in_order((ours, "a"), [(ours, "a")] * 4 + [(chat, "chat")])[0] == "chat"
 
 
 def test_a_call_that_gives_up_leaves_the_queue_working(tmp_path):

@@ -13,7 +13,7 @@ from tieout.models.errors import (
 from tieout.models.exchange import Reply, Request, Usage
 from tieout.models.gateway import Gateway
 from tieout.models.model import Model
-from tieout.models.providers import hint_for_provider_key
+from tieout.models.providers import hint_for_stronger_model
 from tieout.models.settings import ModelSettings
 
 __all__ = [
@@ -31,5 +31,5 @@ __all__ = [
     "TransientModelError",
     "UnfitReply",
     "Usage",
-    "hint_for_provider_key",
+    "hint_for_stronger_model",
 ]

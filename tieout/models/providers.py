@@ -1,6 +1,9 @@
 """What is known of the hosted providers without loading LiteLLM."""
 
 import os
+from contextlib import suppress
+
+from tieout.markdown import printable
 
 # A key's variable, and a model to suggest for it. Not Groq, whose free keys allow too few tokens a minute for a brief.
 _SUGGESTIONS = {
@@ -19,12 +22,28 @@ _FAMILIES = {
 _ALIASES = {"ollama_chat": "ollama"}
 
 
-def hint_for_provider_key() -> str | None:
-    """A key in the environment never chooses a model: documents leave only when the user names one."""
+def hint_for_stronger_model() -> str:
+    """Names the one flag that would use a key or an Ollama server that is at hand.
+
+    Neither ever chooses a model by itself: documents leave only when the user names one.
+    """
     for variable, model in _SUGGESTIONS.items():
         if os.environ.get(variable, "").strip():
             return f"{variable} is set: add --model {model} for a stronger, hosted model."
-    return None
+    if served := _ollama_model():
+        return f"Ollama is running: add --model ollama/{served} to use it."
+    return "For stronger work sooner, name a hosted model with --model."
+
+
+def _ollama_model() -> str:
+    """The largest that a local Ollama holds, if one answers at once."""
+    import httpx
+
+    address = os.environ.get("OLLAMA_API_BASE") or "http://127.0.0.1:11434"
+    with suppress(httpx.HTTPError, httpx.InvalidURL, ValueError, LookupError, TypeError):
+        models = httpx.get(f"{address.rstrip('/')}/api/tags", timeout=0.5, trust_env=False).json()["models"]
+        return printable(max(models, key=lambda model: model["size"])["name"])
+    return ""
 
 
 def provider_of(name: str) -> str:

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from tieout.models.backend import Call, messages, room_to_answer
 from tieout.models.embedded.catalogue import CONTEXT, choose
-from tieout.models.embedded.engine import Engine
+from tieout.models.embedded.engine import Engine, require_engine
 from tieout.models.embedded.folder import Running
 from tieout.models.embedded.prompt import TEMPLATE_OPTIONS, PromptReader
 from tieout.models.exchange import Request
@@ -20,6 +20,9 @@ from tieout.models.redaction import Redactor
 from tieout.models.settings import ModelSettings
 from tieout.models.tokens import estimate_tokens
 from tieout.settings import forbid_calls_home
+
+# A chat's calls are under this, and an analyst's far over it.
+_SHORT_REPLY = 1_000
 
 
 class Embedded:
@@ -32,6 +35,7 @@ class Embedded:
         if model.api_base:
             notify("--api-base is not used by the embedded model. To call that server, add --model NAME.")
         chosen = choose(model.name)
+        require_engine()
         self._model = model
         self._tokenizer = None
         if isinstance(chosen, Path):
@@ -51,7 +55,9 @@ class Embedded:
 
     @contextmanager
     def open(self, request: Request) -> Iterator[Call]:
-        with self._engine.turn(request.system + request.user) as running:
+        with self._engine.turn(
+            request.system + request.user, short=request.max_tokens <= _SHORT_REPLY
+        ) as running:
             redactor = Redactor([running.key])
             chat, input_tokens = self._read(request, running, redactor)
             max_tokens = room_to_answer(

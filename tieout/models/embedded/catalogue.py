@@ -58,6 +58,7 @@ CATALOGUE = {
         ),
         pre_tokenizer="smaug-bpe",
         converted_megabytes=1870,
+        ready=Download("ggml-org/SmolLM3-3B-GGUF", "main", ("SmolLM3-Q4_K_M.gguf",), 1916),
     ),
     "smollm2": Entry(
         Download(

@@ -8,10 +8,12 @@ import time
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from filelock import BaseFileLock
 
+from tieout.errors import InputError
 from tieout.models.embedded.cores import thread_count
 from tieout.models.embedded.folder import EngineFolder, Launch, Running
 from tieout.models.embedded.turns import Turns
@@ -23,6 +25,19 @@ _POLL_SECONDS = 0.05
 _QUEUES: dict[Path, Turns] = {}
 
 
+@cache
+def require_engine() -> None:
+    """Refuses a machine on which llama.cpp cannot load, before gigabytes of weights are fetched for it."""
+    # In a process of its own, since a processor that lacks an instruction kills it.
+    tried = subprocess.run([sys.executable, "-P", "-c", "import xllamacpp"], capture_output=True, text=True)
+    if tried.returncode:
+        reason = (tried.stderr.strip().splitlines() or [f"exit status {tried.returncode}"])[-1].rstrip(".")
+        raise InputError(
+            f"The embedded model's engine cannot load here: {reason}.",
+            "On Debian or Ubuntu, install libgomp1. Or name a hosted --model.",
+        )
+
+
 class Engine:
     def __init__(
         self, weights: Path, context: int, notify: Callable[[str], None] = lambda line: None
@@ -31,16 +46,18 @@ class Engine:
         self._launch = Launch(
             weights=weights, context=context, threads=thread_count(), key=secrets.token_hex(24)
         )
-        self._turns = _QUEUES.setdefault(self._folder.path, Turns(self._folder.lock("turn")))
+        self._turns = _QUEUES.setdefault(
+            self._folder.path, Turns(self._folder.lock("turn"), self._folder.lock("next"))
+        )
         self._notify = notify
         self._said_busy = self._being_served = False
         self._children: list[subprocess.Popen[bytes]] = []
         self._let_go = weakref.finalize(self, _let_go, self._folder, self._folder.lease(), self._children)
 
     @contextmanager
-    def turn(self, prompt: str = "") -> Iterator[Running]:
+    def turn(self, prompt: str = "", short: bool = False) -> Iterator[Running]:
         """Wait for the engine, and have it running these weights. It is the caller's until the block ends."""
-        with self._turns.take(prompt, self._check_open, self._say_busy):
+        with self._turns.take(prompt, self._check_open, self._say_busy, short):
             self._being_served = True
             try:
                 yield self._running()

@@ -53,8 +53,11 @@ class EngineFolder:
             raise InputError(f"{path} cannot be written: {error.strerror}.", fix) from error
         return cls(path)
 
-    def lock(self, name: Literal["alive", "door", "turn"]) -> BaseFileLock:
-        """The engine holds `alive`, the process being served holds `turn`, and `door` guards the leases."""
+    def lock(self, name: Literal["alive", "door", "next", "turn"]) -> BaseFileLock:
+        """The engine holds `alive`, the process being served holds `turn`, and `door` guards the leases.
+
+        A process with a short call waiting holds `next`.
+        """
         return _lock(self.path / f"{name}.lock")
 
     def engine_is_alive(self) -> bool:

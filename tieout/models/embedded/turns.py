@@ -17,26 +17,33 @@ _STREAK = 16
 @dataclass(eq=False)
 class _Call:
     prompt: str
+    short: bool
 
 
 class Turns:
     """One for each process. The engine remembers only its last prompt, so a process keeps the machine's
-    lock while it has calls waiting, and the call that shares most with that prompt goes next."""
+    lock while it has calls waiting, and the call that shares most with that prompt goes next.
 
-    def __init__(self, machine: BaseFileLock) -> None:
+    Short calls go before long ones, from any process, so that a chat does not wait behind a whole run.
+    """
+
+    def __init__(self, machine: BaseFileLock, next_in_line: BaseFileLock) -> None:
         self._machine = machine
+        self._next_in_line = next_in_line
         self._changed = threading.Condition()
         self._waiting: list[_Call] = []
         self._current: _Call | None = None
         self._streak = 0
 
     @contextmanager
-    def take(self, prompt: str, check: Callable[[], None], on_busy: Callable[[], None]) -> Iterator[None]:
+    def take(
+        self, prompt: str, check: Callable[[], None], on_busy: Callable[[], None], short: bool = False
+    ) -> Iterator[None]:
         """`check` raises to give up waiting. `on_busy` is called while another process is being served."""
-        call = _Call(prompt)
+        call = _Call(prompt, short)
         try:
             self._wait_in_process(call, check)
-            self._wait_on_machine(check, on_busy)
+            self._wait_on_machine(call, check, on_busy)
             yield
         finally:
             self._leave(call)
@@ -49,17 +56,32 @@ class Turns:
                 self._changed.wait(0.5)
                 check()
 
-    def _wait_on_machine(self, check: Callable[[], None], on_busy: Callable[[], None]) -> None:
-        if self._streak >= _STREAK:
+    def _wait_on_machine(self, call: _Call, check: Callable[[], None], on_busy: Callable[[], None]) -> None:
+        give_way = not (call.short or self._claim_next())
+        self._next_in_line.release(force=True)
+        if give_way or self._streak >= _STREAK:
             self._release()
             time.sleep(4 * _POLL_SECONDS)
-        while not self._machine.is_locked:
-            try:
-                self._machine.acquire(timeout=0.5, poll_interval=_POLL_SECONDS)
-            except Timeout:
-                check()
-                on_busy()
+        try:
+            while not self._machine.is_locked:
+                if call.short:
+                    self._claim_next()
+                try:
+                    self._machine.acquire(timeout=0.5, poll_interval=_POLL_SECONDS)
+                except Timeout:
+                    check()
+                    on_busy()
+        finally:
+            self._next_in_line.release(force=True)
         self._streak += 1
+
+    def _claim_next(self) -> bool:
+        """False if another process has a short call waiting."""
+        try:
+            self._next_in_line.acquire(blocking=False)
+        except Timeout:
+            return False
+        return True
 
     def _leave(self, call: _Call) -> None:
         with self._changed:
@@ -72,7 +94,7 @@ class Turns:
 
     def _next_after(self, last: _Call) -> _Call | None:
         candidates = self._waiting[:1] if self._streak >= _STREAK else self._waiting
-        return max(candidates, key=lambda call: _shared(last.prompt, call.prompt), default=None)
+        return max(candidates, key=lambda call: (call.short, _shared(last.prompt, call.prompt)), default=None)
 
     def _release(self) -> None:
         self._streak = 0
