@@ -11,6 +11,7 @@ from tieout.errors import TieoutError
 from tieout.flows.connection import server_settings
 from tieout.flows.local_server import load_prefect, password_file, signed_in, temporary_server
 from tieout.flows.server import server_faults
+from tieout.flows.workarounds import crashing_unfinished_runs
 
 
 @contextmanager
@@ -19,14 +20,16 @@ def prefect_session(meanwhile: Callable[[], object] = load_prefect, private: boo
 
     Only a command that handles none of the user's documents may say that it is not `private`.
     """
+    from prefect.settings import temporary_settings
+
     with ExitStack() as stack:
         if not join_server(stack, private):
             stack.enter_context(signed_in(stack.enter_context(temporary_server(meanwhile))))
+        # Half a minute for each request. A run whose server has gone makes several as it ends.
+        stack.enter_context(temporary_settings(set_defaults={"client.max_retries": 4}))
         quiet_prefect_log()
-        from tieout.flows.line import one_line
-
         stack.enter_context(server_faults())
-        stack.enter_context(one_line())
+        stack.enter_context(crashing_unfinished_runs())
         yield
 
 

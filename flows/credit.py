@@ -13,11 +13,12 @@ from tieout.events import Caution, Thought
 from tieout.flows import form
 from tieout.flows.alerts import alert
 from tieout.flows.bus import prefect_bus
-from tieout.flows.form import Text, leave_nulls_out, titled
+from tieout.flows.form import Text, titled
 from tieout.flows.history import PACK_FLOW
 from tieout.flows.record_flow import RecordFlow
 from tieout.flows.run_tools import open_model, settings_of, teller
 from tieout.flows.server import server_faults
+from tieout.flows.workarounds import leave_nulls_out
 from tieout.tasks.pack import publish_pack
 
 

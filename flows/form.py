@@ -7,8 +7,6 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 from pydantic.json_schema import SkipJsonSchema
 
-from tieout.flows.workarounds import leave_nulls_out as leave_nulls_out
-
 
 def titled(title: str) -> Any:
     """Prefect would put the parameter's name in place of a plain `title`."""

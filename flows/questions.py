@@ -8,10 +8,11 @@ from tieout.bus import AgentBus, AgentMessage
 from tieout.events import Listener
 from tieout.flows import form
 from tieout.flows.bus import prefect_bus
-from tieout.flows.form import Date, leave_nulls_out, titled
+from tieout.flows.form import Date, titled
 from tieout.flows.history import ASK_FLOW
 from tieout.flows.record_flow import RecordFlow
 from tieout.flows.run_tools import open_model, settings_of, teller
+from tieout.flows.workarounds import leave_nulls_out
 from tieout.models import Model
 from tieout.settings import default_cache
 from tieout.store import open_store, writable_store

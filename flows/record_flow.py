@@ -1,14 +1,19 @@
 """A flow whose run can be a failure in Prefect, while its Python caller still gets the record of it."""
 
+import inspect
 from copy import copy
 from functools import wraps
 from typing import Any, ParamSpec, Self, TypeVar, cast
 
 import httpx
 from prefect import Flow, State
-from prefect.context import TagsContext
+from prefect.context import FlowRunContext, TagsContext
+from prefect.runtime import flow_run
 
 from tieout.events import Caution, watchers_of
+from tieout.flows.connection import connected
+from tieout.flows.history import DIGEST_FLOW, STRATEGY_FLOW
+from tieout.flows.workarounds import tracked_run
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -24,11 +29,13 @@ class RecordFlow(Flow[P, R]):
 
     def __call__(self, *args: Any, return_state: bool = False, **kwargs: Any) -> Any:  # type: ignore[override]
         if return_state:
-            return super().__call__(*args, return_state=True, **kwargs)
+            with connected(self._is_private(args, kwargs)):
+                return super().__call__(*args, return_state=True, **kwargs)
         records: list[Any] = []
 
         @wraps(self.fn)
         def keeping_the_record(*args: Any, **kwargs: Any) -> Any:
+            begun(str(flow_run.id))
             outcome = self.fn(*args, **kwargs)
             records.append(outcome.data if isinstance(outcome, State) else outcome)
             return outcome
@@ -36,7 +43,8 @@ class RecordFlow(Flow[P, R]):
         this_call = copy(self)
         this_call.fn = keeping_the_record
         try:
-            state: Any = this_call(*args, return_state=True, **kwargs)
+            with tracked_run() as begun:
+                state: Any = this_call(*args, return_state=True, **kwargs)
         except httpx.HTTPError:
             if not records:
                 raise
@@ -52,3 +60,12 @@ class RecordFlow(Flow[P, R]):
         other = super().with_options(**options)
         other.__class__ = type(self)
         return cast(Self, other)
+
+    def _is_private(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
+        """Whether the run would bring the user's documents to its server. Our own callers have settled that."""
+        parent = FlowRunContext.get()
+        if self.name == DIGEST_FLOW or (parent and isinstance(parent.flow, RecordFlow)):
+            return False
+        given = dict(zip(inspect.signature(self.fn).parameters, args, strict=False)) | kwargs
+        own_briefs = ("f1_financial_inference", "f2_trend_inference", "notes")
+        return self.name != STRATEGY_FLOW or any(map(given.get, own_briefs))

@@ -14,11 +14,12 @@ from tieout.flows import form
 from tieout.flows.alerts import alert
 from tieout.flows.briefs import gather_briefs
 from tieout.flows.bus import prefect_bus
-from tieout.flows.form import Count, Date, Switch, Text, leave_nulls_out, titled
+from tieout.flows.form import Count, Date, Switch, Text, titled
 from tieout.flows.history import STRATEGY_FLOW
 from tieout.flows.record_flow import RecordFlow
 from tieout.flows.run_tools import open_model, settings_of, teller
 from tieout.flows.schedule import kept_for_retries, run_day, skip_if_stale
+from tieout.flows.workarounds import leave_nulls_out
 from tieout.models import Model, hint_for_stronger_model
 from tieout.strategy.analyst import EMBEDDED_MINUTES_AN_ANALYST, Analyst, Assignment
 from tieout.strategy.archive import Day

@@ -10,8 +10,11 @@ import os
 import random
 import signal
 import sys
-from contextlib import suppress
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, cast
 from uuid import UUID
@@ -21,8 +24,12 @@ if TYPE_CHECKING:
     from prefect.workers.process import ProcessWorker
     from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-_BUSY_ATTEMPTS = 10
+_REPEATS = 20
+_SECONDS_TO_BEGIN = 3
 _SECONDS_TO_WAIT = 10
+
+_unfinished: dict[object, str | None] = {}
+"""The run of each flow call that has not returned. None until its function has begun."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,7 @@ class RetryWhenBusy:
     """
 
     app: "ASGIApp"
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def __call__(self, scope: "Scope", receive: "Receive", send: "Send") -> None:
         if scope["type"] != "http":
@@ -41,10 +49,14 @@ class RetryWhenBusy:
         request = [await receive()]
         while request[-1].get("more_body"):
             request.append(await receive())
-        for attempts_left in reversed(range(_BUSY_ATTEMPTS)):
-            if await self._answered(dict(scope), list(request), receive, send, last=not attempts_left):
-                break
-            await asyncio.sleep(random.uniform(0, 8 / 1.7**attempts_left))
+        if await self._answered(dict(scope), list(request), receive, send, last=False):
+            return
+        # Repeats take turns, or among many runs they could beat one another every time.
+        async with self.turn:
+            for repeat in range(1, _REPEATS + 1):
+                if await self._answered(dict(scope), list(request), receive, send, last=repeat == _REPEATS):
+                    return
+                await asyncio.sleep(random.uniform(0, 0.01 * repeat))
 
     async def _answered(
         self, scope: "Scope", request: "list[Message]", receive: "Receive", send: "Send", last: bool
@@ -97,6 +109,50 @@ def flush_logs_and_events() -> None:
 
     APILogWorker.drain_all(timeout=_SECONDS_TO_WAIT)
     EventsWorker.drain_all(timeout=_SECONDS_TO_WAIT)
+
+
+@contextmanager
+def tracked_run() -> Iterator[Callable[[str], None]]:
+    """Keeps a flow call for `crashing_unfinished_runs`, unless it returns. Yields what to tell the run's id."""
+    call = object()
+    _unfinished[call] = None
+    try:
+        yield partial(_unfinished.__setitem__, call)
+    except BaseException:
+        if not _unfinished.get(call):
+            _unfinished.pop(call, None)
+        raise
+    _unfinished.pop(call, None)
+
+
+@contextmanager
+def crashing_unfinished_runs() -> Iterator[None]:
+    """Gives a command's runs one client, and at its end crashes those still under way. See test_workarounds.py.
+
+    Prefect does so only for the main thread's run, so the others of a batch would show as running for ever.
+    """
+    import httpx
+    from prefect.client.orchestration import get_client
+    from prefect.context import SyncClientContext
+    from prefect.settings import temporary_settings
+
+    from tieout.flows.history import mark_interrupted
+
+    try:
+        # With this client closed, the other threads can set no run going again.
+        with SyncClientContext():
+            try:
+                yield
+            finally:
+                deadline = time.monotonic() + _SECONDS_TO_BEGIN
+                while None in list(_unfinished.values()) and time.monotonic() < deadline:
+                    time.sleep(0.05)
+    finally:
+        if ids := list(filter(None, _unfinished.copy().values())):
+            _unfinished.clear()
+            no_retries = temporary_settings({"client.max_retries": 0})
+            with suppress(httpx.HTTPError), no_retries, get_client(sync_client=True) as client:
+                mark_interrupted(client, id={"any_": ids})
 
 
 def start_runs_here(worker: "ProcessWorker") -> None:

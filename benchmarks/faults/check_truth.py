@@ -108,7 +108,9 @@ def _states(outcome: Outcome) -> Iterator[Finding]:
     for ticker, state in expected - found:
         yield Limit.UNHEARD if unheard else f"Prefect has no {state} run of {ticker}, but {list(found)}"
     for ticker, state in found - expected:
-        if state in _UNDER_WAY:
+        if state == "Pending" and signalled and not outcome.killed:
+            yield Limit.SIGNALLED_PENDING
+        elif state in _UNDER_WAY:
             lost = Limit.UNHEARD if unheard else f"Prefect shows {ticker} as {state}"
             yield Limit.KILLED_RUNNING if outcome.killed else lost
         elif state not in ("Failed", "Crashed") and not (signalled and _stored_as(state, ticker, outcome)):

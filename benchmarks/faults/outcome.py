@@ -21,6 +21,7 @@ class Limit(Enum):
     BOTH_PAID = "Two runs at once both paid for a reply"
     SLOW_STOP = "A stop took over 30 s, for it waited while the temporary server created its database"
     KILLED_RUNNING = "Prefect shows a run as under way after SIGKILL"
+    SIGNALLED_PENDING = "A signal came as the run was being created, and Prefect shows it as pending"
     UNHEARD = "Prefect was away, the command said so, and the run shows as under way or crashed"
     KILLED_COPIES = "SIGKILL fell between `run.json` and its last copy, which the rerun mended"
     REFUSED_COPIES = (

@@ -10,10 +10,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 import pytest
+from prefect import flow
 from prefect.settings import get_current_settings, temporary_settings
 
 from tests.replies import F1, F2, NAMES
 from tieout.cli.main import main
+from tieout.errors import InputError
+from tieout.flows import credit_pack
 from tieout.flows.connection import server_settings
 from tieout.flows.local_server import dashboard_server, password_file
 
@@ -120,3 +123,14 @@ def test_own_briefs_stay_here_though_the_profile_names_a_remote_server(caller, b
     with closing(sqlite3.connect(tmp_path / "prefect/prefect.db")) as database:
         assert database.execute("select state_type from flow_run").fetchall() == [("COMPLETED",)]
         assert set(NAMES) <= {name for (name,) in database.execute("select name from task_run")}
+
+
+def test_a_subflow_of_the_users_own_flow_is_refused_a_remote_server(prefect_server):
+    @flow
+    def theirs():
+        # The parent's own client stays with the test's server.
+        with temporary_settings({"api.url": REMOTE}), pytest.raises(InputError, match="PREFECT_API_URL"):
+            credit_pack("teaser.md")
+        return "refused"
+
+    assert theirs() == "refused"

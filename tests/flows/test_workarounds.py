@@ -1,13 +1,30 @@
 import os
+import threading
+import uuid
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 
 import httpx
 import pytest
+from prefect import tags
+from prefect.client.orchestration import get_client
+from prefect.settings import temporary_settings
 from prefect.utilities.callables import parameter_schema
 from prefect.utilities.schema_tools import validate
 
+from tieout.cli.runtime import prefect_session
+from tieout.events import watching
 from tieout.flows import credit_pack, strategy_moves
 from tieout.flows.digest import watchlist_digest
+from tieout.flows.history import STRATEGY_FLOW, find_runs
+from tieout.flows.record_flow import RecordFlow
+
+
+@pytest.fixture
+def states(prefect_server):
+    """Gives the states of the runs that the test has started."""
+    with tags(tag := uuid.uuid4().hex), get_client(sync_client=True) as client:
+        yield lambda: [run.state_name for run in find_runs(client, tags={"all_": [tag]})]
 
 
 def test_runs_created_at_once_all_succeed_for_a_client_that_never_retries(prefect_server):
@@ -34,3 +51,42 @@ def test_the_server_accepts_a_form_that_is_left_as_it_opens(flow):
     for form in (flow.parameters.model_dump_for_openapi(), parameter_schema(flow).model_dump_for_openapi()):
         opening = {name: field["default"] for name, field in form["properties"].items() if "default" in field}
         assert validate(opening, form, ignore_required=True) == []
+
+
+def test_ctrl_c_leaves_no_run_of_another_thread_running(states):
+    begun, released = threading.Event(), threading.Event()
+    waiting = RecordFlow(lambda: (begun.set(), released.wait()), name=STRATEGY_FLOW)
+
+    def interrupted_batch(pool):
+        with prefect_session():
+            pool.submit(copy_context().run, waiting)
+            begun.wait()
+            raise KeyboardInterrupt
+
+    with ThreadPoolExecutor() as pool:
+        try:
+            with pytest.raises(KeyboardInterrupt):
+                interrupted_batch(pool)
+            assert states() == ["Crashed"]
+        finally:
+            released.set()
+
+
+def test_a_stored_run_whose_end_the_server_missed_is_returned_and_not_left_running(states, monkeypatch):
+    def refuse(transport, request):
+        raise httpx.ConnectError("Refused")
+
+    def work():
+        away.setattr(httpx.HTTPTransport, "handle_request", refuse)
+        return "the record"
+
+    heard = []
+    with (
+        prefect_session(),
+        temporary_settings({"client.max_retries": 0}),
+        watching(heard.append),
+        monkeypatch.context() as away,
+    ):
+        assert RecordFlow(work, name=STRATEGY_FLOW)() == "the record"
+    assert "does not answer" in heard[0].text
+    assert states() == ["Crashed"]
