@@ -73,7 +73,9 @@ def is_repair(body):
 
 
 def levels_asked(body):
-    return re.findall(r"(low|medium|high)-risk move", prompt_of(body).strip().splitlines()[-1])
+    """Those of the last line that names any. A corrective retry adds lines after it."""
+    named = (re.findall(r"(low|medium|high)-risk move", line) for line in prompt_of(body).splitlines()[::-1])
+    return next(filter(None, named), [])
 
 
 def sound(body):
