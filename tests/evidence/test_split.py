@@ -130,3 +130,15 @@ def test_columns_that_spaces_do_not_line_up_go_by_their_order():
 def test_a_tables_unit_is_read_in_its_usual_short_forms(header, amount):
     table = f"| {header} | 2025 |\n|---|---|\n| Revenue | 412 |"
     assert Sources({"t": table}).check(f"Revenue was {amount} in 2025.").score == "1 of 1 figure ties"
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "| | 2025 | 2024 |\n|---|---|---|\n| (In thousands) | | |\n| Assets: | | |\n",
+        "| | (In thousands) | |\n|---|---|---|\n| | 2025 | 2024 |\n| Assets: | | |\n",
+    ],
+)
+def test_a_scale_at_the_top_of_a_table_holds_under_later_headers_and_groups(top):
+    [row] = split_passages("F1", top + "| Cash | $4,200 | $3,900 |\n")
+    assert "thousands" in row.unit

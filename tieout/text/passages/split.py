@@ -108,7 +108,7 @@ def _table(text: str, block: Block, outline: _Outline) -> Iterator[Piece]:
     caption = outline.caption()
     for row in rows(text, block):
         shared = row.headers[1:2] if len({unit_in(header) for header in row.headers[1:]}) == 1 else ()
-        place = outline.place(caption, row.group, row.headers[0], *shared)
+        place = outline.place(caption, row.group, row.headers[0], *shared, row.note)
         place |= {"cells": row.cells, "headers": row.headers, "group": row.group}
         yield row.span, place | _counted_in_shares(row, caption)
     outline.paragraphs = [words for words in outline.paragraphs if len(words) < 80 and unit_in(words).power]
@@ -116,7 +116,7 @@ def _table(text: str, block: Block, outline: _Outline) -> Iterator[Piece]:
 
 def _counted_in_shares(row: Row, caption: str) -> dict[str, Any]:
     """The row's unit or headers, where the caption or the table's corner gives shares a scale of their own."""
-    unit = unit_of_shares(row.headers[0]).words or unit_of_shares(caption).words
+    unit = unit_of_shares(row.headers[0]).words or unit_of_shares(row.note or caption).words
     if not unit:
         return {}
     label, headers = f"{row.group} {row.cells[0]}", row.headers

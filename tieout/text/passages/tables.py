@@ -29,6 +29,8 @@ class Row(NamedTuple):
     cells: tuple[str, ...]
     headers: tuple[str, ...]
     group: str
+    note: str
+    """A row at the table's top that holds nothing but a scale, such as "(In thousands)"."""
 
 
 def rows(text: str, table: Block) -> Iterator[Row]:
@@ -41,16 +43,20 @@ def rows(text: str, table: Block) -> Iterator[Row]:
     ragged = len({cells[-1].right for _, cells in lines}) > 1 and text[table.start] == "|"
     values = max((len(_filled(cells[1:])) for _, cells in lines), default=0)
     heads: list[list[Cell]] = []
-    group, in_body = "", False
+    group, note, in_body, begun = "", "", False, False
     for number, (span, cells) in enumerate(lines, 1):
+        alone = {cell.text for cell in _filled(cells)}
+        # Further down, a scale heads its own group of rows, and no later one.
+        if not begun and len(alone) == 1 and _is_label(words := alone.pop()) and unit_in(words).power:
+            note = words
         if number < len(lines) and _is_header(cells, first=number == 1, in_body=in_body, ragged=ragged):
             heads, in_body = [*([] if in_body else heads[-3:]), cells], False
         elif number < len(lines) and _filled(cells) == cells[:1] and _is_label(cells[0].text):
             group = cells[0].text.rstrip(": ")
         else:
-            kept, in_body = cells[:1] + _filled(cells[1:]), True
+            kept, in_body, begun = cells[:1] + _filled(cells[1:]), True, True
             headers = _in_order(heads, kept, values) if ragged else _by_position(heads, kept)
-            yield Row(span, tuple(cell.text for cell in kept), headers, group)
+            yield Row(span, tuple(cell.text for cell in kept), headers, group, note)
             group = "" if cells[0].text.lower().startswith("total") else group
 
 
