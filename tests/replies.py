@@ -73,9 +73,8 @@ def is_repair(body):
 
 
 def levels_asked(body):
-    """Those of the last line that names any. A corrective retry adds lines after it."""
-    named = (re.findall(r"(low|medium|high)-risk move", line) for line in prompt_of(body).splitlines()[::-1])
-    return next(filter(None, named), [])
+    asked = prompt_of(body).partition("Your last reply to this could not be used.")[0]
+    return re.findall(r"(low|medium|high)-risk move", asked.strip().splitlines()[-1])
 
 
 def sound(body):
