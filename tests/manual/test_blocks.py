@@ -30,7 +30,7 @@ SAYS = {
     "moves": r"complete, (\d+) of \1 moves",
     "pack": r"(?s)not yet approved.*FAIL Loan to value: 70.0%",
     "prune": r"Cache entries deleted",
-    "up": r"(?s)s3://research/moves.*1 at 06:00 America/New_York, 1 at 16:15 Asia/Tokyo",
+    "up": r"(?s)s3://research/moves.*2 at 06:00 America/New_York, 1 at 16:15 Asia/Tokyo",
 }
 TEASER = (
     "Loan teaser\n\nBorrower: Alder Quay Ltd\n\nLoan amount: EUR 14 million\n\nMarket value: EUR 20 million"
