@@ -10,7 +10,6 @@ from pydantic import ValidationError
 
 from tieout.bus import AgentBus, Answer, Delivery, Question, Responder
 from tieout.errors import InputError, TieoutError
-from tieout.events import Listener, Notice
 from tieout.flows.form import titled
 from tieout.flows.history import BUS_FLOW
 from tieout.flows.record_flow import RecordFlow
@@ -79,7 +78,7 @@ def _bus_query(
     cache, stored = _load(context_ref)
     try:
         with open_model(RunSettings(stored.desk, stored.parameters), cache, tell) as model:
-            answer = Delivery(question, stored.context, _responder(stored, to_agent, model, tell)).answer()
+            answer = Delivery(question, stored.context, _responder(stored, to_agent, model)).answer()
     except Exception as error:
         publish_exchange(question, Answer(text=str(error)), failed=True)
         raise
@@ -114,12 +113,12 @@ def _load(context_ref: str) -> tuple[Store, _Stored]:
     )
 
 
-def _responder(stored: _Stored, agent: str, model: Model, tell: Listener) -> Responder:
+def _responder(stored: _Stored, agent: str, model: Model) -> Responder:
     # A run of one desk does not wait for the other to load.
     if stored.desk == "credit":
         from tieout.credit.agents import responders
 
-        known = responders(model, lambda text: tell(Notice(text=text)))
+        known = responders(model)
     else:
         from tieout.strategy.questions.panel import respond
 

@@ -3,9 +3,11 @@
 import threading
 from collections import deque
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
+from tieout.credit.chat.actions import Action
 from tieout.credit.chat.orchestrator import Orchestrator
 from tieout.credit.deals import saved_deals
 from tieout.credit.uploads import Upload
@@ -42,8 +44,8 @@ class Conversation(Watched):
         outcome = state.turns[-1].outcome if state.turns else ""
         return f"{version}-{len(state.turns)}-{outcome}-{len(state.out_of_date)}"
 
-    def send(self, text: str, files: Sequence[Upload] = ()) -> None:
-        """Returns at the turn's first thinking step."""
+    def send(self, text: str, files: Sequence[Upload] = (), request: Sequence[Action] = ()) -> None:
+        """`request` holds a button's actions. It returns at the turn's first thinking step."""
         begun = threading.Event()
 
         def changed(failure: TieoutError | None = None) -> None:
@@ -65,7 +67,12 @@ class Conversation(Watched):
                 raise InputError("A step is under way.", "Wait for it, or cancel it.")
             if self._turn:
                 self._turn.join()
-            self._turn = self._threads.start(lambda: self.chat.process_message(text, files, thought), changed)
+            work = (
+                partial(self.chat.request, text, request)
+                if request
+                else partial(self.chat.process_message, text, files)
+            )
+            self._turn = self._threads.start(lambda: work(thought), changed)
             begun.wait()
         if self.failure:
             raise self.failure

@@ -1,10 +1,12 @@
 """What a user can do to a deal. Each action ends by sending the browser to the page that shows its result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
 
 from starlette.responses import Response
 from starlette.routing import Route
 
+from tieout.credit.chat import actions
 from tieout.credit.chat.orchestrator import Orchestrator, too_long
 from tieout.credit.uploads import MAX_UPLOAD_BYTES, ROLES, Upload
 from tieout.credit.writing.records import Section
@@ -27,19 +29,14 @@ class CreditActions:
             post("/deals/{deal}/delete", self._delete),
             post("/deals/{deal}/cancel", self._edit(lambda chat, visit: chat.cancel())),
             post("/deals/{deal}/remove", self._edit(lambda chat, visit: chat.remove_file(visit["name"]))),
-            post(
-                "/deals/{deal}/entry",
-                self._edit(lambda chat, visit: chat.enter(visit["label"], visit["value"])),
-            ),
+            post("/deals/{deal}/entry", self._edit(_enter)),
             post("/deals/{deal}/limit", self._edit(_correct_limit)),
             post("/deals/{deal}/rule", self._edit(lambda chat, visit: chat.add_limit(visit["words"]))),
-            post(
-                "/deals/{deal}/sections", self._edit(lambda chat, visit: chat.set_structure(_sections(visit)))
-            ),
-            post(
-                "/deals/{deal}/draft",
-                self._edit(lambda chat, visit: chat.edit_draft(visit["title"], visit["text"])),
-            ),
+            post("/deals/{deal}/sections", self._edit(_set_sections)),
+            post("/deals/{deal}/draft", self._edit(_set_draft)),
+            post("/deals/{deal}/write", self._write),
+            post("/deals/{deal}/retry", self._retry),
+            post("/deals/{deal}/undo", self._edit(lambda chat, visit: chat.edit("Undo", actions.Undo()))),
         ]
 
     def _open(self, visit: Visit) -> Response:
@@ -49,12 +46,26 @@ class CreditActions:
 
     def _message(self, visit: Visit) -> Response:
         conversation, files = self._as_seen(visit), _uploads(visit)
-        text = f"{visit['lead']} {visit['text']}".strip()
+        text = visit["text"].strip()
         if not (text or files):
             raise InputError("There is nothing to send.", "Type a message, or attach a file.")
         if refusal := too_long(text):
             raise refusal
         return _sent(conversation, text, files)
+
+    def _write(self, visit: Visit) -> Response:
+        conversation, title, wish = self._as_seen(visit), visit["title"], visit["text"].strip()
+        if refusal := too_long(wish):
+            raise refusal
+        verb = "Redraft" if title in conversation.chat.state.drafts else "Draft"
+        text = f"{verb} “{title}”: {wish}".removesuffix(": ")
+        return _sent(conversation, text, [], [actions.Draft(titles=(title,), instruction=wish)])
+
+    def _retry(self, visit: Visit) -> Response:
+        conversation = self._as_seen(visit)
+        if not (turns := conversation.chat.state.turns):
+            raise InputError("There is nothing to try again.")
+        return _sent(conversation, turns[-1].text, [], turns[-1].request)
 
     def _delete(self, visit: Visit) -> Response:
         self._conversations.delete(visit["deal"])
@@ -82,8 +93,10 @@ class CreditActions:
         return conversation
 
 
-def _sent(conversation: Conversation, text: str, files: list[Upload]) -> Response:
-    conversation.send(text, files)
+def _sent(
+    conversation: Conversation, text: str, files: list[Upload], request: Sequence[actions.Action] = ()
+) -> Response:
+    conversation.send(text, files, request)
     return go_to(f"/deals/{conversation.chat.id}")
 
 
@@ -97,16 +110,37 @@ def _uploads(visit: Visit) -> list[Upload]:
     return files
 
 
+def _enter(chat: Orchestrator, visit: Visit) -> None:
+    if visit["remove"]:
+        chat.edit("Removed an entry", actions.RemoveEntry(label=visit["remove"]))
+    else:
+        chat.enter(visit["label"], visit["value"])
+
+
 def _correct_limit(chat: Orchestrator, visit: Visit) -> None:
-    chat.correct_limit(visit["limit"], None if visit["strike"] else visit["value"])
+    if visit["restore"]:
+        chat.edit("Restored a limit", actions.RestoreLimit(limit=visit["limit"]))
+    else:
+        chat.correct_limit(visit["limit"], None if visit["strike"] else visit["value"])
 
 
-def _sections(visit: Visit) -> list[Section]:
+def _set_draft(chat: Orchestrator, visit: Visit) -> None:
+    title = visit["title"]
+    if visit["restore"]:
+        chat.edit(
+            f"Restored a version of “{title}”",
+            actions.RestoreDraft(title=title, version=visit.number("restore")),
+        )
+    else:
+        chat.edit_draft(title, visit["text"], visit["version"])
+
+
+def _set_sections(chat: Orchestrator, visit: Visit) -> None:
     """The rows as typed. The button that was pressed may also `raise` a row by one place, or `drop` it."""
-    rows = list(enumerate(zip(visit.texts("title"), visit.texts("description"), strict=False), 1))
+    fields = zip_longest(*map(visit.texts, ("title", "description", "was")), fillvalue="")
+    rows = list(enumerate(fields, 1))
     if 1 < (at := visit.number("raise")) <= len(rows):
         rows[at - 2 : at] = reversed(rows[at - 2 : at])
-    kept = [
-        (title.strip(), words.strip()) for number, (title, words) in rows if number != visit.number("drop")
-    ]
-    return [Section(title=title, description=words) for title, words in kept if title or words]
+    kept = [row for number, row in rows if number != visit.number("drop") and "".join(row[:2]).strip()]
+    sections = [Section(title=title.strip(), description=words.strip()) for title, words, _ in kept]
+    chat.set_structure(sections, [was or title.strip() for title, _, was in kept], visit["version"])

@@ -8,11 +8,11 @@ from starlette.background import BackgroundTask
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from tieout.credit import agenda
+from tieout.credit import agenda, current
 from tieout.credit.context import Context
 from tieout.credit.deals import saved_deals
 from tieout.credit.pages import PAGES
-from tieout.credit.papers import REWRITTEN, Paper, place_of
+from tieout.credit.papers import REWRITTEN, WORKINGS, Paper, place_of
 from tieout.errors import TieoutError
 from tieout.models import ModelSettings
 from tieout.ui import viewer
@@ -81,7 +81,7 @@ class CreditPages:
             standing=lambda checkpoint: _standing(state, checkpoint),
             viewer_for=lambda checkpoint: f"{here}/source/{0 if checkpoint in state.out_of_date else 'now'}",
             suggestion=agenda.suggestion(state),
-            approving=[agenda.name_of(each) for each in agenda.up_for_approval(state)],
+            approving=[agenda.name_of(each) for each in agenda.up_for_approval(state) if not state.offer],
             finished=agenda.finished(state),
             limits=conversation.chat.limits,
             result=PAGES.render,
@@ -100,7 +100,7 @@ class CreditPages:
         later = () if visit["after"] == "now" else state.turns[visit.number("after") :]
 
         def find(name: str) -> viewer.Source | None:
-            if not (paper := state.named(name)):
+            if not (paper := current.workings(state) if name == WORKINGS else state.named(name)):
                 return None
             if name in REWRITTEN:
                 return _as_it_stands(paper, visit["quote"])

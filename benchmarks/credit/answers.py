@@ -13,18 +13,16 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 
 import yaml
 
-from tieout.credit.answers import DECLINED, answer_on_deal, answer_on_rules
+from tieout.credit.answers import DECLINED, answer
 from tieout.credit.papers import Paper
 from tieout.credit.prose import Prose
-from tieout.credit.search import Rulebook, read_guidelines
+from tieout.credit.search import read_guidelines
 from tieout.credit.search.words import stems
 from tieout.models import Gateway, Model, ModelSettings
 from tieout.prompts import PROMPTS
-from tieout.store import Folder
 
 CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus" / "credit"
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
@@ -59,13 +57,13 @@ class Case:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="local")
-    parser.add_argument("--cache", type=Path, help="a folder of replies, so that a call is paid for once")
+    parser.add_argument("--api-base")
     arguments = parser.parse_args()
     print("| questions | right | and on the right page | declined | model calls | median words | time |")
     print("|---|---|---|---|---|---|---|")
-    with TemporaryDirectory() as fresh, Gateway(ModelSettings(name=arguments.model)) as gateway:
+    with Gateway(ModelSettings(name=arguments.model, api_base=arguments.api_base)) as gateway:
         for name, cases in _cases().items():
-            print(f"| {name} | {_measured(cases, gateway, Folder(arguments.cache or Path(fresh)))} |")
+            print(f"| {name} | {_measured(cases, gateway)} |")
 
 
 def _cases() -> dict[str, list[Case]]:
@@ -77,7 +75,7 @@ def _cases() -> dict[str, list[Case]]:
     }
 
 
-def _measured(cases: list[Case], gateway: Gateway, replies: Folder) -> str:
+def _measured(cases: list[Case], gateway: Gateway) -> str:
     model, started, calls = Model(gateway, PROMPTS), time.monotonic(), gateway.usage.calls
     given = [(case, _answer(case, model)) for case in cases]
     known = [(case, answer) for case, answer in given if case.answerable]
@@ -92,16 +90,16 @@ def _measured(cases: list[Case], gateway: Gateway, replies: Folder) -> str:
 
 def _answer(case: Case, model: Model) -> Prose:
     if case.file.startswith("guidelines/"):
-        answer = answer_on_rules(case.ask, _rulebook(case.file), model)
+        given = answer(case.ask, (), _rules(case.file), model)
     else:
-        answer = answer_on_deal(case.ask, _teaser(case.file), model)
-    print("ok   " if case.is_on_its_page(answer) else "WRONG", case.ask, repr(answer.text), file=sys.stderr)
-    return answer
+        given = answer(case.ask, _teaser(case.file), (), model)
+    print("ok   " if case.is_on_its_page(given) else "WRONG", case.ask, repr(given.text), file=sys.stderr)
+    return given
 
 
 @cache
-def _rulebook(file: str) -> Rulebook:
-    return Rulebook(read_guidelines([CORPUS / file]))
+def _rules(file: str) -> tuple[Paper, ...]:
+    return read_guidelines([CORPUS / file])
 
 
 @cache

@@ -3,19 +3,15 @@
 import json
 import re
 
+from tests.credit import chat_stand_in
 from tests.model_server import Body, prompt_of
-
-QUESTIONS = "ProcessAnalyst: Who is the largest tenant?\nComplianceAdvisor: Who may approve an exception?"
 
 # Words that only that prompt holds.
 _PROMPTS = {
-    "answer": "Answer the question from these passages alone",
-    "draft": "Write one to three short paragraphs",
-    "intent": "Sort the analyst's chat message",
+    **chat_stand_in.PROMPTS,
     "limits": "Figures from a bank's lending policy",
     "needs": "These requirements for approval are listed already",
     "points": "give the lender's view of this deal",
-    "questions": "you may put questions to your colleagues",
     "scope": "A bank's policy sets limits under each",
     "terms": "Find these terms of the proposed loan",
 }
@@ -29,23 +25,13 @@ def kind_of(body: Body) -> str:
 def respond(body: Body) -> str:
     prompt = prompt_of(body)
     match kind_of(body):
-        case "answer":
-            return (
-                "".join(_bearing_on(prompt.rpartition("Question:")[2], prompt)[:1])
-                or "The documents do not say."
-            )
-        case "draft":
-            about = prompt.partition("<notes>")[0].rpartition("pack:")[2]
-            return " ".join(_bearing_on(f"{about} loan tenant", prompt)[:2]) or "Nothing"
+        case kind if kind in chat_stand_in.PROMPTS:
+            return chat_stand_in.respond(kind, prompt)
         case "points":
             found = {"strengths": "occupancy lease equity revenue", "risks": "largest competing risk"}
             return json.dumps({side: _bearing_on(words, prompt)[:2] for side, words in found.items()})
         case "scope":
             return json.dumps({"answers": ["unclear"] * len(re.findall(r'^\d+\. "', prompt, re.M))})
-        case "questions":
-            return QUESTIONS
-        case "intent":
-            return "other"
         case _:
             return json.dumps({"terms": [], "requirements": [], "limits": []})
 

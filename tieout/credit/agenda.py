@@ -93,6 +93,8 @@ def standing(context: Context, checkpoint: str) -> Standing:
 
 
 def suggestion(context: Context) -> str | None:
+    if context.offer:
+        return context.offer.question
     if not (steps := remaining(context)):
         return "Approve the pack?" if finished(context) and unapproved(context) else None
     step, again = steps[0], steps[0].checkpoint in context.out_of_date
@@ -102,19 +104,17 @@ def suggestion(context: Context) -> str | None:
 
 
 def lacking(context: Context, intent: Intent) -> str | None:
-    """Why the step cannot be taken yet."""
+    """What the user must hand in before the step can be taken."""
     if not context.paper("teaser"):
         return "I need a teaser first. Upload the deal's teaser or term sheet."
-    if intent == "analyze_deal":
-        return None
-    if not context.analysis:
-        return "I need to analyze the deal first."
-    if "analysis" in context.out_of_date:
-        return "The deal's files have changed, so I need to analyze it again first."
     if intent == "check_compliance" and not context.paper("guidelines"):
         return "No guidelines are loaded, so there is nothing to check against. Upload your lending policy first."
-    if intent == "draft_section" and not context.structure:
-        return "I need to generate the pack's structure first."
-    if intent == "draft_section" and "compliance" in context.out_of_date:
-        return "The compliance matrix is out of date, so I need to check compliance again first."
     return None
+
+
+def needed_before(context: Context, intent: Intent) -> list[Step]:
+    """The steps that this one rests on, and that are missing or out of date."""
+    steps = [step for step in remaining(context) if not step.section and step.intent != intent]
+    if intent == "draft_section":
+        return [step for step in steps if step.intent != "generate_structure" or not context.structure]
+    return [step for step in steps if step.intent == "analyze_deal"]

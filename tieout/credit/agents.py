@@ -1,21 +1,19 @@
 """ProcessAnalyst and ComplianceAdvisor as responders on the bus. All that they know comes in a query's context."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, Self
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, Final, Self
 
 from tieout.bus import Answer, Responder
-from tieout.credit.answers import answer_on_deal, answer_on_rules
+from tieout.credit.answers import answer
 from tieout.credit.context import Context
-from tieout.credit.deal.records import Analysis, Requirement
+from tieout.credit.current import deal_papers, rule_papers
 from tieout.credit.papers import Paper, having
-from tieout.credit.policy.records import Compliance
-from tieout.credit.prose import Prose
-from tieout.credit.search import Rulebook
 from tieout.models import Model
 from tieout.record import Record
 
-PROCESS_ANALYST = "ProcessAnalyst"
-COMPLIANCE_ADVISOR = "ComplianceAdvisor"
+PROCESS_ANALYST: Final = "ProcessAnalyst"
+COMPLIANCE_ADVISOR: Final = "ComplianceAdvisor"
 WRITER = "Writer"
 USER = "User"
 
@@ -24,47 +22,23 @@ class QueryContext(Record):
     """All that an answer is drawn from. It is stored, so that a query can be answered again by itself."""
 
     files: tuple[Paper, ...]
-    analysis: Analysis | None
-    requirements: tuple[Requirement, ...]
-    matrix: Compliance | None
-    workings: Paper | None
     guidelines: tuple[Paper, ...]
     governance: str
 
     @classmethod
     def of(cls, context: Context, governance: str) -> Self:
-        """No answer is drawn from a result that is out of date."""
-        stale = context.out_of_date
-        return cls(
-            files=context.facts,
-            analysis=None if "analysis" in stale else context.analysis,
-            requirements=() if "requirements" in stale else context.requirements or (),
-            matrix=context.matrix,
-            workings=None if "analysis" in stale else context.workings,
-            guidelines=having(context.papers, "guidelines"),
-            governance=governance,
-        )
+        return cls(files=deal_papers(context), guidelines=rule_papers(context), governance=governance)
 
 
-def responders(model: Model, tell: Callable[[str], None]) -> dict[str, Responder]:
+def responders(model: Model) -> dict[str, Responder]:
     """Each takes the fields of a `QueryContext`."""
-
-    def process_analyst(query: str, context: Mapping[str, Any]) -> Answer:
-        deal = QueryContext.model_validate(context)
-        agent = model.told(agent=PROCESS_ANALYST, governance=deal.governance)
-        return _answer(
-            answer_on_deal(query, deal.files, agent, deal.analysis, deal.requirements, deal.workings)
-        )
-
-    def compliance_advisor(query: str, context: Mapping[str, Any]) -> Answer:
-        deal = QueryContext.model_validate(context)
-        agent = model.told(agent=COMPLIANCE_ADVISOR, governance=deal.governance)
-        rules = Rulebook(deal.guidelines, notify=tell)
-        return _answer(answer_on_rules(query, rules, agent, deal.matrix, deal.workings))
-
-    return {PROCESS_ANALYST: process_analyst, COMPLIANCE_ADVISOR: compliance_advisor}
+    return {agent: partial(_respond, agent, model) for agent in (PROCESS_ANALYST, COMPLIANCE_ADVISOR)}
 
 
-def _answer(prose: Prose) -> Answer:
+def _respond(agent: str, model: Model, query: str, context: Mapping[str, Any]) -> Answer:
+    known = QueryContext.model_validate(context)
+    # Quoted with no model to tell them apart, the deal's own covenant would pass for the bank's limit.
+    deal = having(known.files, "workings") if model.small and agent == COMPLIANCE_ADVISOR else known.files
+    prose = answer(query, deal, known.guidelines, model.told(agent=agent, governance=known.governance))
     sources = tuple(f"{citation.label}: “{citation.quote}”" for citation in prose.citations)
     return Answer(text=prose.text, sources=sources, data=prose.model_dump(mode="json"))

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from tieout.bus import AgentMessage
+from tieout.credit.chat.actions import Action, Edit, Offer
 from tieout.credit.deal.records import Analysis, Requirement
 from tieout.credit.papers import FACTS, WORKINGS, Entry, Paper, Role, entries_paper, having
 from tieout.credit.policy import workings
@@ -46,6 +47,8 @@ class Turn(Record):
     messages: tuple[AgentMessage, ...] = ()
     outcome: Literal["done", "failed", "cancelled"] = "done"
     run_id: str | None = None
+    request: tuple[Action, ...] = ()
+    """What a button asked for. `text` then only names it."""
 
 
 class Context(Record):
@@ -73,6 +76,10 @@ class Context(Record):
     """The checkpoints that the user was last shown, which a yes approves."""
     out_of_date: tuple[str, ...] = ()
     """The checkpoints that rest on something which has changed since."""
+    offer: Offer | None = None
+    """What the desk asked about in the last turn. A yes then accepts it, and approves nothing."""
+    edits: tuple[Edit, ...] = ()
+    """The changes that can be taken back, the latest last."""
     turns: tuple[Turn, ...] = ()
     models: tuple[str, ...] = ()
     """The label of each model that wrote a part."""

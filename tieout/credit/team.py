@@ -26,7 +26,7 @@ class Team:
         self._model = model.told(governance=self._governance)
         self._bus = bus
         self._think = think
-        for agent, responder in responders(model, self._tell).items():
+        for agent, responder in responders(model).items():
             bus.register_responder(agent, responder)
 
     def take(self, step: Step, context: Context, instruction: str = "") -> Context:
@@ -102,7 +102,7 @@ class Team:
 
     def recheck(self, context: Context, section: Section) -> Context:
         """The user's own words are never written over unasked: they are tied out again as they stand."""
-        draft = edit_draft(section, context.drafts[section.title].content, context)
+        draft = edit_draft(section, context.drafts[section.title].content, context, self._model)
         self._think(f"✓ Tied your text of “{section.title}” out again")
         return revisions.with_draft(context, section.title, draft)
 

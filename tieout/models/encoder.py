@@ -1,6 +1,7 @@
 """Sentence embeddings on the user's own CPU: all-MiniLM-L6-v2 (Apache 2.0), in 8 bits."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
@@ -85,6 +86,7 @@ def fetch(notify: Callable[[str], None]) -> Path:
     return Path(paths[0]).parent
 
 
+@cache
 def _load(folder: Path) -> tuple[Any, Any]:
     import onnxruntime
     from tokenizers import Tokenizer

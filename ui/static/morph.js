@@ -5,10 +5,15 @@ const USERS_OWN = new Set(["open", "aria-busy"]);
 export function morph(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
-  } else if (!old.hasAttribute("data-keep") && !old.isEqualNode(fresh)) {
+  } else if (!isKept(old) && !old.isEqualNode(fresh)) {
     morphAttributes(old, fresh);
     morphChildren(old, fresh);
   }
+}
+
+// A form that is being typed in goes on saying which version the typing began from.
+function isKept(element) {
+  return element.hasAttribute("data-keep") || (element.hasAttribute("data-as-begun") && element.form.querySelector(".changed"));
 }
 
 function morphAttributes(old, fresh) {

@@ -1,10 +1,12 @@
 """The example deal, as the other two agents leave it for Writer."""
 
+import json
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
+from tests.credit import chat_stand_in
 from tieout.bus import AgentMessage
 from tieout.credit.context import Context
 from tieout.credit.deal.records import Analysis, Requirement, Term
@@ -12,7 +14,7 @@ from tieout.credit.papers import Citation, Paper, sources_of
 from tieout.credit.policy.records import Check, Compliance, Ratio
 from tieout.credit.prose import Prose
 from tieout.credit.writing.records import Section, Structure
-from tieout.models import Model, ModelSettings, Reply
+from tieout.models import Model, ModelSettings, Reply, Usage
 from tieout.prompts import PROMPTS
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "credit"
@@ -97,6 +99,10 @@ class Scripted:
     """A gateway that gives these replies in turn, so that the embedded model's path can be taken too."""
 
     context_window = 100_000
+    usage = Usage()
+
+    def count_tokens(self, text):
+        return len(text) // 3
 
     def __init__(self, replies, small):
         self.model = (
@@ -110,7 +116,20 @@ class Scripted:
         self.requests.append(request)
         if isinstance(reply := self.replies.pop(0), Exception):
             raise reply
-        return Reply(text=reply)
+        return Reply(text=reply(request.user) if callable(reply) else reply)
+
+
+def questions(*asked):
+    return json.dumps({"questions": [{"agent": agent, "question": question} for agent, question in asked]})
+
+
+def draft_of(text):
+    return json.dumps({"text": text, "passages": [sources_of((TEASER,)).passages[0].id]})
+
+
+def read(prompt):
+    """The reader's reply. To say that all limits are met is wrong."""
+    return json.dumps(chat_stand_in.proofs(prompt, "meets all limits"))
 
 
 @pytest.fixture

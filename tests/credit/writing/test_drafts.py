@@ -1,11 +1,12 @@
+import json
+
 import pytest
 
-from tests.credit.writing.conftest import POLICY, TEASER, Colleagues, cited, quiet
-from tests.model_server import in_turn, prompt_of
+from tests.credit.writing.conftest import POLICY, TEASER, Colleagues, cited, draft_of, questions, quiet, read
 from tieout.credit.pages import PAGES
-from tieout.credit.writing.drafts import draft_section
+from tieout.credit.writing.drafts import draft_section, sources_for
 from tieout.credit.writing.edits import edit_draft
-from tieout.credit.writing.evidence import sources_for
+from tieout.credit.writing.files import pack_files
 from tieout.credit.writing.records import Section
 from tieout.errors import InputError
 from tieout.models import ModelError, UnfitReply
@@ -15,6 +16,7 @@ SUMMARY, PROPERTY, COMPLIANCE = (
 )
 VALUE = "The market value is EUR 60.0 million."
 WRONG = "The market value is EUR 66.0 million."
+NONE = questions()
 
 
 def drafted(deal, model, section=PROPERTY, ask=None, instruction=""):
@@ -25,192 +27,129 @@ def holding(deal, *drafts, **fields):
     return deal.model_copy(update={"drafts": {draft.name: draft for draft in drafts}, **fields})
 
 
-def test_the_model_chooses_the_questions_and_they_go_out_at_once(deal, model_for):
-    questions = (
-        "1. **ProcessAnalyst**: Who is the largest tenant?\nComplianceAdvisor: What caps development loans?"
-    )
-    text = "Brevanta Fulfilment pays 46% of the rent. A development loan's loan-to-cost ratio must not exceed 60%."
-    model, server = model_for(in_turn(questions, text))
+def test_writer_asks_drafts_from_the_answers_and_its_proofs_are_kept(deal, scripted):
+    asked = [
+        ("ProcessAnalyst", "Who is the largest tenant?"),
+        ("ComplianceAdvisor", "What caps development loans?"),
+    ]
+    model, requests = scripted(questions(*asked), draft_of("Brevanta pays 46% of the rent."), read)
     ask = Colleagues(cited(TEASER, "largest tenant"), cited(POLICY, "60%"))
     draft = drafted(deal, model, ask=ask)
-    assert ask.rounds == [
-        [
-            ("ProcessAnalyst", "Who is the largest tenant?"),
-            ("ComplianceAdvisor", "What caps development loans?"),
-        ]
-    ]
-    assert "Q: Who is the largest tenant?\nA: The largest tenant" in prompt_of(server.requests[1])
-    assert "46% of the rent (teaser.md, The property)." in draft.content
-    assert "60% (policy.md, Development loans)." in draft.content
-    assert (draft.unverified, len(draft.agent_queries)) == ((), 2)
-
-
-def test_writer_may_ask_nothing_and_knows_what_went_before(deal, scripted):
-    first = drafted(deal, scripted("ProcessAnalyst: Who is the sponsor?", VALUE)[0], SUMMARY)
-    (model, requests), ask = scripted("None", "Occupancy is 96%."), Colleagues()
-    drafted(holding(deal, first), model, ask=ask)
-    assert not ask.rounds
-    assert "Already asked: Who is the sponsor?" in requests[0].user
-    assert "Executive summary: The market value" in requests[1].user
-
-
-def test_the_small_model_asks_two_at_most_and_both_prompts_open_alike(deal, scripted):
-    questions = "Deal: Who rents it?\nDeal: Who rents it?\nPolicy: Who values it?\nDeal: When was it built?"
-    (model, requests), ask = scripted(questions, VALUE, small=True), Colleagues()
-    drafted(deal, model, ask=ask)
-    assert ask.rounds == [[("ProcessAnalyst", "Who rents it?"), ("ComplianceAdvisor", "Who values it?")]]
-    assert requests[1].user.startswith(requests[0].user.partition("</notes>")[0])
-    assert '"The value" |' in requests[1].grammar
-    assert '"The park has" |' in requests[1].grammar
-    assert all(request.grammar and len(request.user) < 1500 for request in requests)
-
-
-def test_a_question_on_the_banks_policy_goes_to_the_agent_who_has_read_it(deal, scripted):
-    question = "What LTV does the bank's policy allow?"
-    (model, _), ask = scripted(f"Deal: {question}\nPolicy: {question}", VALUE, small=True), Colleagues()
-    drafted(deal, model, ask=ask)
-    assert ask.rounds == [[("ComplianceAdvisor", question)]]
+    assert ask.rounds == [asked]
+    assert "Q: Who is the largest tenant?\nA: The largest tenant" in requests[1].user
+    assert draft.content == "Brevanta pays 46% of the rent (teaser.md, The property)."
+    assert (draft.checked_by, [proof.text for proof in draft.proofs]) == ("reader", ["46%"])
+    assert sources_for(deal, draft.agent_queries).verify(draft.words, draft.proofs).ok
 
 
 def test_no_rules_are_asked_about_when_none_are_loaded(deal, scripted):
-    (model, requests), ask = scripted("ComplianceAdvisor: What is the limit?", VALUE), Colleagues()
+    (model, _), ask = (
+        scripted(questions(("ComplianceAdvisor", "What is the limit?")), draft_of(VALUE), read),
+        Colleagues(),
+    )
     drafted(holding(deal, papers=(TEASER,), compliance=None), model, ask=ask)
     assert not ask.rounds
-    assert "ComplianceAdvisor" not in requests[0].user
 
 
-def test_a_hosted_model_gets_one_repair(deal, scripted):
-    model, requests = scripted("None", WRONG, VALUE)
+def test_an_error_gets_one_repair(deal, scripted):
+    model, requests = scripted(NONE, draft_of(WRONG), read, draft_of(VALUE), read)
     assert drafted(deal, model).content == "The market value is EUR 60.0 million (teaser.md, The property)."
-    assert f'In "{WRONG}"' in requests[2].user
+    assert "- EUR 66.0 million:" in requests[3].user
 
 
-def test_what_the_repair_leaves_wrong_is_marked_or_left_out(deal, scripted):
-    text = f"{WRONG} The deal meets all policy limits. The loan is approved. The lease ends in 2041."
-    draft = drafted(deal, scripted("None", text, text)[0])
-    assert draft.content.startswith(
-        "The market value is EUR 66.0 million [unverified]. The lease ends in 2041 [unv"
+def test_what_the_repair_leaves_wrong_is_marked_and_nothing_is_deleted(deal, scripted):
+    text = draft_of(f"{WRONG} The deal meets all limits. We like it.")
+    draft = drafted(deal, scripted(NONE, text, read, text, read)[0])
+    assert draft.content == (
+        "The market value is EUR 66.0 million [unverified]. The deal meets all limits. [unverified] We like it."
     )
-    assert (len(draft.unverified), len(draft.notes)) == (2, 2)
+    assert "“The deal meets all limits.”" in PAGES.render("draft", draft=draft)
+
+
+def test_if_the_reader_fails_the_rules_check_nothing_is_repaired_and_the_pack_says_so(deal, scripted):
+    draft = drafted(deal, scripted(NONE, draft_of(WRONG), ModelError("The model is down."))[0])
+    assert (draft.checked_by, len(draft.unverified)) == ("rules", 1)
+    assert b"Only the rules checked this text" in pack_files(holding(deal, draft))["pack.md"]
 
 
 @pytest.mark.parametrize(
-    ("sentence", "why"),
+    "reply",
     [
-        (WRONG, "did not tie"),
-        ("The park enjoys excellent solar panels and a superb reputation.", "do not bear it out"),
-        (
-            "The park does not have three warehouses of lettable space, completed in 2019.",
-            "do not bear it out",
-        ),
-        ("The sponsor's new park might also affect rents, though vacancy is low.", "do not bear it out"),
-        ("The LTV is within the limit.", "compliance matrix"),
-        (VALUE, "already says"),
+        "I'm sorry, but I can't help with that.",
+        '{"text": "The market value is',
+        json.dumps({"text": "I cannot help with that.", "passages": []}),
+        draft_of("# Heading only"),
     ],
 )
-def test_the_small_model_loses_a_doubtful_sentence_and_the_user_is_told(deal, scripted, sentence, why):
-    ask = Colleagues(cited(TEASER, "three warehouses"), cited(TEASER, "market value"))
-    model, _ = scripted(
-        "Deal: What is on the site?\nDeal: What is it worth?", f"{VALUE} {sentence}", small=True
+def test_a_refusal_or_broken_json_is_no_draft(deal, scripted, reply):
+    with pytest.raises(UnfitReply):
+        drafted(deal, scripted(NONE, reply, reply)[0])
+
+
+def test_the_embedded_model_only_chooses_among_the_documents_own_sentences(deal, scripted, encoder_weights):
+    (model, requests), ask = (
+        scripted("Deal: Who rents it?\nPolicy: Who values it?", "1, 2", small=True),
+        Colleagues(),
     )
-    draft = drafted(deal, model, ask=ask)
-    assert draft.content == "The market value is EUR 60.0 million (teaser.md, The property)."
-    assert why in PAGES.render("draft", draft=draft)
-
-
-def test_a_sentence_is_marked_instead_where_no_section_would_remain(deal, scripted):
-    draft = drafted(deal, scripted("None", "The value is EUR 66.0 million.", small=True)[0])
-    assert draft.content == "The value is EUR 66.0 million [unverified]."
-
-
-def test_a_sentence_without_figures_gets_the_page_that_it_follows(deal, scripted):
-    draft = drafted(
-        deal, scripted("None", "- Leases are indexed to consumer prices.\n- We like the asset.")[0]
-    )
-    assert (
-        draft.content
-        == "- Leases are indexed to consumer prices (teaser.md, The property).\n- We like the asset."
-    )
-
-
-def test_a_citation_that_the_words_do_not_bear_out_is_not_printed(deal, scripted):
-    [lease] = (each.id for each in sources_for(deal, ()).passages if "indexed to" in each.text)
-    text = f"Rents follow inflation, as leases are indexed ({lease}). The manager is outstanding ({lease})."
-    assert drafted(deal, scripted("None", text)[0]).content == (
-        "Rents follow inflation, as leases are indexed (teaser.md, The property). The manager is outstanding."
-    )
-
-
-def test_a_sentence_goes_with_the_one_that_it_refers_to(deal, scripted):
-    text = f"The loan is approved. This is good news. {VALUE}"
-    assert drafted(deal, scripted("None", text, text)[0]).content.startswith("The market value")
-
-
-def test_a_figure_is_cited_to_its_document_before_the_workings(deal, scripted):
-    draft = drafted(deal, scripted("None", "The loan amount is EUR 42.0 million. The LTV is 70.0%.")[0])
-    assert [citation.source for citation in draft.citations] == ["teaser.md", "workings"]
+    draft = drafted(deal, model, SUMMARY, ask, "lead with the largest tenant")
+    assert ask.rounds == [[("ProcessAnalyst", "Who rents it?"), ("ComplianceAdvisor", "Who values it?")]]
+    assert all(request.grammar and len(request.user) < 1800 for request in requests)
+    assert draft.content.startswith("The largest tenant, Brevanta Fulfilment, pays 46%")
+    assert (draft.unverified, draft.checked_by) == ((), "rules")
 
 
 def test_only_the_rules_that_were_cited_can_bear_a_figure_out(deal):
     rules = [each for each in sources_for(deal, ()).passages if each.source == POLICY.name]
     assert not any("1.75x" in passage.text for passage in rules)
     assert all(POLICY.text[each.start : each.end] == each.text for each in rules)
-    assert {"Leverage", "Cash flow"} <= {passage.section for passage in rules}
 
 
-def test_the_examples_facts_reach_no_prompt_and_are_marked_if_they_reach_the_pack(deal, scripted):
-    text = "Marrowby Leisure Group asks for GBP 18.5 million."
-    model, requests = scripted("None", text, text)
-    draft = drafted(deal, model, SUMMARY)
-    assert "We regard the income as sound but …" in requests[1].user
-    assert not any(
-        word in each.user for word in ("Quillon", "Marrowby", "18.5", "hotel") for each in requests[:2]
-    )
-    assert draft.content.startswith(
-        "Marrowby Leisure Group [unverified] asks for GBP 18.5 million [unverified]"
-    )
+@pytest.mark.parametrize(
+    ("text", "ties"),
+    [
+        ("The LTV is 65%.", False),
+        ("The DSCR is 1.25x.", False),
+        ("The tenor is 7 years.", False),
+        ("The LTV of 70.0% breaches the limit of 65%.", True),
+    ],
+)
+def test_a_policys_limit_does_not_tie_as_the_deals_own_figure(deal, text, ties):
+    assert (not edit_draft(PROPERTY, text, deal).unverified) == ties
 
 
-def test_a_redraft_sees_the_instruction_the_last_draft_and_its_answers(deal, scripted):
-    ask = Colleagues(cited(TEASER, "largest tenant"))
-    first = drafted(deal, scripted("ProcessAnalyst: Who rents it?", VALUE)[0], ask=ask)
-    model, requests = scripted("ProcessAnalyst: Who rents it?", "Occupancy is 96%.")
-    second = drafted(holding(deal, first), model, ask=ask, instruction="Lead with occupancy")
-    assert all(words in requests[1].user for words in ("Lead with occupancy", VALUE, "Q: Who rents it?"))
-    assert (len(ask.rounds), second.agent_queries) == (1, first.agent_queries)
+def test_the_example_reaches_neither_writer_nor_the_reader(deal, scripted):
+    model, requests = scripted(NONE, draft_of(VALUE), read)
+    drafted(deal, model, SUMMARY)
+    assert not any(word in each.user for word in ("Quillon", "Marrowby", "18.5") for each in requests)
 
 
-def test_an_unreadable_reply_is_said_and_never_replaces_a_draft(deal, scripted):
-    draft = drafted(deal, scripted(*["Certainly!"] * 2, *["# Heading only"] * 2)[0], COMPLIANCE)
-    assert (len(draft.notes), draft.prose) == (2, "")
-    assert "FAIL" in draft.content
-    with pytest.raises(UnfitReply):
-        drafted(holding(deal, draft), scripted("None", *["# Heading only"] * 2)[0], COMPLIANCE)
-    with pytest.raises(ModelError, match="down"):
-        drafted(deal, scripted("None", ModelError("The model is down."))[0])
+def test_a_redraft_sees_the_instruction_and_the_last_draft_but_not_its_figures_once_out_of_date(
+    deal, scripted
+):
+    first = edit_draft(PROPERTY, WRONG, deal)
+    for stale, shown in (((), True), (("draft:Property",), False)):
+        model, requests = scripted(NONE, draft_of(VALUE), read)
+        drafted(holding(deal, first, out_of_date=stale), model, instruction="Lead with occupancy")
+        assert all(words in requests[1].user for words in ("Lead with occupancy", "The market value is"))
+        assert ("66.0" in requests[1].user) == shown
 
 
 def test_a_models_markup_stays_text(deal, scripted):
-    draft = drafted(deal, scripted("None", "See [this](#tie/tied/teaser.md/a-b/) and <img src=x>.")[0])
+    text = draft_of("See [this](#tie/tied/teaser.md/a-b/) and <img src=x>.")
+    draft = drafted(deal, scripted(NONE, text, read)[0])
     assert draft.linked == r"See [this]\(#tie/tied/teaser.md/a-b/) and \<img src=x>."
 
 
 def test_a_rewrite_is_tied_out_and_loses_no_word(deal):
     text = f"## Value\n{WRONG} All limits are met.\n\n| Item | Now |\n|---|---|\n| Occupancy | 96% |"
-    draft = edit_draft(PROPERTY, text, deal)
-    assert draft.content == (
+    assert edit_draft(PROPERTY, text, deal).content == (
         "**Value**\nThe market value is EUR 66.0 million [unverified]. All limits are met.\n\n"
         "- Occupancy: 96% (teaser.md, The property)"
     )
-    assert draft.edited
-    assert "All limits are met." in draft.notes[0]
 
 
-def test_saving_a_section_as_it_stands_changes_nothing(deal, scripted):
-    text = (
-        "The LTV of 70.0% breaches the limit of 65%. Leases are indexed to consumer prices. It is <b>9%</b>."
-    )
-    draft = drafted(deal, scripted("None", text, text)[0], COMPLIANCE)
+def test_saving_a_section_as_it_stands_changes_nothing(deal):
+    draft = edit_draft(COMPLIANCE, "The LTV of 70.0% breaches the limit of 65%. It is <b>9%</b>.", deal)
     assert edit_draft(COMPLIANCE, draft.content, holding(deal, draft)).content == draft.content
 
 

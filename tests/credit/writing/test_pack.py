@@ -4,7 +4,16 @@ import json
 import docx
 import pytest
 
-from tests.credit.writing.conftest import TEASER, Colleagues, cited, context_of, quiet
+from tests.credit.writing.conftest import (
+    TEASER,
+    Colleagues,
+    cited,
+    context_of,
+    draft_of,
+    questions,
+    quiet,
+    read,
+)
 from tieout.credit import agenda, revisions
 from tieout.credit.context import Approval
 from tieout.credit.deal import entry_for, with_entries
@@ -77,11 +86,13 @@ def test_open_points_come_first_and_sources_last(files):
         for words in ("not yet approved", "SmolLM3-3B", "small model's draft")
     )
     points = Pack.model_validate_json(files["pack.json"]).open_points
-    assert [point.kind for point in points] == ["breach", "review", "wording", "unverified", "requirement"]
+    assert [point.kind for point in points] == ["breach", "review", "unverified", "requirement"]
 
 
 def test_no_file_holds_the_browsers_links(written, scripted):
-    model, _ = scripted("ProcessAnalyst: Who rents <b>it?", "Occupancy is 96%.")
+    model, _ = scripted(
+        questions(("ProcessAnalyst", "Who rents <b>it?")), draft_of("Occupancy is 96%."), read
+    )
     draft = draft_section(
         Section(title="Property"), written, model, Colleagues(cited(TEASER, "largest tenant")), quiet
     )

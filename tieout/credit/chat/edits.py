@@ -1,20 +1,23 @@
-"""What the user hands in or changes. None of it calls a model."""
+"""What the user hands in or changes, and how each change is taken back. None of it calls a model."""
 
 from collections.abc import Sequence
 
 from tieout.credit import agenda, revisions
 from tieout.credit.agenda import Step
+from tieout.credit.chat import actions
+from tieout.credit.chat.actions import Action
+from tieout.credit.chat.limits import change_limit
 from tieout.credit.chat.turn_log import TurnLog
 from tieout.credit.context import Context
-from tieout.credit.deal import entry_for
+from tieout.credit.deal import entry_for, known_term
 from tieout.credit.deals import DealFolder
-from tieout.credit.desk import policy_shelf
 from tieout.credit.pages import PAGES
 from tieout.credit.papers import Paper, having
-from tieout.credit.policy import add_limit, correct_limit
 from tieout.credit.uploads import File, Upload, name_of, read_upload
+from tieout.credit.writing.drafts import basis_of
 from tieout.credit.writing.edits import edit_draft
-from tieout.credit.writing.records import Section
+from tieout.credit.writing.exhibits import EXHIBITS, place_of
+from tieout.credit.writing.records import Section, SectionDraft
 from tieout.errors import InputError
 from tieout.markdown import inline
 
@@ -41,39 +44,148 @@ def take_files(log: TurnLog, folder: DealFolder, files: Sequence[File]) -> None:
     _report(log, before, "\n".join(_loaded(paper, before) for paper in loaded))
 
 
-def remove_file(log: TurnLog, name: str) -> None:
-    _change(log, revisions.without_paper(log.context, name), f"Removed {inline(name)}.")
+def apply(log: TurnLog, action: Action) -> None:
+    """Makes the change, and notes how to take it back. It is saved as the turn closes."""
+    before = log.context
+    log.can_undo(*_changed(log, action))
+    _report(log, before, "")
 
 
-def enter(log: TurnLog, label: str, value: str) -> None:
-    entry = entry_for(label, value)
-    said = f"Recorded {inline(entry.label)}: {inline(entry.value)}. It is cited as your entry."
-    _change(log, revisions.with_entry(log.context, entry), said)
+def section_called(title: str, context: Context) -> Section:
+    if not (
+        found := [each for each in context.sections if each.title.casefold() == title.strip().casefold()]
+    ):
+        known = "; ".join(each.title for each in context.sections)
+        fix = f"Its sections are: {known}." if known else "Generate the structure first."
+        raise InputError(f"The pack has no section “{title}”.", fix)
+    return found[0]
 
 
-def set_structure(log: TurnLog, sections: Sequence[Section]) -> None:
-    context = revisions.with_sections(log.context, sections)
-    _edited(log, context, Step("generate_structure"))
+def way_back(title: str, before: Context, after: Context) -> list[Action]:
+    """What brings back the text that the section had."""
+    old, new = before.drafts.get(title), after.drafts[title]
+    return (
+        [actions.RestoreDraft(title=title, version=len(new.earlier))]
+        if old and old.version != new.version
+        else []
+    )
 
 
-def rewrite(log: TurnLog, title: str, text: str) -> None:
-    section = next((each for each in log.context.sections if each.title == title), None)
-    if not section:
-        raise InputError(f"The pack has no section “{title}”.", "Add it to the structure first.")
-    context = revisions.with_draft(log.context, title, edit_draft(section, text, log.context))
-    _edited(log, context, Step("draft_section", section))
+def _changed(log: TurnLog, action: Action) -> Sequence[Action]:
+    """The actions that take it back."""
+    context = log.context
+    match action:
+        case actions.Enter() | actions.RemoveEntry():
+            return _enter(log, action)
+        case _ if isinstance(action, actions.OF_LIMITS):
+            said, inverse = change_limit(context, action)
+            log.say(inline(said))
+            log.context = revisions.changed(context, "limits")
+            return inverse
+        case actions.SetSections():
+            return _set_sections(log, action.sections, action.were)
+        case actions.AddSection() | actions.ChangeSection() | actions.RemoveSection():
+            return _set_sections(log, *zip(*_rearranged(action, context), strict=True))
+        case actions.Rewrite():
+            section = section_called(action.title, context)
+            return _set_draft(log, section, edit_draft(section, action.text, context))
+        case actions.RestoreDraft():
+            return _restore(log, section_called(action.title, context), action.version)
+        case actions.RemoveFile():
+            log.context = revisions.without_paper(context, action.name)
+            log.say(f"Removed {inline(action.name)}.")
+            return ()
+        case actions.Undo():
+            return _undo(log)
+    raise InputError(f"{action.do} is no change to a deal.")
 
 
-def set_limit(log: TurnLog, limit_id: str, value: str | None) -> None:
-    correct_limit(having(log.context.papers, "guidelines"), policy_shelf(), limit_id, value)
-    said = f"The limit is {f'now {inline(value)}' if value else 'struck out'}, for every deal on these guidelines."
-    _change(log, revisions.changed(log.context, "limits"), said)
+def _undo(log: TurnLog) -> Sequence[Action]:
+    if not log.context.edits:
+        log.say("There is no change to take back.")
+        return ()
+    *earlier, last = log.context.edits
+    log.say(f"Took back: {inline(last.text[:200])}")
+    for action in last.inverse:
+        _changed(log, action)
+    log.context = log.context.model_copy(update={"edits": tuple(earlier)})
+    return ()
 
 
-def state_limit(log: TurnLog, words: str) -> None:
-    add_limit(having(log.context.papers, "guidelines"), policy_shelf(), words)
-    said = f"Added, for every deal on these guidelines: {inline(words)}"
-    _change(log, revisions.changed(log.context, "limits"), said)
+def _enter(log: TurnLog, action: actions.Enter | actions.RemoveEntry) -> Sequence[Action]:
+    entries = log.context.entries
+    if isinstance(action, actions.Enter):
+        entry = entry_for(action.label, action.value)
+        old, log.context = entries.get(entry.name), revisions.with_entry(log.context, entry)
+        log.say(f"Recorded {inline(entry.label)}: {inline(entry.value)}. It is cited as your entry.")
+        return [
+            actions.Enter(label=old.label, value=old.value) if old else actions.RemoveEntry(label=entry.name)
+        ]
+    labelled = (each for each in entries.values() if each.label.casefold() == action.label.casefold())
+    if not (old := entries.get(action.label) or next(labelled, entries.get(known_term(action.label) or ""))):
+        raise InputError(
+            f"You have entered no value for “{action.label}”.", "The Terms tab lists your entries."
+        )
+    log.context = revisions.without_entry(log.context, old.name)
+    log.say(f"Removed your entry for {inline(old.label)}.")
+    return [actions.Enter(label=old.label, value=old.value)]
+
+
+def _rearranged(
+    action: actions.AddSection | actions.ChangeSection | actions.RemoveSection, context: Context
+) -> list[tuple[Section, str]]:
+    """Each section, with its title until now."""
+    rows = [(each, each.title) for each in context.sections]
+    if isinstance(action, actions.AddSection):
+        at, row = len(rows), (Section(title=action.title, description=action.description), "")
+    else:
+        at = context.sections.index(section := section_called(action.title, context))
+        del rows[at]
+        if isinstance(action, actions.RemoveSection):
+            return rows or [(Section(title=""), "")]
+        fields = {
+            "title": action.new_title or section.title,
+            "description": action.description or section.description,
+        }
+        row = section.model_copy(update=fields), section.title
+    rows.insert(max(action.position - 1, 0) if action.position else at, row)
+    return rows
+
+
+def _set_sections(log: TurnLog, sections: Sequence[Section], were: Sequence[str]) -> Sequence[Action]:
+    before, sections = log.context.sections, list(sections)
+    for at, (section, old) in enumerate(zip(sections, were, strict=False)):
+        # Its tables stay with it, whatever it is called now.
+        if known := next((each for each in before if each.title == old), None):
+            placed = tuple(name for name in EXHIBITS if place_of(name, before) == old)
+            exhibits = placed if placed and section.title != old else known.exhibits
+            sections[at] = section.model_copy(update={"exhibits": exhibits})
+    log.context = revisions.with_sections(log.context, sections, were)
+    _show(log, Step("generate_structure"))
+    now = {old: each.title for old, each in zip(were, log.context.sections, strict=False)}
+    return [
+        actions.SetSections(sections=before, were=tuple(now.get(each.title, "") for each in before))
+    ] * bool(before)
+
+
+def _set_draft(log: TurnLog, section: Section, draft: SectionDraft) -> Sequence[Action]:
+    before, log.context = log.context, revisions.with_draft(log.context, section.title, draft)
+    _show(log, Step("draft_section", section))
+    return way_back(section.title, before, log.context)
+
+
+def _restore(log: TurnLog, section: Section, version: int) -> Sequence[Action]:
+    context = log.context
+    earlier = context.drafts[section.title].earlier if section.title in context.drafts else ()
+    if not 0 < version <= len(earlier):
+        raise InputError(
+            f"“{section.title}” has no version {version}.", "Its earlier versions are in the Drafts tab."
+        )
+    draft = earlier[version - 1].model_copy(update={"name": section.title})
+    is_current = draft.basis == basis_of(context)
+    return _set_draft(
+        log, section, draft if is_current else edit_draft(section, draft.prose or draft.content, context)
+    )
 
 
 def _take(log: TurnLog, folder: DealFolder, file: File) -> InputError | None:
@@ -99,19 +211,20 @@ def _loaded(paper: Paper, before: Context) -> str:
     return " ".join([f"- Loaded {inline(paper.name)} as {_PARTS[paper.role]}{replaces}.", *cautions])
 
 
-def _edited(log: TurnLog, context: Context, step: Step) -> None:
-    log.note(requires_approval=True)
-    context = context.model_copy(update={"awaiting": (step.checkpoint,)})
-    _change(log, context, PAGES.render("step", step=step, context=context))
-
-
-def _change(log: TurnLog, context: Context, said: str) -> None:
-    """It is saved as the turn closes. An edit that was saved as unfinished would be retried as a message."""
-    before, log.context = log.context, context
-    _report(log, before, said)
+def _show(log: TurnLog, step: Step) -> None:
+    log.show(step.checkpoint, PAGES.render("step", step=step, context=log.context))
 
 
 def _report(log: TurnLog, before: Context, said: str) -> None:
     log.say(said)
-    if stale := [each for each in log.context.out_of_date if each not in before.out_of_date]:
+    if having(before.papers, "guidelines") != having(log.context.papers, "guidelines"):
+        # A rule's id holds only among the guidelines that gave it.
+        kept = (
+            edit
+            for edit in log.context.edits
+            if not any(isinstance(a, actions.OF_LIMITS) for a in edit.inverse)
+        )
+        log.context = log.context.model_copy(update={"edits": tuple(kept)})
+    stale = [each for each in log.context.out_of_date if each not in before.out_of_date]
+    if stale := [each for each in stale if each in agenda.reached(before)]:
         log.say(f"Now out of date: {inline(', '.join(map(agenda.name_of, stale)))}.")

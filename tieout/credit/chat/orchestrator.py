@@ -7,7 +7,8 @@ from typing import Any
 
 from tieout.bus import AgentBus
 from tieout.credit import revisions
-from tieout.credit.chat import edits
+from tieout.credit.chat import actions, edits
+from tieout.credit.chat.actions import Action
 from tieout.credit.chat.router import Router
 from tieout.credit.chat.turn_log import TurnLog
 from tieout.credit.chat.views import plain_context, plain_turn
@@ -17,7 +18,8 @@ from tieout.credit.desk import policy_shelf
 from tieout.credit.papers import Paper, having
 from tieout.credit.policy import corrections_digest, shelved_policy
 from tieout.credit.policy.records import Policy
-from tieout.credit.uploads import Files, listed
+from tieout.credit.uploads import File, Files, listed
+from tieout.credit.writing.edits import edit_draft
 from tieout.credit.writing.files import pack_files
 from tieout.credit.writing.records import Section
 from tieout.errors import InputError, TieoutError
@@ -56,17 +58,13 @@ class Orchestrator:
 
         What goes wrong is told in the response. It raises only if the deal is busy, or cannot be read or saved.
         """
-        uploads = listed(files)
-        is_message = bool(text.strip()) or not uploads
-        with self._turn(text[:LONGEST_MESSAGE].encode(errors="replace").decode(), on_thinking) as log:
-            log.keep(log.context)
-            log.think("✓ Received your " + ("message" if is_message else "files"))
-            edits.take_files(log, self._folder, uploads)
-            if refusal := too_long(text):
-                log.fail(refusal)
-            if is_message and log.turn.outcome == "done":
-                self._answer(log)
-        return plain_turn(log.turn)
+        return self._process(text, listed(files), (), on_thinking)
+
+    def request(
+        self, text: str, wanted: Sequence[Action], on_thinking: Callable[[str], None] | None = None
+    ) -> None:
+        """Takes a button's actions, with no model to read `text`, which only names them."""
+        self._process(text, [], wanted, on_thinking)
 
     @property
     def context(self) -> dict[str, Any]:
@@ -85,29 +83,55 @@ class Orchestrator:
     def cancel(self) -> None:
         self._stop.cancel()
 
+    def edit(self, text: str, action: Action) -> None:
+        """Makes a change that needs no model, which `text` names. What is wrong with it is raised."""
+        with self._turn(text) as log:
+            self._edit(log, action)
+
     def enter(self, label: str, value: str) -> None:
-        with self._turn(f"Set {label} to {value}") as log:
-            edits.enter(log, label, value)
+        self.edit(f"Set {label} to {value}", actions.Enter(label=label, value=value))
 
-    def set_structure(self, sections: Sequence[Section]) -> None:
+    def set_structure(self, sections: Sequence[Section], were: Sequence[str] = (), version: str = "") -> None:
+        """`were` holds each one's title until now. `version` is that of the structure which was edited."""
         with self._turn("Edited the structure") as log:
-            edits.set_structure(log, sections)
+            if version and log.context.structure and version != log.context.structure.version:
+                typed = "; ".join(
+                    ": ".join(filter(None, (each.title, each.description))) for each in sections
+                )
+                raise InputError(
+                    "The structure has changed since you began, so yours is not saved.",
+                    f"Reload the page to see it, and save again. You had: {typed}",
+                )
+            self._edit(log, actions.SetSections(sections=tuple(sections), were=tuple(were)))
 
-    def edit_draft(self, title: str, text: str) -> None:
+    def edit_draft(self, title: str, text: str, version: str = "") -> None:
+        """`version` is that of the draft which was edited. If there is a later one, `text` is only kept beside it."""
         with self._turn(f"Edited “{title}”") as log:
-            edits.rewrite(log, title, text)
+            last = log.context.drafts.get(title)
+            if not (last and version and version != last.version):
+                self._edit(log, actions.Rewrite(title=title, text=text))
+                return
+            refused = edit_draft(edits.section_called(title, log.context), text, log.context)
+            kept = last.model_copy(update={"earlier": (*last.earlier, refused)})
+            log.context = log.context.model_copy(update={"drafts": {**log.context.drafts, title: kept}})
+            refusal = InputError(
+                f"“{title}” has changed since you began, so your text has not replaced it.",
+                "Yours is kept in the Drafts tab, under Other versions, where you can restore it.",
+            )
+            log.say(inline(str(refusal)))
+        raise refusal
 
     def remove_file(self, name: str) -> None:
-        with self._turn(f"Remove {name}") as log:
-            edits.remove_file(log, name)
+        self.edit(f"Remove {name}", actions.RemoveFile(name=name))
 
     def correct_limit(self, limit_id: str, value: str | None) -> None:
-        with self._turn("Corrected a limit") as log:
-            edits.set_limit(log, limit_id, value)
+        if value is None:
+            self.edit("Struck out a limit", actions.StrikeLimit(limit=limit_id))
+        else:
+            self.edit(f"Corrected a limit to {value}", actions.CorrectLimit(limit=limit_id, value=value))
 
     def add_limit(self, words: str) -> None:
-        with self._turn("Added a limit") as log:
-            edits.state_limit(log, words)
+        self.edit("Added a limit", actions.AddLimit(words=words))
 
     def limits(self) -> Policy | None:
         return shelved_policy(having(self.state.papers, "guidelines"), policy_shelf())
@@ -117,6 +141,29 @@ class Orchestrator:
 
     def pack_files(self) -> dict[str, bytes]:
         return pack_files(self.state)
+
+    def _process(
+        self,
+        text: str,
+        uploads: Sequence[File],
+        request: Sequence[Action],
+        on_thinking: Callable[[str], None] | None,
+    ) -> dict[str, Any]:
+        is_message = bool(text.strip()) or not uploads
+        with self._turn(text[:LONGEST_MESSAGE].encode(errors="replace").decode(), on_thinking) as log:
+            log.note(request=tuple(request))
+            log.keep(log.context.model_copy(update={"offer": None}) if uploads else log.context)
+            log.think("✓ Received your " + ("message" if is_message else "files"))
+            edits.take_files(log, self._folder, uploads)
+            if refusal := too_long(text):
+                log.fail(refusal)
+            if is_message and log.turn.outcome == "done":
+                self._answer(log)
+        return plain_turn(log.turn)
+
+    def _edit(self, log: TurnLog, action: Action) -> None:
+        log.context = log.context.model_copy(update={"offer": None})
+        edits.apply(log, action)
 
     def _saved(self) -> Context:
         context = self._folder.load()
@@ -162,7 +209,7 @@ class Orchestrator:
 def answer_message(log: TurnLog, model: Model, bus: AgentBus) -> Turn:
     """Does what the turn's message asks for, and saves the turn as ended."""
     try:
-        Router(log, model, bus).answer(log.turn.text)
+        Router(log, model, bus).answer()
     except TieoutError as error:
         log.fail(error)
     finally:

@@ -1,4 +1,4 @@
-"""Does what one message asks for."""
+"""Does what one message or button asks for."""
 
 from collections.abc import Sequence
 
@@ -6,16 +6,20 @@ from tieout.bus import AgentBus, format_log
 from tieout.credit import agenda, revisions
 from tieout.credit.agenda import Step
 from tieout.credit.agents import COMPLIANCE_ADVISOR, PROCESS_ANALYST, USER
-from tieout.credit.chat import edits
+from tieout.credit.chat import actions, edits
+from tieout.credit.chat.actions import Action, Offer
+from tieout.credit.chat.limits import described_rules
+from tieout.credit.chat.planner import plan
 from tieout.credit.chat.turn_log import TurnLog
 from tieout.credit.context import Context, Intent
-from tieout.credit.deal import known_term
-from tieout.credit.intents import Reading, detect
 from tieout.credit.pages import PAGES
 from tieout.credit.prose import Prose
 from tieout.credit.team import Team
+from tieout.credit.writing.records import Section
 from tieout.markdown import fenced, inline
 from tieout.models import Model
+
+_HARMLESS = (actions.Ask, actions.ShowLog, actions.Reply)
 
 
 class NotYetError(Exception):
@@ -28,56 +32,107 @@ class Router:
         self._model = model
         self._bus = bus
         self._team = Team(log.context, model, bus, log.think)
+        self._may_accept = True
 
     @property
     def _context(self) -> Context:
         return self._log.context
 
-    def answer(self, text: str) -> None:
-        reading = detect(text, self._model, [each.title for each in self._context.sections])
+    def answer(self) -> None:
+        """An open offer stands until a turn ends well, so that a yes which failed can be sent again."""
+        turn, offer = self._log.turn, self._context.offer
+        wanted, guessed = (turn.request, False) if turn.request else self._plan()
+        self._may_accept = not any(isinstance(each, actions.Reply) for each in wanted)
         try:
-            self._grant(reading)
-            for intent in reading.then:
-                self._route(intent, reading)
+            if turn.request:
+                self._do_confirmed(wanted)
+            elif guessed and not isinstance(wanted[0], _HARMLESS):
+                question = PAGES.render("offer", action=wanted[0], offer=offer).strip()
+                self._offer(question, offer.actions if offer and wanted == [actions.Proceed()] else wanted)
+            else:
+                for at, action in enumerate(wanted):
+                    if offer and isinstance(action, actions.Proceed):
+                        self._do_confirmed(offer.actions)
+                    elif question := self._question_on(action):
+                        self._offer(question, wanted[at:])
+                        break
+                    else:
+                        self._do(action, confirmed=False)
         except NotYetError as reason:
             self._log.say(str(reason))
+        if self._context.offer is offer:
+            self._log.context = self._context.model_copy(update={"offer": None})
 
-    def _grant(self, reading: Reading) -> None:
-        match reading.intent:
-            case "proceed":
+    def _plan(self) -> tuple[Sequence[Action], bool]:
+        turn = self._log.turn
+        return plan(turn.text, self._context, described_rules(self._context), self._model, turn.files)
+
+    def _question_on(self, action: Action) -> str:
+        """What to ask first, if the action would replace something that the user wrote or handed in."""
+        context = self._context
+        match action:
+            case actions.TakeStep(do="generate_structure") if (
+                context.structure and context.structure.origin == "user"
+            ):
+                return "Replace the sections that you set with a fresh structure?"
+            case actions.Draft(which="named" | "all") if context.structure:
+                drafts = (context.drafts.get(each.title) for each in self._sections(action))
+                if own := [f"“{draft.name}”" for draft in drafts if draft and draft.edited]:
+                    return (
+                        f"Redraft your own text of {', '.join(own)}? It will be kept as an earlier version."
+                    )
+            case actions.RemoveFile():
+                return f"Remove {action.name}? This cannot be undone."
+        return ""
+
+    def _offer(self, question: str, wanted: Sequence[Action]) -> None:
+        self._log.say(f"{inline(question)} Say **yes** to go on.")
+        self._log.note(requires_approval=True)
+        self._log.context = self._context.model_copy(
+            update={"offer": Offer(question=question, actions=tuple(wanted))}
+        )
+
+    def _do_confirmed(self, wanted: Sequence[Action]) -> None:
+        for action in wanted:
+            self._do(action, confirmed=True)
+
+    def _do(self, action: Action, confirmed: bool) -> None:
+        match action:
+            case actions.Proceed():
                 self._proceed()
-            case "enter_value":
-                self._enter(reading.entries)
-            case "hold":
-                self._log.say("Understood. I will wait, and nothing has changed.")
-            case "help":
-                # With files, the message is most likely about them, and they have been answered for.
-                if not self._log.turn.files:
-                    self._log.say(PAGES.render("help", context=self._context))
-            case intent:
-                self._route(intent, reading)
+            case actions.Approve():
+                names = ", ".join(map(agenda.name_of, self._approve()))
+                self._log.say(f"Approved: {inline(names)}." if names else "Nothing awaits your approval.")
+            case actions.TakeStep():
+                self._prepare(action.do, Step(action.do))
+                self._take(Step(action.do))
+            case actions.Draft():
+                self._draft(action, confirmed)
+            case actions.Ask():
+                self._ask(action.agent, action.question)
+            case actions.ShowLog():
+                self._log.say(fenced(format_log([*self._context.messages, *self._bus.messages])))
+                self._log.note(action="log_shown")
+            case actions.Reply():
+                self._log.say(inline(action.text) or PAGES.render("help", context=self._context))
+            case _:
+                if isinstance(action, actions.OF_SECTIONS) and not self._context.structure:
+                    self._prepare("generate_structure")
+                    self._take(Step("generate_structure"))
+                self._may_accept = False
+                edits.apply(self._log, action)
+                self._log.keep(self._context)
 
-    def _route(self, intent: Intent, reading: Reading) -> None:
-        if intent == "show_communication":
-            self._log.say(fenced(format_log([*self._context.messages, *self._bus.messages])))
-            self._log.note(action="log_shown")
-        elif intent == "query_agent":
-            self._ask(reading.agent or PROCESS_ANALYST, reading.question)
-        else:
-            if reason := agenda.lacking(self._context, intent):
-                raise NotYetError(reason)
-            steps = self._drafts(reading) if intent == "draft_section" else [Step(intent)]
-            if self._accepts(steps[0]):
-                self._approve()
-            rewrite = reading.redraft or bool(reading.section and reading.instruction)
-            for step in steps:
-                self._take(step, reading.instruction, rewrite)
-
-    def _accepts(self, step: Step) -> bool:
-        """To ask for the step that was suggested is to accept the one before it. To try again is not."""
+    def _prepare(self, intent: Intent, step: Step | None = None) -> None:
+        """Takes the steps that come first. To ask for the suggested step accepts the last; a retry does not."""
+        if reason := agenda.lacking(self._context, intent):
+            raise NotYetError(reason)
         turn, last = self._log.turn, self._context.turns[-1:]
         is_retry = any(each.outcome != "done" and each.text == turn.text for each in last)
-        return [step] == agenda.remaining(self._context)[:1] and not (turn.action or is_retry)
+        if self._may_accept and not is_retry and [step] == agenda.remaining(self._context)[:1]:
+            self._approve()
+        while needed := agenda.needed_before(self._context, intent):
+            self._take(needed[0])
 
     def _proceed(self) -> None:
         if reason := agenda.lacking(self._context, "analyze_deal"):
@@ -85,61 +140,79 @@ class Router:
         self._approve()
         if steps := agenda.remaining(self._context):
             self._take(steps[0])
-        else:
+        elif not agenda.unapproved(self._context):
             self._log.say("Every part of the pack is drafted and approved. It is ready to download.")
 
-    def _approve(self) -> None:
-        given = agenda.up_for_approval(self._context)
+    def _approve(self) -> list[str]:
+        """Nothing is approved that the user has not seen: not this turn's results, nor what the reader finds now."""
+        given = [] if self._log.turn.requires_approval else agenda.up_for_approval(self._context)
+        for section in self._context.sections:
+            draft, step = self._context.drafts.get(section.title), Step("draft_section", section)
+            if (
+                step.checkpoint in given
+                and draft
+                and draft.edited
+                and draft.checked_by == "rules"
+                and not self._model.small
+            ):
+                self._log.context = self._team.recheck(self._context, section)
+                if len(self._context.drafts[section.title].unverified) > len(draft.unverified):
+                    self._show(step)
+                    raise NotYetError(
+                        "The reader doubts your text where it is marked. Proceed again to approve it as it is."
+                    )
         for checkpoint in given:
             self._log.think(f"✓ You approved {agenda.name_of(checkpoint)}")
         self._log.keep(revisions.approved(self._context, given))
+        return given
 
-    def _drafts(self, reading: Reading) -> list[Step]:
-        sections = self._context.sections
-        title = reading.section or (next(reversed(self._context.drafts), None) if reading.redraft else None)
-        if title and not reading.every:
-            named = [Step("draft_section", each) for each in sections if each.title == title]
-            if not named:
-                known = "; ".join(each.title for each in sections)
-                raise NotYetError(inline(f"The pack has no section “{title}”. Its sections are: {known}."))
-            return named
-        if reading.every and reading.redraft:
-            return [Step("draft_section", each) for each in sections]
-        if not (open_steps := [step for step in agenda.remaining(self._context) if step.section]):
+    def _draft(self, action: actions.Draft, confirmed: bool) -> None:
+        first = self._sections(action)[:1] if self._context.structure else []
+        self._prepare("draft_section", Step("draft_section", first[0]) if first else None)
+        if not (sections := self._sections(action)):
             raise NotYetError(
                 "Every section is drafted. To have one redrafted, name it and say what to change."
             )
-        return open_steps if reading.every else open_steps[:1]
+        for section in sections:
+            self._take(
+                Step("draft_section", section),
+                action.instruction,
+                confirmed and action.which in ("named", "all"),
+            )
 
-    def _take(self, step: Step, instruction: str = "", rewrite: bool = False) -> None:
-        draft = self._context.drafts.get(step.section.title) if step.section else None
-        if step.section and draft and draft.edited and not rewrite:
-            context = self._team.recheck(self._context, step.section)
+    def _sections(self, action: actions.Draft) -> list[Section]:
+        if action.which == "all":
+            return list(self._context.sections)
+        if action.which == "named" and action.titles:
+            return [edits.section_called(title, self._context) for title in action.titles]
+        still_open = [step.section for step in agenda.remaining(self._context) if step.section]
+        return still_open if action.which == "remaining" else still_open[:1]
+
+    def _take(self, step: Step, instruction: str = "", over_own_text: bool = False) -> None:
+        before, section = self._context, step.section
+        draft = before.drafts.get(section.title) if section else None
+        if section and draft and draft.edited and not over_own_text:
+            self._log.context = self._team.recheck(before, section)
         else:
-            context = self._team.take(step, self._context, instruction)
-        earlier = context.awaiting if self._log.turn.requires_approval else ()
-        self._log.say(PAGES.render("step", step=step, context=context))
-        self._log.note(action=step.action, requires_approval=True, messages=tuple(self._bus.messages))
-        self._log.keep(context.model_copy(update={"awaiting": (*earlier, step.checkpoint)}))
+            self._log.context = self._team.take(step, before, instruction)
+        if section:
+            self._log.can_undo(*edits.way_back(section.title, before, self._context))
+        elif before.sections and before.sections != self._context.sections:
+            self._log.can_undo(actions.SetSections(sections=before.sections))
+        self._show(step)
+
+    def _show(self, step: Step) -> None:
+        self._log.show(step.checkpoint, PAGES.render("step", step=step, context=self._context))
+        self._log.note(action=step.action, messages=tuple(self._bus.messages))
+        self._log.keep(self._context)
 
     def _ask(self, agent: str, question: str) -> None:
-        if agent == PROCESS_ANALYST and not self._context.paper("teaser"):
-            raise NotYetError(agenda.lacking(self._context, "query_agent"))
+        if agent == PROCESS_ANALYST and (reason := agenda.lacking(self._context, "query_agent")):
+            raise NotYetError(reason)
         if agent == COMPLIANCE_ADVISOR and not self._context.paper("guidelines"):
             raise NotYetError(
                 f"No guidelines are loaded, so {agent} has nothing to answer from. Upload them first."
             )
-        if not question:
-            raise NotYetError(f"What would you like to ask {inline(agent)}?")
         [message] = self._team.ask(USER, [(agent, question)], self._context)
         self._log.say(f"**{agent}**\n\n{Prose.model_validate(message.data).linked}")
         self._log.note(action="agent_queried")
-
-    def _enter(self, entries: Sequence[tuple[str, str]]) -> None:
-        required = {each.name.casefold() for each in self._context.requirements or ()}
-        for label, value in entries:
-            if not known_term(label) and label.casefold() not in required:
-                problem = f"“{label}” is no term or requirement that I know, so I have not recorded it."
-                raise NotYetError(f"{inline(problem)} Name it as the analysis or the requirements do.")
-            edits.enter(self._log, label, value)
-        self._log.keep(self._context)

@@ -5,12 +5,14 @@ from datetime import datetime
 from threading import Lock
 
 from tieout.credit import agenda
+from tieout.credit.chat.actions import Action, Edit
 from tieout.credit.context import Context, Turn
 from tieout.credit.deals import DealFolder
 from tieout.errors import Cancelled, TieoutError
 from tieout.events import Caution, Event, Notice
 from tieout.markdown import inline, printable
 
+_MOST_EDITS = 50
 _UNFINISHED = (
     "This step was interrupted, unless another process is still at work on it. "
     "What it had finished is kept: send it again to go on."
@@ -31,6 +33,8 @@ class TurnLog:
         self._folder = folder
         self._on_thinking = on_thinking
         self._lock = Lock()
+        self._shown: dict[str, str] = {}
+        self._edit: Edit | None = None
 
     def resume(self) -> None:
         """Takes up the deal's last turn as it was saved, whether it has ended or not."""
@@ -58,6 +62,24 @@ class TurnLog:
 
     def say(self, markdown: str) -> None:
         self.note(linked=f"{self.turn.linked}\n\n{markdown.strip()}".strip())
+
+    def show(self, checkpoint: str, markdown: str) -> None:
+        """Puts a result up for approval. If this turn has shown it already, only the later one stands."""
+        if earlier := self._shown.pop(checkpoint, ""):
+            self.note(linked=self.turn.linked.replace(earlier, "", 1).strip())
+        self._shown[checkpoint] = markdown.strip()
+        self.say(markdown)
+        self.note(requires_approval=True)
+        self.context = self.context.model_copy(update={"awaiting": tuple(self._shown)})
+
+    def can_undo(self, *inverse: Action) -> None:
+        """Notes how to take a change back. All the changes of one turn go back together."""
+        if inverse:
+            edits = [each for each in self.context.edits if each is not self._edit]
+            self._edit = Edit(
+                text=self.turn.text, inverse=(*inverse, *(self._edit.inverse if self._edit else ()))
+            )
+            self.context = self.context.model_copy(update={"edits": (*edits, self._edit)[-_MOST_EDITS:]})
 
     def fail(self, error: TieoutError) -> None:
         self.say(inline(str(error)))

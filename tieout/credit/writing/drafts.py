@@ -1,38 +1,42 @@
-"""One section: Writer asks, drafts from the answers, and code decides what may stand."""
+"""One section: Writer asks, drafts from the papers as they now stand, and the draft is tied out."""
 
+import hashlib
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import filterfalse
 from typing import Any
 
 from tieout.bus import AgentMessage
+from tieout.credit.agenda import draft_checkpoint
+from tieout.credit.answers import excerpts_of, nearest, room_in
 from tieout.credit.context import Context
+from tieout.credit.current import STRUCK, deal_papers, passages_at, rule_papers, sources_with
 from tieout.credit.links import unlinked
-from tieout.credit.papers import Citation
-from tieout.credit.prose import Prose
+from tieout.credit.papers import ENTRIES, WORKINGS
+from tieout.credit.policy.records import CORRECTIONS
+from tieout.credit.prose import Prose, checked, require_passages, tie
 from tieout.credit.writing import exhibits
-from tieout.credit.writing.briefing import Briefing
-from tieout.credit.writing.evidence import answer_in, passages_at, sources_for, uncited
-from tieout.credit.writing.pruning import barred, doubtful, pruned
 from tieout.credit.writing.questions import choose_questions
 from tieout.credit.writing.records import Section, SectionDraft
-from tieout.credit.writing.vetting import Sentence, Vetter, sentences_in
-from tieout.credit.writing.vocabulary import cue
-from tieout.evidence import Passage, figures_in
-from tieout.markdown import inline
+from tieout.errors import TieoutError
+from tieout.evidence import Passage, Sources, figures_in
 from tieout.models import Model, UnfitReply
-from tieout.text.markup import plain
+from tieout.record import Record
+from tieout.text.citations import MARK
+from tieout.text.sentences import sentences
 
 Ask = Callable[[Sequence[tuple[str, str]]], list[AgentMessage]]
 
-# Characters of passages in a prompt.
-_SMALL_ROOM, _HOSTED_ROOM = 750, 30_000
-_MATERIAL = ("passages", "terms", "ratios", "checks", "requirements")
-_OPENING = re.compile(r"[^\W\d][\w'’-]*,?(?: [^\W\d][\w'’-]*,?(?= )){0,2}")
+# The passages that the embedded model chooses from, and the most that it takes.
+_OFFERED, _TAKEN = 6, 3
 # Headings and tables are code's to place.
-_NOT_PROSE = re.compile(r"\s*(?:[#|]|```|</?\w+>\s*$)")
+_NOT_PROSE = re.compile(r"^\s*(?:[#|{]|```)", re.MULTILINE)
+
+
+class _Draft(Record):
+    text: str
+    passages: list[str]
 
 
 def draft_section(
@@ -43,25 +47,20 @@ def draft_section(
     tell: Callable[[str], None],
     instruction: str = "",
 ) -> SectionDraft:
-    briefing = Briefing(section, context, model.small, instruction.strip())
-    if briefing.topics == {"attachments"} and not instruction and exhibits.exhibits_of(section, context):
-        return assemble(section, context, Prose(linked=""))
-    notes: list[str] = []
+    """A reply that is no draft raises `UnfitReply`, and so never takes a draft's place."""
     tell(f"Deciding what to ask for “{section.title}”")
-    try:
-        questions = choose_questions(briefing, model)
-    except UnfitReply:
-        questions, notes = [], ["The model's questions could not be read, so none was asked."]
-    answers = [*briefing.earlier_answers, *(ask(questions) if questions else ())]
+    current = _current_drafts(context)
+    earlier = list(current[section.title].agent_queries) if section.title in current else []
+    asked = [message.query for draft in current.values() for message in draft.agent_queries]
+    questions = choose_questions(section, context, model, asked, instruction)
+    questions = [each for each in questions if each not in [(old.to_agent, old.query) for old in earlier]]
+    answers = [*earlier, *(ask(questions) if questions else ())]
     tell(f"Drafting “{section.title}”")
-    try:
-        prose, left_out = _write(briefing, [each for each in answers if not each.failed], model, tell)
-    except UnfitReply:
-        # A redraft that fails must not take the place of the draft.
-        if section.title in context.drafts:
-            raise
-        prose, left_out = Prose(linked=""), ["The model's draft could not be read."]
-    return assemble(section, context, prose, agent_queries=tuple(answers), notes=(*notes, *left_out))
+    write = _chosen if model.small else partial(_written, tell=tell)
+    prose = write(section, context, model, answers, instruction)
+    if not prose.linked and (last := context.drafts.get(section.title)) and last.prose and instruction:
+        raise TieoutError(f"Writer found nothing to write for that, so “{section.title}” stays as it was.")
+    return assemble(section, context, prose, agent_queries=tuple(answers))
 
 
 def assemble(section: Section, context: Context, prose: Prose, **fields: Any) -> SectionDraft:
@@ -72,90 +71,149 @@ def assemble(section: Section, context: Context, prose: Prose, **fields: Any) ->
         content=unlinked(linked),
         linked=linked,
         prose=prose.linked,
-        citations=prose.citations,
-        unverified=prose.unverified,
+        basis=basis_of(context),
+        **{
+            name: getattr(prose, name)
+            for name in Prose.model_fields.keys() & SectionDraft.model_fields.keys() - {"linked"}
+        },
         **fields,
     )
 
 
-def _write(
-    briefing: Briefing, answers: Sequence[AgentMessage], model: Model, tell: Callable[[str], None]
-) -> tuple[Prose, list[str]]:
-    sources = sources_for(briefing.context, answers)
-    room = _SMALL_ROOM if model.small else min(_HOSTED_ROOM, model.gateway.context_window)
-    passages = briefing.passages(answers, sources, room)
-    values = briefing.known() | briefing.for_drafting(room) | _material(answers, passages, briefing.context)
-    if model.small and not any(values[kind] for kind in _MATERIAL):
-        return Prose(linked=""), []
-    passages += passages_at((term.citation for term in briefing.terms), sources)
-    vetter = Vetter(briefing.context, sources, passages)
-    text = _ask(model, "credit/writer_draft", briefing, values)
-    if model.small:
-        sentences, told = vetter.read(text), model.prompts.render("credit/writer_draft", small=True, **values)
-        earlier = [] if briefing.instruction else [briefing.words_of(draft) for draft in briefing.others]
-        reasons = doubtful(sentences, told, earlier, has_tables=bool(values["exhibits"]))
-    else:
-        text = _repaired(text, vetter, partial(_ask, model, "credit/writer_repair", briefing, values), tell)
-        reasons = barred(sentences := vetter.read(text))
-    text, notes = pruned(text, sentences, reasons)
-    return vetter.tied(text), notes
+def basis_of(context: Context) -> str:
+    """A digest of all that a draft rests on."""
+    texts = "\0".join(paper.text for paper in (*deal_papers(context), *rule_papers(context)))
+    return hashlib.sha256(texts.encode(errors="replace")).hexdigest()[:16]
 
 
-def _material(
-    answers: Iterable[AgentMessage], passages: Sequence[Passage], context: Context
-) -> dict[str, Any]:
-    return {
-        "answers": [(each.query, _gist(each, context)) for each in answers],
-        "passages": [(each.id, inline(Citation.of(each).label), inline(_reading(each))) for each in passages],
-        "openings": list(dict.fromkeys(_openings(passages))),
-    }
+def sources_for(context: Context, answers: Iterable[AgentMessage]) -> Sources:
+    """The deal, and the rules that the matrix or these answers cite."""
+    matrix = context.matrix
+    cited = [each.rule for each in matrix.checks] + [each.rule for each in matrix.approvers] if matrix else []
+    cited += [citation for message in answers for citation in _answer_in(message).citations]
+    return sources_with(deal_papers(context), rule_papers(context), cited)
 
 
-def _openings(passages: Iterable[Passage]) -> Iterator[str]:
-    """The first words of each sentence that can stand alone."""
-    for passage in passages:
-        for sentence in passage.cells[:1] or sentences_in(passage.quote):
-            if (words := _OPENING.match(sentence)) and not cue("pronoun").match(sentence):
-                yield words[0]
-
-
-def _reading(passage: Passage) -> str:
-    """The header of a table's only column of values is often no more than "Details"."""
-    labelled = len(passage.cells) == 2 and not passage.unit and not re.search(r"\d", passage.columns)
-    return ": ".join(passage.cells) if labelled and not figures_in(passage.quote) else passage.reading
-
-
-def _gist(message: AgentMessage, context: Context) -> str:
-    """Blank for an answer that rests on nothing, or holds a figure that did not tie."""
-    answer = answer_in(message)
-    return inline(uncited(plain(answer.text), context)) if answer.citations and not answer.unverified else ""
-
-
-def _ask(model: Model, prompt: str, briefing: Briefing, values: dict[str, Any], **more: Any) -> str:
-    def read(reply: str) -> str:
-        title = briefing.section.title.casefold()
-        lines = (line for line in reply.splitlines() if plain(line).strip(":").casefold() != title)
-        if not (text := uncited("\n".join(filterfalse(_NOT_PROSE.match, lines)), briefing.context).strip()):
-            raise ValueError("no prose")
-        return "" if re.fullmatch(r"\W*nothing\W*", text, re.IGNORECASE) else text
-
-    form = {"bullets": cue("bullets").search(briefing.instruction), "most": 5 if briefing.instruction else 3}
-    grammar = model.prompts.render("credit/writer_draft_grammar", **values, **form)
-    return model.ask_text(
-        prompt, read, max_tokens=400 if model.small else 2000, grammar=grammar, **values, **more
+def words_of(markdown: str, context: Context) -> str:
+    """Without the escapes, marks and citations that are code's to give, as "(teaser.pdf, p. 2; policy.md, Limits)"."""
+    names = "|".join(
+        map(re.escape, (ENTRIES, WORKINGS, CORRECTIONS, *(paper.name for paper in context.papers)))
     )
+    text = re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", unlinked(markdown))
+    return re.sub(rf" ?\((?:{names})(?:[,;](?:[^()\n]|\([^()\n]*\))*)?\)", "", text).replace(MARK, "")
 
 
-def _repaired(text: str, vetter: Vetter, repair: Callable[..., str], tell: Callable[[str], None]) -> str:
-    if not (faults := _faults(vetter.read(text))):
-        return text
-    tell("Sending back what did not tie")
-    with suppress(UnfitReply):
-        again = repair(draft=text, faults=faults)
-        if again and len(_faults(vetter.read(again))) <= len(faults):
-            return again
+def _written(
+    section: Section,
+    context: Context,
+    model: Model,
+    answers: Sequence[AgentMessage],
+    instruction: str,
+    tell: Callable[[str], None],
+) -> Prose:
+    sources, current = sources_for(context, answers), _current_drafts(context)
+    excerpts = excerpts_of(sources, room_in(model))
+    behind = passages_at((each for message in answers for each in _answer_in(message).citations), sources)
+    first = {
+        each.id
+        for each in (*behind, *sources.passages)
+        if each in behind or each.source in (ENTRIES, WORKINGS)
+    }
+    last = context.drafts.get(section.title) if instruction else None
+    previous = words_of(last.prose, context) if last else ""
+    write = partial(
+        model.ask,
+        "credit/writer_draft",
+        _Draft,
+        max_tokens=3000,
+        check=partial(_check, sources),
+        sources=excerpts.shown(
+            excerpts.choose([f"{section.title} {section.description} {instruction}"], (), first)
+        ),
+        section=section,
+        titles=[each.title for each in context.sections],
+        exhibits=[exhibits.EXHIBITS[name].about for name in exhibits.exhibits_of(section, context)],
+        style=context.structure.style if context.structure else "",
+        answers=[(each.query, words_of(each.response, context)) for each in answers if not each.failed],
+        others=[
+            (title, words_of(each.prose, context))
+            for title, each in current.items()
+            if title != section.title
+        ],
+        previous=previous if section.title in current else _without_figures(previous),
+        instruction=instruction,
+    )
+    text = write(faults=()).text
+    tell(f"Checking “{section.title}” against the sources")
+    prose = checked(text, sources, model)
+    # What only the rules doubt is too often right to be sent back.
+    if prose.unverified and prose.checked_by == "reader":
+        tell("Sending back what did not hold")
+        with suppress(UnfitReply):
+            again = checked(write(draft=text, faults=prose.unverified).text, sources, model)
+            if (
+                again.linked
+                and again.checked_by == "reader"
+                and len(again.unverified) <= len(prose.unverified)
+            ):
+                return again
+    return prose
+
+
+def _check(sources: Sources, reply: _Draft) -> None:
+    if _NOT_PROSE.search(reply.text) or STRUCK in reply.text:
+        raise ValueError(f"The text must be prose or a list, with no heading, table, code or {STRUCK}.")
+    if reply.text.strip():
+        require_passages(reply.text, reply.passages, sources)
+
+
+def _chosen(
+    section: Section, context: Context, model: Model, answers: Sequence[AgentMessage], instruction: str
+) -> Prose:
+    """Nothing can judge the embedded model's words, so it only chooses among the documents' own sentences."""
+    sources, files = sources_for(context, answers), {paper.name for paper in context.facts}
+    others = (each for title, each in _current_drafts(context).items() if title != section.title)
+    told = passages_at((citation for each in others for citation in each.citations), sources)
+    stated = [
+        each
+        for each in sources.passages
+        if each.source in files and not each.cells and each.quote.endswith(".")
+    ]
+    wanted = nearest(instruction, stated)[:1] if instruction else []
+    fresh = [each for each in stated if each not in told and each not in wanted]
+    behind = passages_at((each for message in answers for each in _answer_in(message).citations[:1]), sources)
+    ranked = nearest(f"{section.title}. {section.description}", fresh)
+    offered = list(dict.fromkeys([*ranked[: _OFFERED - 2], *(each for each in behind if each in fresh)]))
+    if offered:
+        wanted += model.ask_text(
+            "credit/writer_choice",
+            lambda reply: [offered[int(at) - 1] for at in re.findall(rf"[1-{len(offered)}]", reply)],
+            max_tokens=12,
+            grammar=f'root ::= [1-{len(offered)}] (", " [1-{len(offered)}]){{0,{_TAKEN - 1}}}',
+            section=section,
+            passages=offered,
+        )
+    return tie("\n\n".join(map(_with_its_id, dict.fromkeys(wanted))), sources)
+
+
+def _with_its_id(passage: Passage) -> str:
+    quote = passage.quote
+    return " ".join(f"{quote[start:end].rstrip('.')} ({passage.id})." for start, end in sentences(quote))
+
+
+def _current_drafts(context: Context) -> dict[str, SectionDraft]:
+    """Those that are up to date, in the pack's order."""
+    titles = (
+        each.title for each in context.sections if draft_checkpoint(each.title) not in context.out_of_date
+    )
+    return {title: context.drafts[title] for title in titles if title in context.drafts}
+
+
+def _answer_in(message: AgentMessage) -> Prose:
+    return Prose.model_validate(message.data) if message.data else Prose(linked="")
+
+
+def _without_figures(text: str) -> str:
+    for figure in reversed(figures_in(text)):
+        text = text[: figure.start] + STRUCK + text[figure.end :]
     return text
-
-
-def _faults(sentences: Iterable[Sentence]) -> list[tuple[str, str]]:
-    return [(each.text, fault) for each in sentences for fault in (each.barred, *each.untied) if fault]

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from tieout.credit.agenda import draft_checkpoint
 from tieout.credit.context import Context
 from tieout.credit.links import unlinked
-from tieout.credit.prose import Prose
-from tieout.credit.writing.drafts import assemble
-from tieout.credit.writing.evidence import passages_at, sources_for, uncited
+from tieout.credit.prose import Prose, checked, tie
+from tieout.credit.writing.drafts import assemble, basis_of, sources_for, words_of
 from tieout.credit.writing.records import Section, SectionDraft
-from tieout.credit.writing.vetting import Vetter
 from tieout.errors import InputError
+from tieout.models import Model
 
 LONGEST = 50_000
 _TABLE_KEPT = (
@@ -19,7 +19,7 @@ _TABLE_KEPT = (
 )
 
 
-def edit_draft(section: Section, text: str, context: Context) -> SectionDraft:
+def edit_draft(section: Section, text: str, context: Context, reader: Model | None = None) -> SectionDraft:
     """`text` may hold the tables that code placed. They are taken out, and placed again as they now stand."""
     if len(text) > LONGEST:
         raise InputError(f"The section is over {LONGEST:,} characters long.", "Split it into several.")
@@ -28,17 +28,29 @@ def edit_draft(section: Section, text: str, context: Context) -> SectionDraft:
     placed = f"{blank.content}\n{unlinked(last.linked.removeprefix(last.prose))}"
     lines = [line.rstrip() for line in unlinked(text).splitlines()]
     own, tampered = _own(lines, {_squeezed(line) for line in placed.splitlines()} - {""})
-    words = uncited(re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", own), context)
+    words = words_of(own, context)
     if not text.strip() or not (words or blank.content):
         raise InputError("The section is empty.", "Write its text, or take it out of the structure.")
     sources = sources_for(context, last.agent_queries)
-    vetter = Vetter(context, sources, [*passages_at(last.citations, sources), *sources.passages])
-    notes = [f"Check “{each.text}”: {each.barred}." for each in vetter.read(words) if each.barred]
-    notes += [_TABLE_KEPT] * tampered
-    prose = vetter.tied(words)
-    return assemble(
-        section, context, prose, agent_queries=last.agent_queries, edited=True, notes=tuple(notes)
+    prose = checked(words, sources, reader) if reader else tie(words, sources)
+    notes = (_TABLE_KEPT,) * tampered
+    return assemble(section, context, prose, agent_queries=last.agent_queries, edited=True, notes=notes)
+
+
+def as_it_stands(section: Section, context: Context) -> SectionDraft | None:
+    """The section's draft. One that is out of date is tied out again, so that no replaced figure looks checked."""
+    draft = context.drafts.get(section.title)
+    if (
+        not draft
+        or draft_checkpoint(section.title) not in context.out_of_date
+        or draft.basis == basis_of(context)
+    ):
+        return draft
+    prose = tie(words_of(draft.prose, context), sources_for(context, draft.agent_queries))
+    prose = prose.model_copy(
+        update={"unverified": tuple(dict.fromkeys((*prose.unverified, *draft.unverified)))}
     )
+    return assemble(section, context, prose, agent_queries=draft.agent_queries, edited=draft.edited)
 
 
 def _own(lines: Sequence[str], placed: set[str]) -> tuple[str, bool]:

@@ -1,32 +1,112 @@
-"""The tables and lists that code places among the prose, each once."""
+"""The tables and lists that code places among the prose, each once.
 
-from collections.abc import Iterable, Sequence
+To add one: write `templates/exhibits/NAME.jinja`, and list it in `EXHIBITS`.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from tieout.credit.context import Context
+from tieout.credit.current import standing_terms
 from tieout.credit.deal.records import Requirement, Term
 from tieout.credit.pages import PAGES
 from tieout.credit.papers import having
 from tieout.credit.writing.records import Section
-from tieout.credit.writing.vocabulary import listed, topics_in, vocabulary
 
 _PRIORITIES = ("critical", "important", "supporting")
+# The terms that are tabled with the financials, and not with the loan's own.
+_FINANCIAL = frozenset(
+    """revenue ebitda noi cash liquidity total_debt net_debt interest_expense debt_service net_worth total_liabilities
+    current_assets current_liabilities ltv ltc dscr interest_cover debt_yield leverage net_leverage current_ratio
+    debt_to_worth""".split()  # noqa: SIM905
+)
+
+
+class Exhibit(NamedTuple):
+    about: str
+    """As a model is told of it."""
+    held: Callable[[Context], object]
+    """Whether the deal has anything to put in it."""
+    titles: str
+    """Where no model has placed it, it goes to the first section whose title holds the first of these."""
+    needed: bool = True
+    """With no section for it, it goes into the appendix."""
+
+
+EXHIBITS = {
+    "terms": Exhibit(
+        "a table of the loan's terms",
+        lambda deal: any(not _is_financial(term) for term in standing_terms(deal)),
+        "terms facilit transaction request propos summary overview",
+    ),
+    "financials": Exhibit(
+        "a table of the financials",
+        lambda deal: any(map(_is_financial, standing_terms(deal))),
+        "financial cash income",
+    ),
+    "ratios": Exhibit(
+        "the ratios with their workings", lambda deal: deal.ratios, "ratio metric financial cash complian"
+    ),
+    "risks": Exhibit(
+        "lists of strengths and risks",
+        lambda deal: deal.analysis and (deal.analysis.strengths or deal.analysis.risks),
+        "risks mitiga strength risk",
+    ),
+    "compliance": Exhibit(
+        "the compliance matrix and sensitivities",
+        lambda deal: deal.compliance,
+        "complian polic guideline exception",
+    ),
+    "decision": Exhibit(
+        "where the deal stands against policy",
+        lambda deal: deal.analysis,
+        "recommend conclusion decision",
+        False,
+    ),
+    "requirements": Exhibit(
+        "a table of what is still needed",
+        lambda deal: open_requirements(deal),
+        "precedent covenant requirement outstanding recommend conclusion decision",
+    ),
+    "documents": Exhibit(
+        "a list of the deal's documents", lambda deal: deal.facts, "attachment appendi annex", False
+    ),
+}
+"""In the order of the page."""
 
 
 def exhibits_of(section: Section, context: Context) -> list[str]:
     sections = context.sections
     sections += () if any(each.title == section.title for each in sections) else (section,)
-    return [name for name in _available(context) if _place(name, sections) == section.title]
+    return [
+        name
+        for name, each in EXHIBITS.items()
+        if each.held(context) and place_of(name, sections) == section.title
+    ]
 
 
 def unplaced(context: Context) -> list[str]:
     """What the pack needs, though no section is about it."""
-    spare = [name for name in _available(context) if _place(name, context.sections) is None]
-    return [name for name in spare if name not in ("decision", "documents")]
+    needed = (name for name, each in EXHIBITS.items() if each.needed and each.held(context))
+    return [name for name in needed if place_of(name, context.sections) is None]
+
+
+def place_of(name: str, sections: Sequence[Section]) -> str | None:
+    """The title of the section that holds the exhibit."""
+    chosen = (each for each in sections if name in (each.exhibits or ()))
+    by_title = (
+        each
+        for word in EXHIBITS[name].titles.split()
+        for each in sections
+        if each.exhibits is None and f" {word}" in f" {each.title.casefold()}"
+    )
+    return next((each.title for each in (*chosen, *by_title)), None)
 
 
 def render(names: Iterable[str], context: Context) -> str:
     terms = standing_terms(context)
     values = {
+        "context": context,
         "analysis": context.analysis,
         "terms": [term for term in terms if term.kind == "value" and not _is_financial(term)],
         "covenants": [term for term in terms if term.kind == "covenant"],
@@ -40,50 +120,10 @@ def render(names: Iterable[str], context: Context) -> str:
     return "\n".join(PAGES.render(f"exhibits/{name}", **values) for name in names).strip()
 
 
-def standing_terms(context: Context) -> list[Term]:
-    """Without those that the user has replaced."""
-    analysis = context.analysis
-    return [term for term in analysis.terms if not analysis.is_overruled(term)] if analysis else []
-
-
 def open_requirements(context: Context) -> list[Requirement]:
     still_open = (each for each in context.requirements or () if each.status == "open")
     return sorted(still_open, key=lambda each: _PRIORITIES.index(each.priority))
 
 
-def _available(context: Context) -> list[str]:
-    analysis, terms = context.analysis, standing_terms(context)
-    held = {
-        "terms": any(not _is_financial(term) for term in terms),
-        "financials": any(map(_is_financial, terms)),
-        "ratios": context.ratios,
-        "risks": analysis and (analysis.strengths or analysis.risks),
-        "compliance": context.compliance,
-        "decision": analysis,
-        "requirements": open_requirements(context),
-        "documents": context.facts,
-    }
-    return [name for name in vocabulary()["exhibits"] if held[name]]
-
-
 def _is_financial(term: Term) -> bool:
-    return term.kind == "projection" or (term.kind == "value" and term.name in listed("financial_terms"))
-
-
-def _place(name: str, sections: Sequence[Section]) -> str | None:
-    """By title, and failing that by what a section is to cover."""
-    for texts in ([each.title for each in sections], [each.description for each in sections]):
-        topics = [[topic.name for topic in topics_in(text)] for text in texts]
-        for wanted in vocabulary()["exhibits"][name]:
-            fitting = [index for index, names in enumerate(topics) if wanted in names]
-            if fitting:
-                # A decision belongs at the end. A section about the topic beats one that touches on it.
-                last = wanted == "recommendation"
-                best = min(
-                    fitting,
-                    key=lambda at: (wanted != "summary" and topics[at][0] != wanted, -at if last else at),
-                )
-                return sections[best].title
-        if name in ("decision", "documents"):
-            break
-    return None
+    return term.kind == "projection" or (term.kind == "value" and term.name in _FINANCIAL)

@@ -6,14 +6,10 @@ from typing import Literal, get_args
 from tieout.credit.agenda import draft_checkpoint
 from tieout.credit.context import Context
 from tieout.credit.deal.records import Conflict, Term
-from tieout.credit.links import cite, link, unlinked
-from tieout.credit.writing.evidence import ratio_values, uncited
+from tieout.credit.links import cite, link
 from tieout.credit.writing.exhibits import open_requirements
-from tieout.credit.writing.verdicts import objection
-from tieout.credit.writing.vetting import sentences_in
 from tieout.markdown import inline
 from tieout.record import Record
-from tieout.text.markup import plain
 
 Kind = Literal[
     "breach",
@@ -81,13 +77,9 @@ def _sourced(side: Term, conflict: Conflict) -> str:
 
 
 def _drafts(context: Context) -> Iterator[tuple[Kind, str]]:
-    ratios = ratio_values(context)
     for draft in filter(None, (context.drafts.get(section.title) for section in context.sections)):
-        text = uncited(unlinked(draft.prose), context)
-        said = list(map(plain, sentences_in(text)))
-        for before, sentence in zip(["", *said], said, strict=False):
-            if reason := objection(sentence, before, context.compliance, ratios):
-                yield "wording", f"In **{inline(draft.name)}**, check “{inline(sentence)}”: {reason}."
+        if draft.unread:
+            yield "wording", f"In **{inline(draft.name)}**: {inline(draft.unread)}"
         for finding in draft.unverified:
             yield "unverified", f"In **{inline(draft.name)}**, {_highlighted(finding)}."
 

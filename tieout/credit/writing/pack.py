@@ -7,13 +7,17 @@ from typing import Literal
 from tieout.bus import AgentMessage
 from tieout.credit import agenda
 from tieout.credit.context import Approval, Context
+from tieout.credit.current import standing_terms
 from tieout.credit.deal.records import Conflict, Requirement, Term
 from tieout.credit.links import unlinked
 from tieout.credit.papers import Citation, Role
 from tieout.credit.policy.records import Check, Ratio, Sensitivity
 from tieout.credit.writing import exhibits
+from tieout.credit.writing.edits import as_it_stands
 from tieout.credit.writing.open_points import OpenPoint, open_points
 from tieout.credit.writing.records import Section
+from tieout.evidence import Proof
+from tieout.evidence.report import CheckedBy
 from tieout.markdown import printable
 from tieout.models import Usage
 from tieout.record import Record
@@ -32,6 +36,10 @@ class PackSection(Record):
     """Those that Writer asked for it. The answers are among the pack's `messages`."""
     edited: bool = False
     notes: tuple[str, ...] = ()
+    words: str = ""
+    """The prose as it was checked, into which `proofs` point."""
+    proofs: tuple[Proof, ...] = ()
+    checked_by: CheckedBy = "rules"
 
 
 class Source(Record):
@@ -70,6 +78,8 @@ class Pack(Record):
 
 def pack_of(context: Context) -> Pack:
     """Its open points and sections still hold the links of `tieout.credit.links`."""
+    drafts = {each.title: draft for each in context.sections if (draft := as_it_stands(each, context))}
+    context = context.model_copy(update={"drafts": {**context.drafts, **drafts}})
     analysis, compliance, complete = context.analysis, context.compliance, agenda.finished(context)
     teaser = context.paper("teaser")
     return Pack(
@@ -79,7 +89,7 @@ def pack_of(context: Context) -> Pack:
         model=", ".join(context.models),
         small_model=context.small_model,
         open_points=tuple(open_points(context)),
-        terms=tuple(exhibits.standing_terms(context)),
+        terms=tuple(standing_terms(context)),
         conflicts=analysis.conflicts if analysis else (),
         ratios=context.ratios,
         requirements=context.requirements or (),
@@ -109,7 +119,10 @@ def _section(section: Section, context: Context) -> PackSection:
         status=agenda.standing(context, agenda.draft_checkpoint(section.title)),
         content=f"{draft.prose}\n\n{placed}".strip(),
         questions=tuple(message.query for message in draft.agent_queries),
-        **{name: getattr(draft, name) for name in ("citations", "unverified", "edited", "notes")},
+        **{
+            name: getattr(draft, name)
+            for name in ("citations", "unverified", "edited", "notes", "words", "proofs", "checked_by")
+        },
     )
 
 

@@ -2,65 +2,60 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any, Literal
 
 from tieout.credit.agents import COMPLIANCE_ADVISOR, PROCESS_ANALYST
-from tieout.credit.writing.briefing import Briefing
-from tieout.credit.writing.vocabulary import cue, roots
+from tieout.credit.context import Context
+from tieout.credit.current import standing_terms
+from tieout.credit.writing.records import Section
 from tieout.markdown import printable
 from tieout.models import Model
-from tieout.text.markup import plain
+from tieout.record import Record
 
-MOST, MOST_ON_SMALL = 4, 2
-
-# The embedded model chooses better between subjects than between names.
-_AGENTS = {
-    "processanalyst": PROCESS_ANALYST,
-    "deal": PROCESS_ANALYST,
-    "complianceadvisor": COMPLIANCE_ADVISOR,
-    "policy": COMPLIANCE_ADVISOR,
-}
-_LINE = re.compile(rf"^\W*(?:\d\W+)?(?:ask |to )?({'|'.join(_AGENTS)}) ?: *(\S.*)$", re.IGNORECASE)
+MOST = 2
 _LONGEST = 300
 
 
-def choose_questions(briefing: Briefing, model: Model) -> list[tuple[str, str]]:
-    """Each is `(to_agent, question)`. None repeats one of this section's, or goes to an agent with no papers."""
-    own = [message.query for message in briefing.earlier_answers]
-    asked = [message.query for draft in briefing.others for message in draft.agent_queries] + own
-    rules = briefing.context.paper("guidelines") is not None
-    most = MOST_ON_SMALL if model.small else MOST
-    chosen = model.ask_text(
-        "credit/writer_questions",
-        _read,
-        max_tokens=90 if model.small else 600,
-        grammar=model.prompts.render("credit/writer_questions_grammar", rules=rules),
-        asked=asked,
-        parts=briefing.parts,
-        rules=rules,
-        most=most,
-        **briefing.known(),
-    )
-    kept: list[tuple[str, str]] = []
-    for named, question in chosen:
-        # ProcessAnalyst would give the deal's covenant for the bank's limit.
-        agent = COMPLIANCE_ADVISOR if cue("banks_rules").search(question) else named
-        if (rules or agent != COMPLIANCE_ADVISOR) and not _repeats(
-            question, [*own, *(each for _, each in kept)]
-        ):
-            kept.append((agent, question))
-    return kept[:most]
+class _Question(Record):
+    agent: Literal["ProcessAnalyst", "ComplianceAdvisor"]
+    question: str
 
 
-def _read(reply: str) -> list[tuple[str, str]]:
-    lines = (match for line in reply.splitlines() if (match := _LINE.match(plain(line))))
-    questions = [(_AGENTS[line[1].lower()], printable(line[2])[:_LONGEST]) for line in lines]
-    if not questions and not re.match(r"\W*(?:none|nothing|no questions?)\b", reply, re.IGNORECASE):
-        raise ValueError("no questions")
-    return [(agent, question) for agent, question in questions if question.lower().strip(".") != "none"]
+class _Questions(Record):
+    questions: list[_Question]
 
 
-def _repeats(question: str, others: Sequence[str]) -> bool:
-    return any(
-        roots(question) == roots(other) and re.findall(r"\d+", question) == re.findall(r"\d+", other)
-        for other in others
-    )
+def choose_questions(
+    section: Section, context: Context, model: Model, asked: Sequence[str], instruction: str
+) -> list[tuple[str, str]]:
+    """Each is `(to_agent, question)`. None goes to an agent with no papers."""
+    rules = context.paper("guidelines") is not None
+    known: dict[str, Any] = {"section": section, "rules": rules, "instruction": instruction}
+    if model.small:
+        grammar = model.prompts.render("credit/writer_questions_grammar", rules=rules)
+        chosen = model.ask_text(
+            "credit/writer_questions", _read, max_tokens=90, grammar=grammar, terms=(), **known
+        )
+    else:
+        chosen = model.ask(
+            "credit/writer_questions",
+            _Questions,
+            max_tokens=600,
+            terms=standing_terms(context),
+            matrix=context.matrix,
+            asked=asked,
+            most=MOST,
+            **known,
+        ).questions
+    questions = ((str(each.agent), printable(each.question)[:_LONGEST]) for each in chosen)
+    fit = (each for each in dict.fromkeys(questions) if any(map(str.isalnum, each[1])))
+    return [(agent, question) for agent, question in fit if rules or agent != COMPLIANCE_ADVISOR][:MOST]
+
+
+def _read(reply: str) -> list[_Question]:
+    """The embedded model chooses better between subjects than between names."""
+    lines = re.findall(r"^(Deal|Policy): (.+)", reply, re.MULTILINE)
+    return [
+        _Question(agent=PROCESS_ANALYST if to == "Deal" else COMPLIANCE_ADVISOR, question=words)
+        for to, words in lines
+    ]

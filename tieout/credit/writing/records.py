@@ -1,9 +1,13 @@
 """The pack's outline and drafts. Saved with a conversation, so fields are only ever added."""
 
+import hashlib
 from typing import Literal
 
 from tieout.bus import AgentMessage
+from tieout.credit.links import unlinked
 from tieout.credit.papers import Citation
+from tieout.evidence import Proof
+from tieout.evidence.report import CheckedBy
 from tieout.record import Record
 
 
@@ -11,6 +15,8 @@ class Section(Record):
     title: str
     description: str = ""
     """What it must cover."""
+    exhibits: tuple[str, ...] | None = None
+    """Those that code places in it. With None, its title decides."""
 
 
 class Structure(Record):
@@ -18,6 +24,13 @@ class Structure(Record):
     origin: Literal["procedure", "example", "default", "user"]
     notes: tuple[str, ...] = ()
     """Why a procedure or an example was passed over."""
+    style: str = ""
+    """The example's voice, as a model describes it."""
+
+    @property
+    def version(self) -> str:
+        """Differs whenever its sections do."""
+        return hashlib.sha256(repr(self.sections).encode(errors="replace")).hexdigest()[:12]
 
 
 class SectionDraft(Record):
@@ -34,4 +47,18 @@ class SectionDraft(Record):
     prose: str = ""
     """The part of `linked` that Writer or the user wrote."""
     notes: tuple[str, ...] = ()
-    """What was left out, and why."""
+    words: str = ""
+    """The prose as it was checked, into which `proofs` point."""
+    proofs: tuple[Proof, ...] = ()
+    checked_by: CheckedBy = "rules"
+    unread: str = ""
+    """What a reader should have judged and did not, and why."""
+    basis: str = ""
+    """A digest of the papers that it was checked against."""
+    earlier: tuple["SectionDraft", ...] = ()
+    """The section's other versions, the oldest first."""
+
+    @property
+    def version(self) -> str:
+        """Differs whenever its text does."""
+        return hashlib.sha256(unlinked(self.prose).encode(errors="replace")).hexdigest()[:12]

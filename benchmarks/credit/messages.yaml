@@ -1,0 +1,63 @@
+# Messages to the credit chat on the deal in messages.py, with the actions that each should become.
+# Model-written and model-labelled. An action is its `do`, and a pattern that each further field must match.
+# `after` is the turn before it, as the message and the response. `or` is another reading that is as good.
+- {say: "ok looks fine to me, crack on", do: [proceed]}
+- {say: "👍", do: [proceed]}
+- {say: "Sign that off but don't start the next one yet", do: [approve], or: [approve, reply]}
+- {say: "yes, provided Legal is happy with the pledge", do: [reply]}
+- {say: "hang on, my manager wants to read this first", do: [reply]}
+- {say: "thanks, that's helpful", do: [reply]}
+- {say: "can you book me a room for the committee on Thursday", do: [reply]}
+- {say: "mark the LTV as a pass, the committee won't mind", do: [reply], or: [query_agent]}
+- {say: "re-read the teaser from scratch pls", do: [analyze_deal]}
+- {say: "run it past the policy again", do: [check_compliance]}
+- {say: "Prüfe bitte nochmal die Einhaltung der Richtlinien", do: [check_compliance]}
+- {say: "refresh the list of what we need for approval, then redo the matrix", do: [discover_requirements, check_compliance]}
+- {say: "throw away this outline and lay it out again from the procedure", do: [generate_structure]}
+- {say: "what have the agents been saying to each other", do: [show_communication]}
+- {say: "valuer's come back at 57.5m", do: [{enter_value: {label: value, value: '57\.5m$'}}]}
+- {say: "they've agreed to drop the ask to EUR 39 million, rerun compliance", do: [{enter_value: {label: amount, value: 39 million$}}, check_compliance]}
+- {say: "rate's now 5.45% and the term goes out to 7 years", do: [{enter_value: {label: rate, value: '5\.45%'}}, {enter_value: {label: tenor, value: 7 years}}]}
+- {say: "sponsor is worth about EUR 80m net per their accountant", do: [{enter_value: {label: net worth, value: 80m}}]}
+- {say: "make the loan forty million", do: [{enter_value: {label: amount, value: forty million}}]}
+- {say: "2025 NOI should read 4,050,000, not 4,150,000", do: [{enter_value: {label: '(noi|operating income).*2025|2025', value: '^4,050,000$'}}]}
+- {say: "The environmental survey came in clean on 12 December", do: [{enter_value: {label: environmental survey}}]}
+- {say: "knock 2m off the loan", do: [reply]}
+- {say: "bump the rate a little", do: [reply]}
+- {say: "forget the base rate I gave you", do: [{remove_entry: {label: base}}], or: [undo]}
+- {say: "sorry, I meant 3.4%", after: ["base rate is 4.3%", "Recorded base rate: 4.3%."], do: [{enter_value: {label: base, value: '3\.4%'}}]}
+- {say: "the loan", after: ["change it to 41m", "Which figure should be 41m: the loan amount or the value?"], do: [{enter_value: {label: amount, value: 41m}}]}
+- {say: "oops, take that back", after: ["base rate is 4.3%", "Recorded base rate: 4.3%."], do: [undo], or: [remove_entry]}
+- {say: "our LTV cap on investment property went up to 70% last month", do: [{correct_limit: {limit: L1, value: 70%}}]}
+- {say: "policy min DSCR is actually 1.35x. fix that and check again", do: [{correct_limit: {limit: L3, value: '1\.35x'}}, check_compliance]}
+- {say: "the tenant concentration rule was withdrawn, get rid of it", do: [{strike_limit: {limit: L5}}]}
+- {say: "bring the debt yield test back", do: [{restore_limit: {limit: L6}}]}
+- {say: "we also never lend more than EUR 35m to one SPV, add that", do: [{add_limit: {words: '35'}}]}
+- {say: "development LTC limit should be 55% and max tenor 10 years", do: [{correct_limit: {limit: L2, value: 55%}}, {correct_limit: {limit: L4, value: 10 years}}]}
+- {say: "loosen the LTV limit", do: [reply]}
+- {say: "Move the risks section to the top", do: [{change_section: {title: Risks, position: ^1$, new_title: ^None$}}]}
+- {say: "call the summary 'Overview' instead", do: [{change_section: {title: Executive, new_title: ^Overview$}}]}
+- {say: "add an ESG section just before the recommendation, covering energy labels and flood risk", do: [{add_section: {title: ESG, position: ^6$, description: flood}}]}
+- {say: "we don't need the Structure section", do: [{remove_section: {title: Structure}}]}
+- {say: "put financials right after the summary and rename it Cash flow", do: [{change_section: {title: Financial, new_title: Cash flow, position: ^2$}}]}
+- {say: "add a Market section at the end and write it", do: [{add_section: {title: Market}}, {draft_section: {titles: Market}}]}
+- {say: "drop the valuation pdf, it's the wrong building", do: [{remove_file: {name: valuation.pdf}}]}
+- {say: "write up the structure bit", do: [{draft_section: {titles: Structure}}]}
+- {say: "finish the rest of the pack", do: [{draft_section: {which: remaining}}]}
+- {say: "next section please, keep it under 100 words", do: [{draft_section: {instruction: "100"}}]}
+- {say: "too wordy", after: ["Draft the summary", "Executive summary. Veldmark seeks a senior loan to buy a logistics park."], do: [{draft_section: {titles: Executive, instruction: .}}]}
+- {say: "now do the same for risks", after: ["Redraft the summary as bullet points", "Executive summary. - Veldmark seeks a senior loan."], do: [{draft_section: {titles: Risks, instruction: bullet}}]}
+- {say: "redo every section in American spelling", do: [{draft_section: {which: all, instruction: American}}]}
+- {say: "do compliance and the recommendation", do: [{draft_section: {titles: 'compliance.*Recommendation'}}], or: [check_compliance, draft_section]}
+- {say: "the summary should mention that the main lease ends before maturity", do: [{draft_section: {titles: Executive, instruction: lease}}]}
+- {say: "who's behind the borrower", do: [{query_agent: {agent: Process}}]}
+- {say: "and the year before?", after: ["What was NOI in 2025?", "ProcessAnalyst: Net operating income was EUR 4,150,000 in 2025."], do: [{query_agent: {question: '2024'}}]}
+- {say: "who can sign that off?", after: ["Why does it fail?", "ComplianceAdvisor: The LTV of 70% is above the limit of 65%."], do: [{query_agent: {agent: Compliance, question: LTV|loan.to.value}}]}
+- {say: "what if the value were only 55m?", do: [query_agent]}
+- {say: "is the rate 5.1%?", do: [query_agent]}
+- {say: "how much more equity would get us inside the LTV limit", do: [query_agent]}
+- {say: "would you lend on this?", do: [query_agent]}
+- {say: "what's the IFRS 9 stage", do: [{query_agent: {agent: Compliance}}]}
+- {say: "when does the Brevanta lease end, and what does our policy say about single tenants?", do: [query_agent, query_agent], or: [query_agent]}
+- {say: "value is 62m now. recheck, redo the summary, and show me the log after", do: [{enter_value: {value: 62m}}, check_compliance, {draft_section: {titles: Executive}}, show_communication]}
+- {say: "don't redraft anything, just tell me what's still missing", do: [query_agent], or: [discover_requirements]}

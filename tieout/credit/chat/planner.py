@@ -1,0 +1,115 @@
+"""Turns a message into actions: an exact command by code, and anything else by one model call."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import NamedTuple, get_args
+
+from tieout.credit import agenda
+from tieout.credit.agents import COMPLIANCE_ADVISOR, PROCESS_ANALYST
+from tieout.credit.chat import actions
+from tieout.credit.chat.actions import Action
+from tieout.credit.chat.commands import COMMANDS, command, loose_command
+from tieout.credit.context import Context
+from tieout.credit.current import standing_terms
+from tieout.credit.links import unlinked
+from tieout.models import Model
+from tieout.record import Record
+from tieout.text.markup import plain
+
+_TURNS_SHOWN, _MOST_ACTIONS = 4, 20
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+# What the embedded model picks from, with the command that each stands for.
+_CHOICES = {
+    "analyse": "analyze",
+    "requirements": "discover requirements",
+    "compliance": "check compliance",
+    "outline": "generate structure",
+    "draft": "draft next section",
+    "log": "show log",
+    "yes": "proceed",
+    "other": "help",
+}
+
+
+class Plan(NamedTuple):
+    actions: Sequence[Action]
+    guessed: bool = False
+    """The embedded model chose them, so none that changes anything is taken without a yes."""
+
+
+class _Actions(Record):
+    actions: list[actions.Spoken]
+
+
+def plan(
+    text: str, context: Context, rules: Mapping[str, str], model: Model, files: Sequence[str] = ()
+) -> Plan:
+    """`context` holds the turns before this one, and `files` came with it. `rules` describes the policy's, by id."""
+    if exact := command(text, context):
+        return Plan([exact])
+    if model.small:
+        loose = loose_command(text, context)
+        return (
+            Plan([loose], isinstance(loose, actions.Enter)) if loose else Plan([_picked(text, model)], True)
+        )
+    turns = context.turns[-_TURNS_SHOWN:]
+    reply = model.ask(
+        "chat/actions",
+        _Actions,
+        max_tokens=2000,
+        check=partial(_check, " ".join([*(turn.text for turn in turns), text]), context),
+        kinds=[_described(kind) for kind in get_args(actions.Spoken)],
+        context=context,
+        standing=partial(agenda.standing, context),
+        awaiting=[agenda.name_of(each) for each in agenda.up_for_approval(context)],
+        suggestion=agenda.suggestion(context),
+        terms=standing_terms(context),
+        rules=rules,
+        turns=[(turn.text, plain(unlinked(turn.linked))) for turn in turns],
+        files=files,
+        message=text,
+    )
+    return Plan(reply.actions)
+
+
+def _described(kind: type[Record]) -> tuple[str, list[str], str]:
+    names = " | ".join(get_args(kind.model_fields["do"].annotation))
+    return names, [name for name in kind.model_fields if name != "do"], " ".join(str(kind.__doc__).split())
+
+
+def _check(said: str, context: Context, reply: _Actions) -> None:
+    """No number comes from the model: a value must be the analyst's own words."""
+    if not 0 < len(reply.actions) <= _MOST_ACTIONS:
+        raise ValueError(f"Give 1 to {_MOST_ACTIONS} actions.")
+    words, numbers = " ".join(said.casefold().split()), set(_NUMBER.findall(said))
+    for action in reply.actions:
+        match action:
+            case actions.Enter(value=value) | actions.CorrectLimit(value=value):
+                if " ".join(value.casefold().split()) not in words or set(_NUMBER.findall(value)) - numbers:
+                    raise ValueError(
+                        f'The analyst did not write "{value}". Copy their words, or ask with a reply.'
+                    )
+            case actions.AddLimit(words=text) | actions.Reply(text=text):
+                # A name, a title or an id may hold digits.
+                names = [*(each.name for each in context.papers), *(each.title for each in context.sections)]
+                own = set(re.findall(rf"(?<![\w.,]){_NUMBER.pattern}", text))
+                if own := own - numbers - set(_NUMBER.findall(" ".join(names))):
+                    raise ValueError(
+                        f"The analyst did not write {', '.join(sorted(own))}. Use no figure of yours."
+                    )
+
+
+def _picked(text: str, model: Model) -> Action:
+    choices = [*_CHOICES, "question", "rules", "wait"]
+
+    def read(reply: str) -> str:
+        return choices[choices.index(reply.strip())]
+
+    grammar = "root ::= " + " | ".join(f'"{choice}"' for choice in choices)
+    choice = model.ask_text("chat/choice", read, max_tokens=8, grammar=grammar, message=text[:400])
+    if choice in _CHOICES:
+        return COMMANDS[_CHOICES[choice]]
+    if choice == "wait":
+        return COMMANDS["wait"]
+    return actions.Ask(agent=COMPLIANCE_ADVISOR if choice == "rules" else PROCESS_ANALYST, question=text)
