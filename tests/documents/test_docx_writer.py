@@ -5,6 +5,7 @@ import docx
 from docx.enum.text import WD_COLOR_INDEX
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from tieout.documents import parse_document
 from tieout.documents.docx_writer import Cover, write_docx
@@ -54,14 +55,33 @@ def test_long_columns_get_the_room_and_short_ones_keep_their_words_whole():
 
 
 def test_links_become_looks_and_lead_nowhere():
-    looks = {"#a": "aside", "#h": "highlight"}
+    looks = {"#a": "note", "#h": "highlight"}
     markdown = "It is [9%](#h) ([p. 2](#a); [p. 3](#a)). [See](https://example.com) ![it](x.png) <b>"
     document = written(markdown, look_of=lambda address: looks.get(address, "plain"))
-    [paragraph] = document.paragraphs
-    assert paragraph.text == "It is 9% (p. 2; p. 3). See it <b>"
+    paragraph, *notes = document.paragraphs
+    assert paragraph.text == "It is 9%[1,2]. See it <b>"
+    assert [each.text for each in notes] == ["Notes", "[1] p. 2", "[2] p. 3"]
     assert [run.text for run in paragraph.runs if run.font.highlight_color == WD_COLOR_INDEX.YELLOW] == ["9%"]
-    assert [run.text for run in paragraph.runs if run.style.name == "Aside"] == ["(p. 2; p. 3)"]
+    assert [run.text for run in paragraph.runs if run.style.name == "Note Number"] == ["[1,2]"]
     assert not any(relation.is_external for relation in document.part.rels.values())
+
+
+def test_a_place_that_is_cited_again_keeps_its_number():
+    markdown = "A ([p. 2](#a)). B ([p. 3](#a)) ([p. 2](#a)) ([p. 2](#a))."
+    assert written(markdown, look_of=lambda _: "note").paragraphs[0].text == "A[1]. B[1,2]."
+
+
+def test_only_pictures_that_are_handed_over_are_placed():
+    png = io.BytesIO()
+    Image.new("RGB", (40, 10)).save(png, "PNG")
+    document = written("![Cover](#chart)\n\n![Other](/etc/x.png)", pictures={"#chart": png.getvalue()})
+    assert [shape._inline.docPr.get("descr") for shape in document.inline_shapes] == ["Cover"]
+
+
+def test_a_crowded_table_gets_smaller_type_and_a_rule_starts_a_page():
+    document = written("|" + " 123,456,789 |" * 9 + "\n|" + "---|" * 9 + "\n\n---\n\n## Next")
+    assert document.tables[0].cell(0, 0).paragraphs[0].runs[0].font.size.pt == 6
+    assert document.paragraphs[-1].paragraph_format.page_break_before
 
 
 def test_pages_are_headed_and_numbered_and_the_file_has_its_properties():

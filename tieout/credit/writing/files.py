@@ -22,7 +22,7 @@ _TONES: dict[str, "Tone"] = {
     "Breach": "bad",
     "To review": "warning",
 }
-_LOOKS: dict[str, "Look"] = {"cited": "aside", "unsupported": "highlight"}
+_LOOKS: dict[str, "Look"] = {"cited": "note", "unsupported": "highlight"}
 
 
 def pack_files(context: Context) -> dict[str, bytes]:

@@ -14,7 +14,7 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
-Look = Literal["plain", "aside", "highlight"]
+Look = Literal["plain", "note", "highlight"]
 Tone = Literal["good", "bad", "warning", "neutral"]
 
 TEXT_WIDTH = Mm(170)
@@ -38,6 +38,7 @@ _PARAGRAPHS = {
     "Quote": (10, 2, 8),
     "Header": (8.5, 0, 0),
     "Footer": (8.5, 0, 0),
+    "Note": (8.5, 0, 1),
     "Table Text": (9, 2, 2),
     "Table Heading": (9, 3, 3),
 }
@@ -83,16 +84,18 @@ def blank(cover: Cover) -> Document:
 
 def _set_styles(document: Document) -> None:
     styles: Any = document.styles
-    for name in ("Table Text", "Table Heading"):
+    for name in ("Table Text", "Table Heading", "Note"):
         styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = styles["Normal"]
     for name, sizes in _PARAGRAPHS.items():
         _set_type(styles[name], *sizes)
     styles["Normal"].paragraph_format.line_spacing = 1.08
     styles["Table Text"].paragraph_format.line_spacing = 1
     styles["Table Heading"].font.bold = True
-    styles.add_style("Aside", WD_STYLE_TYPE.CHARACTER).font.size = Pt(8)
+    styles.add_style("Note Number", WD_STYLE_TYPE.CHARACTER).font.superscript = True
     colours = dict.fromkeys(("Title", "Heading 1", "Heading 2", "Heading 3"), INK)
-    colours |= dict.fromkeys(("Header", "Footer", "Quote", "Aside"), GREY) | {"Table Heading": "FFFFFF"}
+    colours |= dict.fromkeys(("Header", "Footer", "Quote", "Note", "Note Number"), GREY) | {
+        "Table Heading": "FFFFFF"
+    }
     for name, colour in colours.items():
         styles[name].font.color.rgb = RGBColor.from_string(colour)
     for name in ("Header", "Footer"):

@@ -20,19 +20,21 @@ class Span(NamedTuple):
     look: Look = "plain"
 
 
-def spans_of(node: SyntaxTreeNode, look_of: LookOf) -> list[Span]:
-    spans = _joined(list(_walk(node, Span(), look_of)))
-    return _joined(list(_with_brackets(spans)))
+def spans_of(node: SyntaxTreeNode, look_of: LookOf, notes: dict[str, int]) -> list[Span]:
+    """`notes` holds the number of each note so far, by its words, and gains the new ones."""
+    spans = _joined(list(_numbered(_joined(list(_walk(node, Span(), look_of))), notes)))
+    return [_once(span) if span.look == "note" else span for span in spans]
 
 
 def add_spans(paragraph: Paragraph, spans: Sequence[Span]) -> None:
     for span in spans:
-        run = paragraph.add_run(span.text)
+        # Directly after a figure, a raised number would read as a power.
+        run = paragraph.add_run(f"[{span.text}]" if span.look == "note" else span.text)
         if span.bold or span.italic:
             run.bold, run.italic = span.bold or None, span.italic or None
-        if span.look == "aside":
+        if span.look == "note":
             # By id: python-docx searches every style for a name.
-            run._r.style = "Aside"
+            run._r.style = "NoteNumber"
         elif span.look == "highlight":
             run.font.highlight_color = WD_COLOR_INDEX.YELLOW
 
@@ -58,15 +60,17 @@ def _joined(spans: Sequence[Span]) -> list[Span]:
     return [style._replace(text="".join(span.text for span in group)) for style, group in alike]
 
 
-def _with_brackets(spans: Sequence[Span]) -> Iterator[Span]:
-    """The brackets around asides, and the semicolons between them, are set as the asides are."""
+def _numbered(spans: Sequence[Span], notes: dict[str, int]) -> Iterator[Span]:
+    """Each note gives way to its number, and the brackets and semicolons around it go."""
     for before, span, after in zip([Span(), *spans], spans, [*spans[1:], Span()], strict=False):
-        follows, precedes = before.look == "aside", after.look == "aside"
-        if follows and precedes and span.text == "; ":
-            yield span._replace(look="aside")
-            continue
-        closing = ")" if follows and span.text.startswith(")") else ""
-        opening = "(" if precedes and span.text.endswith("(") else ""
-        yield span._replace(text=closing, look="aside")
-        yield span._replace(text=span.text.removeprefix(closing).removesuffix(opening))
-        yield span._replace(text=opening, look="aside")
+        follows, precedes = before.look == "note", after.look == "note"
+        if span.look == "note":
+            yield Span(f"{notes.setdefault(span.text, len(notes) + 1)},", look="note")
+        elif not (follows and precedes and span.text in ("; ", ") (")):
+            text = span.text.removeprefix(")") if follows else span.text
+            yield span._replace(text=text.removesuffix("(").rstrip() if precedes else text)
+
+
+def _once(span: Span) -> Span:
+    numbers = sorted(set(span.text.split(",")) - {""}, key=int)
+    return span._replace(text=",".join(numbers))

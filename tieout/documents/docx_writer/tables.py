@@ -14,9 +14,11 @@ from tieout.documents.docx_writer.spans import Span, add_spans
 Cells = Sequence[Sequence[Span]]
 
 # In points: a wide character of table text, an average one, and a cell's two margins.
-_WIDE, _AVERAGE, _MARGINS = 5.4, 4.3, 10
-# A longer word, such as a file's name, may be broken.
-_LONGEST_WORD = 14
+_WIDE, _AVERAGE, _MARGINS = 5.6, 4.3, 10
+# Only a longer string, such as a web address, may be broken.
+_LONGEST_WORD = 32
+_SIZE, _SMALLEST = 9, 6
+_SHORT_TABLE = 16
 # A row that is longer may be taller than what is left of any page.
 _LONGEST_WHOLE_ROW = 900
 
@@ -28,19 +30,31 @@ def add_table(
     table = document.add_table(0, len(right))
     table.autofit = False
     _rule(table._tbl.tblPr)
-    widths = column_widths([[_text(cell) for cell in row] for row in rows], TEXT_WIDTH.pt)
+    texts = [[_text(cell) for cell in row] for row in rows]
+    widths = column_widths(texts, TEXT_WIDTH.pt)
     for column, width in zip(table.columns, widths, strict=True):
         column.width = Emu(Pt(width))
     for index, cells in enumerate(rows):
         if index or any(cells):
             _add_row(table.add_row(), cells, right, None if index == 0 else tones)
+    margins = _MARGINS * len(right)
+    size = max(
+        _SMALLEST, int(2 * _SIZE * (TEXT_WIDTH.pt - margins) / (sum(_least_widths(texts)) - margins)) / 2
+    )
+    is_short = len(rows) <= _SHORT_TABLE and sum(len(cell) for row in texts for cell in row) < 1200
+    for at, row in enumerate(table.rows if is_short or size < _SIZE else (), 1):
+        for paragraph in (cell.paragraphs[0] for cell in row.cells):
+            if is_short and at < len(table.rows):
+                paragraph.paragraph_format.keep_with_next = True
+            # Where the columns cannot all have their longest word, smaller type keeps the words whole.
+            for run in paragraph.runs if size < _SIZE else ():
+                run.font.size = Pt(size)
 
 
 def column_widths(rows: Sequence[Sequence[str]], total: float) -> list[float]:
     """Each column gets room for its longest word. Short ones then get one line, and long ones share the rest."""
     columns = list(zip(*rows, strict=True))
-    words = [max((len(word) for cell in column for word in cell.split()), default=1) for column in columns]
-    least = [min(word, _LONGEST_WORD) * _WIDE + _MARGINS for word in words]
+    least = _least_widths(rows)
     lines = [max(map(len, column)) * _AVERAGE + _MARGINS for column in columns]
     wants = [max(0.0, line - floor) for line, floor in zip(lines, least, strict=True)]
     spare = max(0.0, total - sum(least))
@@ -51,6 +65,11 @@ def column_widths(rows: Sequence[Sequence[str]], total: float) -> list[float]:
             share = min(wants[index], spare * weights[index] / sum(weights))
             widths[index], spare, weights[index] = widths[index] + share, spare - share, 0
     return [width * total / sum(widths) for width in widths]
+
+
+def _least_widths(rows: Sequence[Sequence[str]]) -> list[float]:
+    words = ([len(word) for cell in column for word in cell.split()] for column in zip(*rows, strict=True))
+    return [min(max(each, default=1), _LONGEST_WORD) * _WIDE + _MARGINS for each in words]
 
 
 def _text(cell: Sequence[Span]) -> str:
