@@ -143,4 +143,4 @@ def _set_sections(chat: Orchestrator, visit: Visit) -> None:
         rows[at - 2 : at] = reversed(rows[at - 2 : at])
     kept = [row for number, row in rows if number != visit.number("drop") and "".join(row[:2]).strip()]
     sections = [Section(title=title.strip(), description=words.strip()) for title, words, _ in kept]
-    chat.set_structure(sections, [was or title.strip() for title, _, was in kept], visit["version"])
+    chat.set_structure(sections, [was for *_, was in kept] if visit["was"] else (), visit["version"])

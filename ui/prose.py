@@ -1,23 +1,26 @@
 """A desk's Markdown as HTML. Its citations and figures lead to their sources; no other link or image is kept."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import lru_cache
 from urllib.parse import urlencode
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-from tieout.credit.links import Target, target
+from tieout.credit.links import LINK, Target, target
 from tieout.credit.papers import Citation
 from tieout.evidence import Passage
 from tieout.render.marked import render_marked
 from tieout.text.citations import MARK
+from tieout.text.sentences import Span
 
 _CITED = r"\[(?:\\.|[^][\\])*\]\(#tie/cited/[\w%.~/-]*\)"
 _BRACKETED = re.compile(rf"(?<!!)\(({_CITED}(?:; {_CITED})*)\)")
+_LINK_OR_FENCE = re.compile(rf"(?<![\\!]){LINK}|^(?P<fence>`{{3,}})(?s:.*?)^(?P=fence)$", re.MULTILINE)
 _STATUSES = {"PASS": "pass", "FAIL": "fail", "REVIEW": "review", "N/A": "none"}
+# Text is escaped by then, so these match nothing but the renderer's own tags.
+_STATUS_CELL = re.compile(rf"<td>(?:<strong>)?({'|'.join(_STATUSES)})(?:</strong>)?</td>")
+_TAGS = {r"<h[12]>": '<h3 class="major">', r"</h[12]>": "</h3>", r"<th\b": '<th scope="col"'}
 UNVERIFIED = Markup(' <span class="flag">unverified</span>')
 
 
@@ -25,8 +28,20 @@ UNVERIFIED = Markup(' <span class="flag">unverified</span>')
 def render(markdown: str, viewer: str) -> Markup:
     """`viewer` is the address at which the sources are shown."""
     # A citation is drawn as a chip, which needs no brackets.
-    chips = _BRACKETED.sub(lambda found: found[1].replace("); [", ") ["), markdown)
-    return Markup("").join(_blocks(_parser().parse(chips), viewer))
+    text, places = _without_links(_BRACKETED.sub(lambda found: found[1].replace("); [", ") ["), markdown))
+    targets = list(places.values())
+
+    def wrap(piece: Markup, covering: Sequence[int]) -> Markup:
+        words = UNVERIFIED if piece == MARK.strip() else piece
+        return link(targets[covering[0]], viewer) + words + Markup("</a>")
+
+    html = str(render_marked(text, list(places), wrap))
+    html = _STATUS_CELL.sub(
+        lambda cell: f'<td><span class="badge {_STATUSES[cell[1]]}">{cell[1]}</span></td>', html
+    )
+    for tag, ours in _TAGS.items():
+        html = re.sub(tag, ours, html)
+    return Markup(html).replace(MARK, UNVERIFIED)
 
 
 def line(text: str) -> Markup:
@@ -39,56 +54,18 @@ def address_of(place: Target | Citation | Passage, viewer: str) -> str:
     return f"{viewer}?{urlencode({name: value for name, value in fields.items() if value})}"
 
 
-@cache
-def _parser() -> MarkdownIt:
-    return MarkdownIt("commonmark", {"html": False}).enable("table").disable(["reference", "code"])
-
-
-def _blocks(tokens: Sequence[Token], viewer: str) -> Iterator[Markup]:
-    for before, token in zip([None, *tokens], tokens, strict=False):
-        status = before and before.type == "td_open" and token.content.strip("*")
-        if status and status in _STATUSES:
-            yield Markup('<span class="badge {}">{}</span>').format(_STATUSES[status], status)
-        elif token.children is not None:
-            yield from _inline(token.children, viewer)
-        elif token.type == "fence":
-            yield Markup("<pre>{}</pre>").format(token.content)
-        elif not token.hidden:
-            yield _tag(token)
-
-
-def _inline(tokens: Sequence[Token], viewer: str) -> Iterator[Markup]:
-    place = None
-    for token in tokens:
-        if token.type == "link_open":
-            place = target(str(token.attrs["href"]))
-            yield link(place, viewer) if place else Markup()
-        elif token.type == "link_close":
-            yield Markup("</a>" if place else "")
-        elif token.type in ("text", "image"):
-            yield escape(token.content).replace(MARK, UNVERIFIED)
-        elif token.type == "code_inline":
-            yield Markup("<code>{}</code>").format(token.content)
-        else:
-            yield _tag(token)
-
-
 def link(place: Target, viewer: str) -> Markup:
     kind = "cite" if place.verdict == "cited" else f"figure {place.verdict}"
-    title = Markup(' title="{}"').format(place.reason) if place.reason else ""
+    title = Markup(' title="{}"').format(place.reason.replace(MARK, "")) if place.reason else ""
     return Markup('<a class="{}" href="{}" data-source{}>').format(kind, address_of(place, viewer), title)
 
 
-def _tag(token: Token) -> Markup:
-    # Levels 1 and 2 are the page's own.
-    tag = "h3" if token.tag in ("h1", "h2") else token.tag
-    if token.nesting < 0:
-        return Markup("</{}>" + "</div>" * (tag == "table")).format(tag)
-    if tag == "table":
-        return Markup('<div class="table"><table>')
-    if tag != token.tag:
-        return Markup('<h3 class="major">')
-    if tag == "ol":
-        return Markup('<ol start="{}">').format(token.attrs.get("start", 1))
-    right = "right" in str(token.attrs.get("style", ""))
-    return Markup("<{}" + ' scope="col"' * (tag == "th") + ' class="number"' * right + ">").format(tag)
+def _without_links(markdown: str) -> tuple[str, dict[Span, Target]]:
+    """The text with each link's words in its place, and where each of them leads."""
+    text, places, done = "", {}, 0
+    for found in _LINK_OR_FENCE.finditer(markdown):
+        if not found["fence"] and (place := target(markdown[found.end(1) + 2 : found.end() - 1])):
+            text += markdown[done : found.start()]
+            places[len(text), len(text) + len(found[1])] = place
+            text, done = text + found[1], found.end()
+    return text + markdown[done:], places

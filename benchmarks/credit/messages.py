@@ -107,7 +107,8 @@ def is_as_meant(case: Case, model: Model) -> bool:
             len(meant) == len(given) and all(map(_matches, meant, given))
             for meant in (case["do"], case.get("or", case["do"]))
         )
-    print("ok   " if right else "WRONG", repr(case["say"]), [each.model_dump() for each in given], flush=True)
+    line = f"{'ok   ' if right else 'WRONG'} {case['say']!r} {[each.model_dump() for each in given]}\n"
+    print(line, end="", flush=True)
     return right
 
 

@@ -15,7 +15,7 @@ from tieout.flows.chat import delete_deal
 pytestmark = pytest.mark.usefixtures("prefect_server", "encoder_weights")
 
 TEASER = Path(__file__).parents[2] / "examples/credit/teaser.md"
-QUESTION = "Ask ProcessAnalyst who the largest tenant is"
+QUESTION = "Ask ProcessAnalyst: who is the largest tenant?"
 
 
 def shown(message):
@@ -65,7 +65,7 @@ def test_cancelling_a_turn_ends_the_call_that_its_query_is_waiting_for(asked, mo
     called = threading.Event()
     model.respond = lambda body: called.set() or Response("{}", stall=600)
     with ThreadPoolExecutor() as pool:
-        turn = pool.submit(asked.process_message, "Ask ProcessAnalyst who the sponsor is")
+        turn = pool.submit(asked.process_message, "Ask ProcessAnalyst: who is the sponsor?")
         assert called.wait(300)
         asked.cancel()
         assert turn.result(300)["outcome"] == "cancelled"

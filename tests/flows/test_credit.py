@@ -62,9 +62,7 @@ def test_under_tieout_up_an_edit_to_the_credit_block_counts_at_the_next_turn(mod
     assert desks.credit_model().embedded
     try:
         ModelBlock(model="stand-in", api_base=model.url).save(name)
-        assert (
-            chat.process_message("Who is the largest tenant?", [EXAMPLE / "teaser.md"])["outcome"] == "done"
-        )
+        assert chat.process_message("Good morning", [EXAMPLE / "teaser.md"])["outcome"] == "done"
         ModelBlock(model="stand-in", api_base=model.url, token_budget=10).save(name, overwrite=True)
         assert "daily cap" in chat.process_message("Analyze the deal")["response"]
     finally:

@@ -44,7 +44,7 @@ def reader(model, monkeypatch, request):  # noqa: F811
     # To save time, one of the five analysts stands for all, and Writer asks no questions.
     Path("contrarian.json").write_text(json.dumps([dict(load_personas(DEFAULT_PERSONAS)[3])]))
     monkeypatch.setenv("TIEOUT_PERSONAS", "contrarian.json")
-    model.respond = lambda body: "None" if kind_of(body) == "questions" else respond(body)
+    model.respond = lambda body: '{"questions": []}' if kind_of(body) == "questions" else respond(body)
     shutil.copytree(ROOT / "examples", "examples", ignore=shutil.ignore_patterns("output"))
     texts = {"news.md": F2, "policies/lending.md": POLICY, "briefs/AAPL.md": F1, "briefs/MSFT.md": F1}
     texts |= {

@@ -353,3 +353,28 @@ def test_a_run_is_started_watched_read_and_questioned(new_tab, model, gate):
     expect(tab.answer).to_contain_text("Market Contrarian")
     tab.answer.get_by_role("link", name="$480 million unverified").click()
     expect(page.locator("#source .verdict")).to_contain_text("$840 million")
+
+
+def test_a_save_over_a_colleagues_rewrite_is_refused_and_either_text_can_be_had(new_tab):
+    hers = new_tab()
+    hers.open_deal(Teaser=teaser())
+    hers.say("Draft the next section")
+    hers.go("Drafts")
+    his = new_tab(f"/deals/{hers.page.url.split('/')[-2]}/drafts")
+    sections = [tab.page.get_by_role("region", name="Executive summary") for tab in (hers, his)]
+    for section, text in zip(sections, ("Her words.", "His words."), strict=True):
+        section.get_by_text("Edit the text").click()
+        section.get_by_label("Text of").fill(text)
+    hers.button("Save and tie out").click()
+    expect(sections[1].locator(".text").first).to_contain_text("Her words.")
+
+    his.button("Save and tie out").click()
+
+    expect(his.page.locator("#alert")).to_contain_text("has changed since you began")
+    expect(sections[1].get_by_label("Text of")).to_have_value("His words.")
+    expect(sections[0].locator("summary", has_text="Other versions")).to_contain_text("2")
+    sections[0].get_by_text("Other versions").click()
+    hers.button("Restore").first.click()
+    expect(sections[0].locator(".text").first).to_contain_text("His words.")
+    hers.button("Undo").click()
+    expect(sections[0].locator(".text").first).to_contain_text("Her words.")

@@ -51,3 +51,13 @@ def test_no_markdown_loads_runs_or_links_to_anything_else(markdown):
         assert element.tag not in ("img", "script")
         assert set(element.attrib) <= {"class", "data-source", "href", "scope", "start", "title"}
         assert element.get("href", "/v?").startswith("/v?")
+
+
+def test_a_status_is_a_badge_a_marked_statement_a_link_and_the_log_stays_as_it_is():
+    mark = link(" [unverified]", None, "unsupported", "It is not.")
+    html = lxml.html.fromstring(
+        render(f"| A |\n|-|\n| **FAIL** |\n\nAll is met.{mark}\n\n```text\n{mark}\n```", "/v")
+    )
+    assert html.xpath("//td/span/@class") == ["badge fail"]
+    assert html.xpath("//a/span[@class='flag']/text()") == ["unverified"]
+    assert not html.xpath("//pre//a")

@@ -165,3 +165,20 @@ def test_what_the_embedded_model_guesses_is_confirmed_first(drafted):
     assert (turn.action, turn.next_suggestion) == (None, "Approve the last step, and take the next?")
     assert len(drafted.state.approvals) == 4
     assert drafted.process_message("yes")["action"] == "section_drafted"
+
+
+def test_a_new_title_in_a_sections_place_is_a_rename(drafted):
+    first, *others = drafted.state.sections
+    drafted.set_structure([first.model_copy(update={"title": "In brief"}), *others])
+    assert list(drafted.state.drafts) == ["In brief"]
+
+
+def test_one_yes_confirms_only_what_was_asked_about(drafted, say):
+    drafted.edit_draft(SUMMARY, "We like it.")
+    say(
+        "redo it, and bin the policy",
+        {"do": "draft_section", "titles": [SUMMARY]},
+        {"do": "remove_file", "name": "policy.md"},
+    )
+    assert drafted.process_message("yes")["next_suggestion"].startswith("Remove policy.md?")
+    assert (drafted.state.drafts[SUMMARY].edited, len(drafted.state.papers)) == (False, 4)

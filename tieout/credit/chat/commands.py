@@ -18,6 +18,7 @@ from tieout.credit.chat.actions import (
 )
 from tieout.credit.context import Context
 from tieout.credit.deal import entry_for, known_term
+from tieout.credit.writing.records import Section
 from tieout.errors import InputError
 from tieout.evidence import figures_in
 
@@ -66,6 +67,13 @@ def loose_command(text: str, context: Context) -> Action | None:
     return Ask(agent=PROCESS_ANALYST, question=text) if text.endswith("?") else _entry(text, context)
 
 
+def section_named(name: str, context: Context) -> Section | None:
+    """The section with that title, or the only one whose title has those words."""
+    name, titles = name.strip().casefold(), {each.title.casefold(): each for each in context.sections}
+    named = [section for title, section in titles.items() if f" {name} " in f" {title} "]
+    return titles.get(name) or (named[0] if len(named) == 1 else None)
+
+
 def _question(text: str, joint: str) -> Ask | None:
     if not (match := re.fullmatch(rf"{_ASK}{joint}(.+)", text)):
         return None
@@ -74,14 +82,9 @@ def _question(text: str, joint: str) -> Ask | None:
 
 
 def _draft(text: str, joint: str, context: Context) -> Draft | None:
-    """A section goes by its title, or by words that only its title has."""
-    if not (match := re.fullmatch(rf"{_DRAFT}(.+?)(?: section)?(?:{joint}(.*)|\.)?", text)):
-        return None
-    name, titles = match[1].casefold(), [section.title for section in context.sections]
-    named = [title for title in titles if title.casefold() == name] or [
-        title for title in titles if f" {name} " in f" {title.casefold()} "
-    ]
-    return Draft(titles=tuple(named), instruction=match[2] or "") if len(named) == 1 else None
+    match = re.fullmatch(rf"{_DRAFT}(.+?)(?: section)?(?:{joint}(.*)|\.)?", text)
+    section = section_named(match[1], context) if match else None
+    return Draft(titles=(section.title,), instruction=match[2] or "") if match and section else None
 
 
 def _entry(text: str, context: Context) -> Enter | None:

@@ -6,6 +6,7 @@ from tieout.credit import agenda, revisions
 from tieout.credit.agenda import Step
 from tieout.credit.chat import actions
 from tieout.credit.chat.actions import Action
+from tieout.credit.chat.commands import section_named
 from tieout.credit.chat.limits import change_limit
 from tieout.credit.chat.turn_log import TurnLog
 from tieout.credit.context import Context
@@ -52,13 +53,11 @@ def apply(log: TurnLog, action: Action) -> None:
 
 
 def section_called(title: str, context: Context) -> Section:
-    if not (
-        found := [each for each in context.sections if each.title.casefold() == title.strip().casefold()]
-    ):
+    if not (found := section_named(title, context)):
         known = "; ".join(each.title for each in context.sections)
         fix = f"Its sections are: {known}." if known else "Generate the structure first."
         raise InputError(f"The pack has no section “{title}”.", fix)
-    return found[0]
+    return found
 
 
 def way_back(title: str, before: Context, after: Context) -> list[Action]:
@@ -154,6 +153,7 @@ def _rearranged(
 
 def _set_sections(log: TurnLog, sections: Sequence[Section], were: Sequence[str]) -> Sequence[Action]:
     before, sections = log.context.sections, list(sections)
+    were = were or _titles_until_now(sections, before)
     for at, (section, old) in enumerate(zip(sections, were, strict=False)):
         # Its tables stay with it, whatever it is called now.
         if known := next((each for each in before if each.title == old), None):
@@ -166,6 +166,17 @@ def _set_sections(log: TurnLog, sections: Sequence[Section], were: Sequence[str]
     return [
         actions.SetSections(sections=before, were=tuple(now.get(each.title, "") for each in before))
     ] * bool(before)
+
+
+def _titles_until_now(sections: Sequence[Section], before: Sequence[Section]) -> list[str]:
+    """A new title in the place of one that has gone, over the same description, is that section's."""
+    old, new = ({each.title for each in listed} for listed in (before, sections))
+    renamed = {
+        now.title: was.title
+        for now, was in zip(sections, before, strict=False)
+        if now.title not in old and was.title not in new and now.description == was.description
+    }
+    return [each.title if each.title in old else renamed.get(each.title, "") for each in sections]
 
 
 def _set_draft(log: TurnLog, section: Section, draft: SectionDraft) -> Sequence[Action]:

@@ -44,20 +44,14 @@ class Router:
         wanted, guessed = (turn.request, False) if turn.request else self._plan()
         self._may_accept = not any(isinstance(each, actions.Reply) for each in wanted)
         try:
-            if turn.request:
-                self._do_confirmed(wanted)
-            elif guessed and not isinstance(wanted[0], _HARMLESS):
+            if guessed and not isinstance(wanted[0], _HARMLESS):
                 question = PAGES.render("offer", action=wanted[0], offer=offer).strip()
                 self._offer(question, offer.actions if offer and wanted == [actions.Proceed()] else wanted)
+            elif offer and actions.Proceed() in wanted:
+                at = list(wanted).index(actions.Proceed())
+                self._do_all([*wanted[:at], *offer.actions, *wanted[at + 1 :]], confirmed=at)
             else:
-                for at, action in enumerate(wanted):
-                    if offer and isinstance(action, actions.Proceed):
-                        self._do_confirmed(offer.actions)
-                    elif question := self._question_on(action):
-                        self._offer(question, wanted[at:])
-                        break
-                    else:
-                        self._do(action, confirmed=False)
+                self._do_all(wanted, confirmed=0 if turn.request else None)
         except NotYetError as reason:
             self._log.say(str(reason))
         if self._context.offer is offer:
@@ -92,9 +86,13 @@ class Router:
             update={"offer": Offer(question=question, actions=tuple(wanted))}
         )
 
-    def _do_confirmed(self, wanted: Sequence[Action]) -> None:
-        for action in wanted:
-            self._do(action, confirmed=True)
+    def _do_all(self, wanted: Sequence[Action], confirmed: int | None) -> None:
+        """Stops at the first that needs a yes. `confirmed` is the place of the one that has had it."""
+        for at, action in enumerate(wanted):
+            if at != confirmed and (question := self._question_on(action)):
+                self._offer(question, wanted[at:])
+                return
+            self._do(action, confirmed=at == confirmed)
 
     def _do(self, action: Action, confirmed: bool) -> None:
         match action:
@@ -147,24 +145,23 @@ class Router:
         """Nothing is approved that the user has not seen: not this turn's results, nor what the reader finds now."""
         given = [] if self._log.turn.requires_approval else agenda.up_for_approval(self._context)
         for section in self._context.sections:
-            draft, step = self._context.drafts.get(section.title), Step("draft_section", section)
-            if (
-                step.checkpoint in given
-                and draft
-                and draft.edited
-                and draft.checked_by == "rules"
-                and not self._model.small
-            ):
-                self._log.context = self._team.recheck(self._context, section)
-                if len(self._context.drafts[section.title].unverified) > len(draft.unverified):
-                    self._show(step)
-                    raise NotYetError(
-                        "The reader doubts your text where it is marked. Proceed again to approve it as it is."
-                    )
+            if agenda.draft_checkpoint(section.title) in given and not self._model.small:
+                self._read_own_text(section)
         for checkpoint in given:
             self._log.think(f"✓ You approved {agenda.name_of(checkpoint)}")
         self._log.keep(revisions.approved(self._context, given))
         return given
+
+    def _read_own_text(self, section: Section) -> None:
+        """The user's text was saved with only the rules' check, so that saving is quick and needs no model."""
+        draft = self._context.drafts[section.title]
+        if draft.edited and draft.words and draft.checked_by == "rules":
+            self._log.context = self._team.recheck(self._context, section)
+            if len(self._context.drafts[section.title].unverified) > len(draft.unverified):
+                self._show(Step("draft_section", section))
+                raise NotYetError(
+                    "The reader doubts your text where it is marked. Proceed again to approve it as it is."
+                )
 
     def _draft(self, action: actions.Draft, confirmed: bool) -> None:
         first = self._sections(action)[:1] if self._context.structure else []
