@@ -7,13 +7,13 @@ from tieout.bus import AgentMessage
 from tieout.credit.chat.actions import Action, Edit, Offer
 from tieout.credit.deal.records import Analysis, Requirement
 from tieout.credit.papers import FACTS, WORKINGS, Entry, Paper, Role, entries_paper, having
-from tieout.credit.policy import workings
-from tieout.credit.policy.records import Compliance, Ratio
+from tieout.credit.policy import decide, workings
+from tieout.credit.policy.records import Compliance, Policy, Ratio, Reading
 from tieout.credit.writing.records import Section, SectionDraft, Structure
 from tieout.models import Usage
 from tieout.record import Record
 
-FORMAT = 1
+FORMAT = 2
 
 Intent = Literal[
     "analyze_deal",
@@ -65,6 +65,9 @@ class Context(Record):
     """By the policy's own definitions, once the deal has been checked against it."""
     requirements: tuple[Requirement, ...] | None = None
     compliance: Compliance | None = None
+    policy: Policy | None = None
+    readings: tuple[Reading, ...] = ()
+    """What the matrix was decided from. A deal of the first release has neither until it is checked again."""
     corrections: str = ""
     """Stands for the user's corrections to the limits, as they were when the matrix was made."""
     structure: Structure | None = None
@@ -113,6 +116,14 @@ class Context(Record):
     def title(self) -> str:
         borrower, teaser = self.analysis and self.analysis.term("borrower"), self.paper("teaser")
         return borrower.value if borrower else teaser.name if teaser else "New deal"
+
+    def decided(self) -> Compliance | None:
+        """The matrix for the deal as it stands, from the rules and readings of the last check. No model is called."""
+        if not self.analysis or not self.policy or not self.paper("guidelines"):
+            return None
+        approved = any(each.checkpoint == "analysis" for each in self.approvals)
+        matrix = decide(self.analysis, self.policy, self.readings, approved)
+        return matrix.model_copy(update={"not_assessed": (*self.left_out, *matrix.not_assessed)})
 
     def named(self, name: str) -> Paper | None:
         papers = (self.workings,) if name == WORKINGS else (*self.papers, *self.facts)

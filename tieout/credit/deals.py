@@ -13,6 +13,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from tieout.credit.context import FORMAT, Context
+from tieout.credit.deal import with_entries
 from tieout.credit.papers import Paper
 from tieout.errors import InputError, StorageError
 from tieout.settings import home
@@ -123,7 +124,7 @@ class DealFolder:
         try:
             if json.loads(data)["format"] > FORMAT:
                 raise InputError(f"{path} was saved by a later tieout.", "Upgrade tieout to open it.")
-            return Context.model_validate_json(data)
+            return _migrated(Context.model_validate_json(data))
         except (ValueError, LookupError, TypeError):
             raise InputError(
                 f"{path} is damaged.", "Restore it from a backup, or start a new deal."
@@ -141,6 +142,14 @@ def saved_deals() -> list[Saved]:
         title = (Folder(path.parent).read(_TITLE) or b"Deal").decode(errors="replace")
         found += [Saved(path.parent.name, title, updated)] if _ID.fullmatch(path.parent.name) else []
     return sorted(found, key=lambda saved: saved.updated, reverse=True)
+
+
+def _migrated(context: Context) -> Context:
+    """Format 1 kept overruled figures among the terms. Its matrix, ratios and drafts stay as they were."""
+    if context.format == FORMAT:
+        return context
+    analysis = context.analysis and with_entries(context.analysis, context.entries)
+    return context.model_copy(update={"format": FORMAT, "analysis": analysis})
 
 
 def _file_key(paper: Paper) -> str:

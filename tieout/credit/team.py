@@ -7,11 +7,13 @@ from tieout.credit import revisions
 from tieout.credit.agenda import Step
 from tieout.credit.agents import COMPLIANCE_ADVISOR, PROCESS_ANALYST, WRITER, QueryContext, responders
 from tieout.credit.context import Context
-from tieout.credit.deal import discover_requirements, read_deal, refill, with_entries
+from tieout.credit.deal import refill, require_teaser, with_entries
 from tieout.credit.desk import policy_shelf
 from tieout.credit.papers import having
-from tieout.credit.policy import check_deal, corrections_digest, read_policy, work_out
+from tieout.credit.policy import corrections_digest, read_policy, work_out
+from tieout.credit.readers import Reader, reader_for
 from tieout.credit.search import find_governance
+from tieout.credit.standing import standing_sources
 from tieout.credit.writing.drafts import draft_section
 from tieout.credit.writing.edits import edit_draft
 from tieout.credit.writing.records import Section
@@ -53,35 +55,39 @@ class Team:
 
     def _analyse(self, context: Context) -> Context:
         files = having(context.facts, "teaser", "deal")
-        analysis = with_entries(read_deal(files, self._running(PROCESS_ANALYST), self._tell), context.entries)
+        require_teaser(files)
+        analysis = with_entries(self._reader(PROCESS_ANALYST).read_deal(files), context.entries)
         self._think(f"✓ Found {len(analysis.terms)} terms, and worked out the ratios")
-        ratios = context.ratios if analysis == context.analysis else work_out(analysis)
-        return revisions.with_result(context, "analysis", analysis=analysis, ratios=ratios)
+        return revisions.with_result(context, "analysis", analysis=analysis, ratios=work_out(analysis))
 
     def _discover(self, context: Context) -> Context:
         assert context.analysis
-        model = self._running(PROCESS_ANALYST)
-        found = discover_requirements(context.analysis, context.papers, model, self._tell)
+        papers = (*standing_sources(context), *having(context.papers, "procedure"))
+        found = self._reader(PROCESS_ANALYST).list_requirements(context.analysis, papers)
         found = refill(found, context.analysis, context.entries)
         self._think(f"✓ Filled {sum(each.status == 'filled' for each in found)} of {len(found)} requirements")
         return revisions.with_result(context, "requirements", requirements=found)
 
     def _check(self, context: Context) -> Context:
         assert context.analysis
-        model = self._running(COMPLIANCE_ADVISOR)
+        reader = self._reader(COMPLIANCE_ADVISOR)
         guidelines, shelf = having(context.papers, "guidelines"), policy_shelf()
         # Taken first, so that a correction which comes in between outdates the matrix.
         corrections = corrections_digest(guidelines, shelf)
-        policy = read_policy(guidelines, model, shelf, self._tell)
-        compliance = check_deal(context.analysis, policy, context.facts, model, self._tell)
-        compliance = compliance.model_copy(
-            update={"not_assessed": (*context.left_out, *compliance.not_assessed)}
-        )
-        self._think(f"✓ Checked the deal against {len(policy.limits)} limits")
-        ratios = compliance.ratios or context.ratios
+        policy = read_policy(guidelines, reader, shelf)
+        ratios = work_out(context.analysis)
+        readings = reader.read_against(context.analysis, policy, standing_sources(context))
+        # What was set aside after reading is on the shelf, and may be most of a long policy.
+        unread = tuple(each for each in policy.set_aside if each.unread)
+        kept = {"policy": policy.model_copy(update={"set_aside": unread}), "readings": readings}
+        context = context.model_copy(update=kept)
+        self._think(f"✓ Checked the deal against {len(policy.rules)} rules")
         return revisions.with_result(
-            context, "compliance", compliance=compliance, ratios=ratios, corrections=corrections
+            context, "compliance", compliance=context.decided(), ratios=ratios, corrections=corrections
         )
+
+    def _reader(self, agent: str) -> Reader:
+        return reader_for(self._running(agent), self._tell)
 
     def _outline(self, context: Context) -> Context:
         structure = outline(context, self._running(WRITER), self._tell)

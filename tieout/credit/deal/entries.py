@@ -1,44 +1,37 @@
-"""Values that the user types: checked as they come, and then put before those of the files."""
+"""Values that the user types: checked as they come, and then put in the place of the files' own."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 
-from tieout.credit.deal.conflicts import flagged
-from tieout.credit.deal.labels import terms_labelled, tokens
-from tieout.credit.deal.mentions import Footing, Mention, when
-from tieout.credit.deal.pricing import as_spread, floating_in, with_rates
-from tieout.credit.deal.quantities import Quantity, quantities, taken_as
-from tieout.credit.deal.records import Analysis, Conflict, Term
-from tieout.credit.deal.setting import period_in
-from tieout.credit.deal.units import MONEY
-from tieout.credit.deal.vocabulary import Definition, definitions, says
+from tieout.credit.deal.facts import with_conflicts, with_terms
+from tieout.credit.deal.glossary import Measure, folded, glossary, parsed
+from tieout.credit.deal.numbers import MONEY, Amount, is_money, typed_amount
+from tieout.credit.deal.records import Analysis, Term
 from tieout.credit.papers import ENTRIES, Citation, Entry, entries_paper
 from tieout.errors import InputError
-from tieout.evidence import Passage
-from tieout.text.digits import writes_decimal_comma
+from tieout.text.figures import figures_in
 
 _LONGEST = 2000
 _EXAMPLES = {
     "money": "an amount, such as $12.5 million",
-    "percent": "a percentage, such as 4.3%",
-    "multiple": "a multiple, such as 1.25x",
-    "length": "a length of time, such as 5 years",
-    "date": "a date, such as 30 June 2031",
+    "%": "a percentage, such as 4.3%",
+    "x": "a multiple, such as 1.25x",
+    "months": "a length of time, such as 5 years",
     "count": "a number, such as 720",
 }
-_RULES_OUT = {"margin": "fixed_rate", "fixed_rate": "margin"}
+_POSITIVE = ("amount", "value", "cost", "tenor", "amortisation")
+_SPREAD = re.compile(r"(?i)(?:\+|\bplus\b|(?P<less>\s[-−]\s|\bminus\b))\s*$")
+_FIXED = re.compile(r"(?i)(?:fixed(?: at)?)?\W*(?:(?:p\.?a\.?|per annum|a year)\W*)?(?:$|fixed\b)")
 
 
 def known_term(label: str) -> str | None:
-    """None for a label of a covenant or a projection too: an entry is a value."""
-    names = _terms(label)
-    own = (name for name in names if tokens(label) in (tokens(name), tokens(definitions()[name].label)))
-    return next(own, names[0] if names else None)
+    """The glossary's name for a label."""
+    return next((each.name for each in parsed(label).measures), None)
 
 
 def own_name(label: str) -> str:
-    return "_".join(word for word in tokens(label) if word.isalnum())
+    return folded(label).replace(" ", "_")
 
 
 def entry_for(label: str, value: str) -> Entry:
@@ -49,110 +42,112 @@ def entry_for(label: str, value: str) -> Entry:
         raise InputError(
             f"An entry can be {_LONGEST:,} characters long at most.", "Add longer text as a file."
         )
-    if not (first := known_term(label)):
+    found = parsed(label)
+    if not found.measures:
         return Entry(name=own_name(label), label=label, value=value)
     # "Maturity: 5 years" is a tenor, and "facility: $5m" an amount.
-    possible = (definitions()[name] for name in (first, *_terms(label)))
-    for definition in sorted(possible, key=lambda each: each.measure in ("name", "words")):
-        words = _with_unit(definition, value)
-        if definition.measure in ("name", "words") or _quantity(definition, words):
-            return Entry(name=definition.name, label=label, value=words)
-    wanted = definitions()[first]
-    raise InputError(f'"{value}" cannot be the {wanted.label.lower()}.', f"Give {_EXAMPLES[wanted.measure]}.")
+    for measure in sorted(found.measures, key=lambda each: each.unit == "words"):
+        if measure.unit == "words" or _typed(measure, value):
+            is_bare = (measure.unit == "%" or measure.name == "pricing") and re.fullmatch(
+                r"[1-9]\d?([.,]\d+)?", value
+            )
+            name = own_name(f"{found.party.replace('borrower', '')} {measure.name} {found.period}")
+            return Entry(name=name, label=label, value=value + "%" * bool(is_bare))
+    wanted = found.measures[0]
+    raise InputError(f'"{value}" cannot be the {wanted.label.lower()}.', f"Give {_EXAMPLES[wanted.unit]}.")
 
 
 def with_entries(analysis: Analysis, entries: Mapping[str, Entry]) -> Analysis:
-    read = [term for term in (*analysis.terms, *analysis.replaced) if not term.entered]
-    currency = next((term.unit for term in read if len(term.unit) == 3), "")
-    typed = [term for entry, line in _lines(entries) for term in _typed(entry, line, currency)]
-    ruled_out = {_RULES_OUT.get(term.name) for term in typed}
-    terms = [term for term in read if term.name not in ruled_out]
-    for term in typed:
-        terms.insert(_place(term, terms), term)
-    order = {name: at for at, name in enumerate(definitions())}
-    terms.sort(key=lambda term: order.get(term.name, len(order)))
-    conflicts = (*analysis.conflicts, *analysis.settled)
-    settled = tuple(
-        each for each in conflicts if each.name in ruled_out or any(_settles(t, each) for t in typed)
-    )
-    still = tuple(each for each in conflicts if each not in settled)
-    replaced = tuple(term for term in read if term.name in ruled_out)
-    changes = {"terms": flagged(terms, still), "conflicts": still, "settled": settled, "replaced": replaced}
-    return analysis.model_copy(update=changes)
+    """The deal as it was read, with just these entries. So leaving one out takes it back."""
+    read = analysis.as_read or _without_entries(analysis)
+    typed = [term for entry, line in entry_citations(entries) for term in _terms(entry, line, read.terms)]
+    return with_terms(read, typed).model_copy(update={"as_read": read}) if typed else read
 
 
 def entry_citations(entries: Mapping[str, Entry]) -> list[tuple[Entry, Citation]]:
-    return [(entry, Citation.of(line)) for entry, line in _lines(entries)]
-
-
-def _terms(label: str) -> tuple[str, ...]:
-    label = label.replace("_", " ")
-    exact = tuple(
-        name for name, each in definitions().items() if tokens(label) in (tokens(name), tokens(each.label))
-    )
-    names = tuple(name for name in (*exact, *terms_labelled(label)) if name != "tranche")
-    bounded = says("covenant", label) or says("projection", label)
-    return tuple(
-        name for name in names if name in exact or definitions()[name].group == "loan" or not bounded
-    )
-
-
-def _with_unit(definition: Definition, value: str) -> str:
-    """ "4.3" can only mean 4.3%. "0.5" might mean a half, and "300" basis points."""
-    is_plain = definition.measure == "percent" and re.fullmatch(r"[1-9]\d?(?:[.,]\d+)?", value)
-    return f"{value}%" if is_plain and not (definition.name == "margin" and len(value) == 2) else value
-
-
-def _quantity(definition: Definition, value: str) -> Quantity | None:
-    found = quantities(value, writes_decimal_comma(value))
-    if definition.name == "margin":
-        spreads = [*(margin for *_, margin in floating_in(value)), *found]
-        return next(filter(None, map(as_spread, spreads)), None)
-    taken = next(filter(None, (taken_as(each, definition.measure) for each in found)), None)
-    if not taken or taken.exact is None:
-        return taken if definition.measure == "date" else None
-    may_be_zero = definition.name not in ("amount", "value", "cost", "tenor", "amortisation")
-    is_possible = taken.number > 0 or definition.signed or definition.name == "base_rate"
-    return taken if is_possible or (may_be_zero and not taken.number) else None
-
-
-def _lines(entries: Mapping[str, Entry]) -> list[tuple[Entry, Passage]]:
-    lines, start = [], 0
-    for number, (entry, line) in enumerate(
-        zip(entries.values(), entries_paper(entries).text.split("\n"), strict=False), 1
-    ):
-        at = {"start": start + len("- "), "end": start + len(line), "text": line.removeprefix("- ")}
-        lines.append((entry, Passage(id=f"YE.{number}", source=ENTRIES, section="", page=None, **at)))
-        start += len(line) + 1
-    return lines
-
-
-def _typed(entry: Entry, line: Passage, currency: str) -> list[Term]:
-    if not (definition := definitions().get(entry.name)):
-        label = entry.label[:1].upper() + entry.label[1:]
-        return [Term(name=entry.name, label=label, value=entry.value, citation=Citation.of(line))]
-    quantity = None if definition.measure in ("name", "words") else _quantity(definition, entry.value)
-    if quantity and quantity.unit in (MONEY, "$"):
-        is_deals = quantity.unit == MONEY or currency.endswith("D")
-        quantity = replace(quantity, unit=(currency or MONEY) if is_deals else "USD")
-    mention = Mention(entry.name, entry.value, line, Footing.LABEL, quantity, period=period_in(entry.label))
-    return [each.term for each in (with_rates(mention) if entry.name == "pricing" else [mention])]
-
-
-def _place(typed: Term, terms: list[Term]) -> int:
-    """First among its name, unless it corrects an earlier year than the latest."""
-    year = when(typed.period)[0]
-    later = [
-        at
-        for at, term in enumerate(terms, 1)
-        if (term.name, term.kind) == (typed.name, "value") and 0 < year < when(term.period)[0]
+    lines = re.finditer(r"(?m)^- (.*)", entries_paper(entries).text)
+    return [
+        (entry, Citation(source=ENTRIES, quote=line[1], start=line.start(1), end=line.end()))
+        for entry, line in zip(entries.values(), lines, strict=False)
     ]
-    return max(later, default=0)
 
 
-def _settles(typed: Term, conflict: Conflict) -> bool:
-    """Any of the figures that do not fit together may be the one that was wrong."""
-    year = when(typed.period)[0]
-    names = {side.name for side in conflict.sides if side.kind == "value"} | {own_name(conflict.label)}
-    names |= {"amount"} if conflict.name == "tranche" else set()
-    return typed.name in names and (not year or when(conflict.sides[0].period)[0] in (0, year))
+def rates_in(pricing: Term) -> Iterator[Term]:
+    """The number in "5.10% fixed" or "SOFR + 2.5%". Any other pricing gives none."""
+    figures = [each for each in figures_in(pricing.value) if each.kind in ("percent", "points")]
+    if len(figures) != 1 or figures[0].upto:
+        return
+    [figure] = figures
+    before, after = pricing.value[: figure.start], pricing.value[figure.end :]
+    spread = _SPREAD.search(before + "+" * (figure.sign > 0) + " - " * (figure.sign < 0))
+    if spread or _FIXED.match(before + after):
+        measure = glossary()["margin" if spread else "fixed_rate"]
+        number = figure.size / (-100 if spread and spread["less"] else 100)
+        named = {"name": measure.name, "label": measure.label, "value": figure.words}
+        yield pricing.model_copy(update={**named, "number": number, "unit": "%", "id": ""})
+
+
+def _without_entries(analysis: Analysis) -> Analysis:
+    """The first release kept entries among the terms, in front of those that they overruled."""
+    if not any(term.entered for term in analysis.terms):
+        return analysis
+    terms = tuple(term for term in (*analysis.terms, *analysis.replaced) if not term.entered)
+    conflicts = (*analysis.conflicts, *analysis.settled)
+    changes = {"terms": terms, "conflicts": conflicts, "settled": (), "replaced": ()}
+    return with_conflicts(analysis.model_copy(update=changes))
+
+
+def _typed(measure: Measure, value: str) -> Amount | None:
+    if measure.name == "margin":
+        spread = Term(name="pricing", label="", value=value, citation=Citation(source=ENTRIES))
+        if rate := next(rates_in(spread), None):
+            return Amount(rate.number or Decimal(0), "%")
+    amount = typed_amount(value, measure.unit)
+    is_impossible = amount and measure.name in _POSITIVE and (amount.number <= 0 or amount.unscaled)
+    return None if is_impossible else amount
+
+
+def _terms(entry: Entry, line: Citation, read: Sequence[Term]) -> list[Term]:
+    label = parsed(entry.label)
+    fitting = (each for each in label.measures if each.unit == "words" or _typed(each, entry.value))
+    measure = glossary().get("fixed_rate" if entry.name == "rate" else entry.name) or next(fitting, None)
+    if measure:
+        amount = None if measure.unit == "words" else _typed(measure, entry.value)
+        is_after = measure.after_loan and (label.pro_forma or not label.period)
+        term = Term(
+            name=measure.name,
+            label=measure.label,
+            value=entry.value,
+            citation=line,
+            party=label.party,
+            period=label.period,
+            basis="pro_forma" if is_after else "actual",
+        )
+    elif like := next((each for each in read if entry.name in (own_name(each.title), each.name)), None):
+        amount = typed_amount(entry.value, like.unit) if like.number is not None or like.doubt else None
+        amount = amount or (_any_amount(entry.value) if like.doubt else None)
+        kept = like.model_dump(include={"name", "label", "party", "facility", "period", "basis"})
+        term = Term(value=entry.value, citation=line, **kept)
+    else:
+        amount = _any_amount(entry.value)
+        term = Term(
+            name=entry.name, label=entry.label[:1].upper() + entry.label[1:], value=entry.value, citation=line
+        )
+    if amount:
+        currency = next((each.unit for each in read if each.number and is_money(each.unit)), MONEY)
+        is_deals = amount.unit == MONEY or (
+            amount.unit == "USD" and currency.endswith("D") and "US" not in entry.value
+        )
+        term = term.model_copy(
+            update={"number": amount.number, "unit": currency if is_deals else amount.unit}
+        )
+    return [*rates_in(term), term] if term.name == "pricing" else [term]
+
+
+def _any_amount(value: str) -> Amount | None:
+    """For a value that is one figure, whose unit shows."""
+    figures = figures_in(value)
+    if len(figures) != 1 or figures[0].words != value:
+        return None
+    units = {"percent": "%", "points": "%", "multiple": "x", "time": "months"}
+    return typed_amount(value, units.get(figures[0].kind, "count" if figures[0].bare else MONEY))

@@ -1,43 +1,90 @@
 """What is known of a deal. Saved with a conversation, so fields are only ever added."""
 
 from decimal import Decimal
-from typing import Literal
+from typing import Any, Literal
+
+from pydantic import model_validator
 
 from tieout.credit.papers import ENTRIES, Citation
 from tieout.credit.prose import Prose
 from tieout.record import Record
 
 Kind = Literal["value", "covenant", "projection"]
+Party = Literal["borrower", "guarantor", "sponsor", "target", "property"]
+Basis = Literal["actual", "pro_forma", "projected", "stressed", "covenant", "estimate"]
 Priority = Literal["critical", "important", "supporting"]
+
+_KINDS = {"covenant": "covenant", "projected": "projection", "stressed": "projection"}
 
 
 class Term(Record):
+    """One fact of the deal."""
+
     name: str
-    """As `amount` or `ltv`."""
+    """A name of the glossary, as `amount`, or one of the reader's own."""
     label: str
     value: str
     """In the source's own words."""
     citation: Citation
     kind: Kind = "value"
-    """Only a `value` is a fact about the deal as it stands."""
+    """Follows from `basis`. Only a `value` is a fact about the deal as it stands."""
     number: Decimal | None = None
-    """Money in whole units, a percentage or margin as a fraction, a multiple as it is, a length of time in months."""
+    """Money in whole units, a percentage as a fraction, a length of time in months, a date as its ordinal."""
     unit: str = ""
-    """A currency's code, `%`, `x` or `months`."""
+    """A currency's code or `money`, `%`, `x`, `months` or `date`. Blank for a count."""
     period: str = ""
-    """It begins with "pro forma" where the figure is as if the deal had been done."""
     disputed: bool = False
     """The sources disagree, and the user has not settled it."""
     chosen: bool = False
-    """No label or wording made it plain, so a model picked it from the text."""
+    """The embedded model offered it, so it decides nothing until the user approves the terms."""
+    id: str = ""
+    """What formulas call it. An entry takes the id of the fact that it replaces."""
+    party: Party = "borrower"
+    facility: str = ""
+    """Blank for the loan as a whole."""
+    basis: Basis = "actual"
+    formula: str = ""
+    """How it follows from other facts, by their ids."""
+    computed: bool = False
+    """Code worked the number out: no passage states it."""
+    rounding: Decimal = Decimal(0)
+    """How far the true number may lie from the written one."""
+    doubt: str = ""
+    """Why it decides nothing."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_basis_and_kind(cls, fields: Any) -> Any:
+        """The first release stored only a kind, and "pro forma" in the period."""
+        if not isinstance(fields, dict):
+            return fields
+        plain = "pro_forma" if fields.get("period", "").startswith("pro forma") else "actual"
+        stored = {"covenant": "covenant", "projection": "projected"}.get(fields.get("kind", ""), plain)
+        basis = fields.get("basis", stored)
+        return {**fields, "basis": basis, "kind": _KINDS.get(basis, "value")}
 
     @property
     def entered(self) -> bool:
         return self.citation.source == ENTRIES
 
     @property
-    def pro_forma(self) -> bool:
-        return self.period.startswith("pro forma")
+    def own(self) -> bool:
+        """Whether it is of the borrower, or of what the loan buys, and of the loan as a whole."""
+        return self.party not in ("guarantor", "sponsor") and not self.facility
+
+    @property
+    def title(self) -> str:
+        """The label, with whose figure it is."""
+        whose = self.facility or ("" if self.party in ("borrower", "property") else self.party)
+        return self.label if whose.casefold() in self.label.casefold() else f"{self.label} ({whose})"
+
+    @property
+    def when(self) -> str:
+        """The period, and any basis that its kind does not show."""
+        basis = {"pro_forma": "pro forma", "stressed": "stressed", "estimate": "own estimate"}.get(
+            self.basis, ""
+        )
+        return ", ".join(filter(None, (self.period, "" if basis in self.period.casefold() else basis)))
 
 
 class Conflict(Record):
@@ -49,36 +96,24 @@ class Conflict(Record):
 
 class Analysis(Record):
     terms: tuple[Term, ...]
-    """Of several with one name and kind, the first is the one to work with."""
+    """Those that stand. Of several with one name, party and basis, the first is the one to work with."""
     conflicts: tuple[Conflict, ...] = ()
     strengths: tuple[Prose, ...] = ()
     risks: tuple[Prose, ...] = ()
     notes: tuple[str, ...] = ()
-    """What the reader should know of how the deal was read."""
+    """What the user should know of how the deal was read."""
     settled: tuple[Conflict, ...] = ()
     """Conflicts that an entry has ended."""
     replaced: tuple[Term, ...] = ()
-    """Terms that an entry has ruled out, as a fixed rate does a margin."""
+    """What entries have superseded: the facts that they replace, and the figures that followed from those."""
+    unread: tuple[Citation, ...] = ()
+    """Passages with a figure that was not read. Any of them may hold a prior lien."""
+    as_read: "Analysis | None" = None
+    """Before any entry, so that one can be taken back."""
 
     def term(self, name: str, kind: Kind = "value") -> Term | None:
-        return next((term for term in self.terms if (term.name, term.kind) == (name, kind)), None)
-
-    def values(self, name: str) -> list[Term]:
-        """One for each period, facility or side of a dispute."""
-        return [term for term in self.terms if (term.name, term.kind) == (name, "value")]
-
-    def words(self, *names: str) -> str:
-        """What those of these terms say that the deal has."""
-        return " | ".join(term.value for term in map(self.term, names) if term)
-
-    def is_overruled(self, term: Term) -> bool:
-        """Whether the user has entered another value in its place."""
-        first = self.term(term.name, term.kind)
-        if not first or not first.entered or term.entered:
-            return False
-        lost = any(term in conflict.sides for conflict in self.settled)
-        is_next = term == [each for each in self.terms if (each.name, each.kind) == (term.name, term.kind)][1]
-        return (lost or is_next) and (term.number is None or term.number != first.number)
+        found = [term for term in self.terms if (term.name, term.kind) == (name, kind)]
+        return next((term for term in found if term.own or term.party == name), None)
 
 
 class Requirement(Record):

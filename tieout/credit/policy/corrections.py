@@ -2,49 +2,45 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from tieout.credit.deal.units import LEAST_UNSCALED, MONEY, is_money
+from tieout.credit.deal.glossary import folded
+from tieout.credit.deal.numbers import MONEY, comparable, is_money, typed_amount
 from tieout.credit.papers import Citation
-from tieout.credit.policy.clauses import Clause
-from tieout.credit.policy.figures import in_digits, quantities_in
-from tieout.credit.policy.measures import measures
-from tieout.credit.policy.reading import read_clauses
-from tieout.credit.policy.records import CORRECTIONS, Duty, Limit, Policy, Rule
-from tieout.credit.policy.statements import Bound, statements_in
+from tieout.credit.policy.records import BOUNDS, CORRECTIONS, Rule
 from tieout.errors import InputError
 from tieout.record import Record
 
-_LONGEST = 500
-
 
 class Mark(Record):
-    """What finds a rule again, whichever papers are loaded and whichever release has read them."""
+    """What finds a rule again, whichever papers are loaded and whichever reader has read them."""
 
     quote: str
     number: Decimal | None
     section: str
     measure: str
-    """Or the subject of a rule with no number. This, `section` and `applies_to` only tell twins apart."""
+    """Or the criterion of a rule with no test. This, `section` and `applies_to` only tell twins apart."""
     applies_to: str
 
     @classmethod
     def of(cls, rule: Rule) -> "Mark":
-        number, measure = (rule.number, rule.measure) if isinstance(rule, Limit) else (None, rule.subject)
+        number, measure = (rule.test.number, rule.test.measure) if rule.test else (None, rule.criterion)
         place = {"quote": rule.rule.quote, "section": rule.rule.section, "applies_to": rule.applies_to}
         return cls(number=number, measure=measure, **place)
 
     def among(self, rules: Sequence[Rule]) -> list[Rule]:
-        """Empty where it fits none of them, or several that differ."""
+        """The rule, with any that restate it. Empty where it fits none, or several that differ."""
         marks = {rule: Mark.of(rule) for rule in rules}
         found = [
             rule
             for rule, mark in marks.items()
-            if (mark.number, _bare(mark.quote)) == (self.number, _bare(self.quote))
+            if mark.number == self.number and _overlap(mark.quote, self.quote)
         ]
-        for field in ("section", "measure", "applies_to"):
+        for field in ("quote", "section", "measure", "applies_to"):
             found = [rule for rule in found if getattr(marks[rule], field) == getattr(self, field)] or found
-        return found if len({marks[rule] for rule in found}) == 1 else []
+        if len({marks[rule] for rule in found}) != 1:
+            return []
+        return [rule for rule in rules if rule in found or _restates(rule, found[0])]
 
 
 class Change(Record):
@@ -55,6 +51,16 @@ class Change(Record):
     def __str__(self) -> str:
         return f"“{self.rule.quote}” {'struck out' if self.value is None else f'changed to {self.value}'}"
 
+    def applied(self, rules: Sequence[Rule]) -> dict[Rule, Rule | None]:
+        """What it makes of each rule that it fits."""
+        try:
+            return {
+                rule: None if self.value is None else revised(rule, self.value)
+                for rule in self.rule.among(rules)
+            }
+        except InputError:
+            return {}
+
 
 class Corrections(Record):
     format: Literal[1] = 1
@@ -63,102 +69,43 @@ class Corrections(Record):
     changes: tuple[Change, ...] = ()
     """Of two for one rule, the later holds."""
     added: tuple[str, ...] = ()
-
-    def listed(self) -> list[str]:
-        return [*map(str, self.changes), *(f"“{words}” added" for words in self.added)]
+    """Sentences of the user's, each of which is read as a policy is."""
 
 
-class Corrected(NamedTuple):
-    read: list[tuple[Rule, Rule | None]]
-    """Each rule as it was and as it is now: None once it is struck out."""
-    added: list[tuple[Rule, Rule | None]]
-    unfitting: list[str]
-    """Corrections that an earlier reading of the policy allowed, and this one does not."""
-
-
-def corrected(policy: Policy, corrections: Corrections) -> Corrected:
-    read: list[Rule] = [*policy.limits, *policy.duties]
-    by_words = {words: _rules_in(words) for words in corrections.added}
-    added = [rule for rules in by_words.values() for rule in rules]
-    unfitting = [f"“{words}” added" for words, rules in by_words.items() if not rules]
-    now: dict[Rule, Rule | None] = {}
-    for change in corrections.changes:
-        changed = _changed(change, [*read, *added])
-        now |= changed
-        if not changed:
-            unfitting.append(str(change))
-    return Corrected(
-        [(rule, now.get(rule, rule)) for rule in read],
-        [(rule, now.get(rule, rule)) for rule in added],
-        unfitting,
-    )
-
-
-def revised(limit: Rule, value: str) -> Limit:
-    if isinstance(limit, Duty):
+def revised(rule: Rule, value: str) -> Rule:
+    """The rule with a new limit, such as "75%" or "below 4x"."""
+    if not (test := rule.test):
         raise InputError(
             "That rule has no number to correct.", "Strike it out, and add a limit in its place."
         )
-    text = in_digits(" ".join(value[:_LONGEST].split()))
+    words = " ".join(value.split())
     # "75" can only mean 75%, and "0.75" is left to mean the same.
-    heading = limit.unit if limit.unit in ("%", "rating") and not text.startswith("0") else ""
-    statements = statements_in(text, quantities_in(text, heading))
-    quantity = statements[0].quantity if len(statements) == 1 and not statements[0].quantity.upto else None
-    if quantity and is_money(limit.unit) and not quantity.unit and quantity.number >= LEAST_UNSCALED:
-        quantity = quantity.scaled(MONEY)
-    if quantity and limit.measure:
-        quantity = measures()[limit.measure].fit(quantity)
-    if not quantity or quantity.number < 0 or not _can_stand_for(quantity.unit, limit.unit):
+    is_fraction = test.unit == "%" and words.startswith("0.") and words[2:].isdigit()
+    amount = typed_amount(f"{Decimal(words) * 100}%" if is_fraction else words, test.unit)
+    fits = amount and (comparable(amount.unit, test.unit) or is_money(test.unit))
+    if not amount or not fits or amount.number < 0 or amount.unscaled:
         raise InputError(
-            f"{value[:80]!r} cannot be the limit on {limit.criterion.lower()}.",
-            f"Give one figure with its unit. The limit is now {limit.shown}.",
+            f"{value[:80]!r} cannot be the limit on {rule.criterion.lower()}.",
+            f"Give one figure with its unit. The limit is now {rule.shown}.",
         )
-    bound = statements[0].bound() or Bound(limit.bound, limit.strict)
-    unit = limit.unit if quantity.unit == MONEY else quantity.unit
-    shown = bound.shown(quantity.number, unit)
-    quote = f"{limit.criterion}: {shown}, in place of {limit.shown} in {limit.rule.label}"
-    changes = {
-        "number": quantity.number,
-        "unit": unit,
-        "bound": bound.side,
-        "strict": bound.strict,
-        "shown": shown,
-    }
-    return limit.model_copy(update={**changes, "rule": Citation(source=CORRECTIONS, quote=quote)})
+    side, strict = next(
+        (each for key, each in BOUNDS.items() if key in words.lower()), (test.bound, test.strict)
+    )
+    unit = amount.unit if is_money(test.unit) and amount.unit != MONEY else test.unit
+    test = test.model_copy(update={"number": amount.number, "unit": unit, "bound": side, "strict": strict})
+    quote = f"{rule.criterion}: {test.shown}, in place of the limit in {rule.rule.label}"
+    own = Citation(source=CORRECTIONS, quote=quote)
+    return rule.model_copy(update={"test": test, "rule": own, "doubt": "", "original": rule})
 
 
-def require_rule(words: str) -> None:
-    """Raise InputError unless a sentence of the user's sets one."""
-    if not _rules_in(words):
-        raise InputError(
-            f"No limit can be read in {words[:80]!r}.",
-            'Write one sentence, such as "For hotels, the LTV must not exceed 55%".',
-        )
+def _overlap(first: str, second: str) -> bool:
+    """One reader quotes a sentence, and another a part of it. Spaces and marks differ between converters."""
+    shorter, longer = sorted((folded(each).replace(" ", "") for each in (first, second)), key=len)
+    return bool(shorter) and shorter in longer
 
 
-def _rules_in(words: str) -> list[Rule]:
-    words = " ".join(words.split())
-    if len(words) > _LONGEST:
-        return []
-    clause = Clause(in_digits(words), Citation(source=CORRECTIONS, quote=words))
-    policy = read_clauses(CORRECTIONS, [clause]).policy()
-    return [*policy.limits, *policy.duties]
-
-
-def _changed(change: Change, rules: Sequence[Rule]) -> dict[Rule, Rule | None]:
-    try:
-        return {
-            rule: None if change.value is None else revised(rule, change.value)
-            for rule in change.rule.among(rules)
-        }
-    except InputError:
-        return {}
-
-
-def _bare(quote: str) -> str:
-    """Without the spaces and marks that differ from one converter to the next."""
-    return "".join(filter(str.isalnum, quote.casefold()))
-
-
-def _can_stand_for(unit: str, old: str) -> bool:
-    return unit == old or (is_money(unit) and is_money(old))
+def _restates(rule: Rule, other: Rule) -> bool:
+    fields = ("test", "applies_to", "party", "basis")
+    return bool(rule.test and rule.test.measure) and all(
+        getattr(rule, each) == getattr(other, each) for each in fields
+    )

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from tieout.credit.deal.glossary import glossary
 from tieout.credit.papers import WORKINGS, Paper
-from tieout.credit.policy.measures import measures
 from tieout.credit.policy.records import Check, Compliance, Ratio
 from tieout.markdown import inline
 
@@ -41,5 +41,5 @@ def _sensitivities(compliance: Compliance) -> Iterator[str]:
 
 def _with_initials(label: str) -> str:
     """Prose says "LTV" as often as "loan to value"."""
-    initials = {measures()[name].label: name.upper() for name in ("ltv", "ltc", "dscr")}
+    initials = {glossary()[name].label: name.upper() for name in ("ltv", "ltc", "dscr")}
     return f"{label} ({initials[label]})" if label in initials else label

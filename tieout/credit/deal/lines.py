@@ -1,0 +1,58 @@
+"""A paper's passages as code reads them: line by line or sentence by sentence, each under its headings."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from tieout.credit.papers import Paper, sources_of
+from tieout.evidence import Passage
+from tieout.text.markup import plain
+from tieout.text.sentences import sentences
+
+LABELLED = re.compile(r"[\W\d]{0,8}(?P<label>[^\W\d][^:\t]{1,60}?)(?::\s|\s{3,}|\t)\s*(?P<value>\S.*)")
+_CAPTION = re.compile(r"[\d. ]*(?P<words>[^\W\d_](?:[^\W\d]|[ &/,'’()-]){2,60}):?")
+_STRUCK = re.compile(r"~~.*?~~")
+
+
+class Line(NamedTuple):
+    """A labelled line, a sentence, or a table's row."""
+
+    words: str
+    passage: Passage
+    start: int
+    end: int
+    above: tuple[str, ...]
+    """Its headings below the paper's title, the last line that looks like one, and any lead-in."""
+
+
+def lines_of(paper: Paper, counts: Callable[[str], object] = bool) -> Iterator[Line]:
+    """A line that looks like a heading holds until the next, of those that `counts` accepts."""
+    passages = sources_of((paper,)).passages
+    title = plain(paper.text.lstrip().partition("\n")[0]) if not paper.text.lstrip().startswith("##") else ""
+    caption, headings = "", passages[0].headings if passages else ()
+    for passage in passages:
+        caption, headings = caption if passage.headings == headings else "", passage.headings
+        for start, end in [(0, len(passage.text))] if passage.cells else _spans(passage.text):
+            words = _STRUCK.sub("", passage.text[start:end]).replace("*", "").strip()
+            at = passage.start + start
+            if paper.text[at - 1 : at] in ("", "\n") and (match := _CAPTION.fullmatch(words)):
+                caption = match["words"] if words != title and counts(match["words"]) else caption
+            above = (
+                *(each for each in headings if each != title.lstrip("# ")),
+                caption,
+                passage.lead,
+                passage.group,
+            )
+            yield Line(words, passage, at, passage.start + end, tuple(dict.fromkeys(filter(None, above))))
+
+
+def _spans(text: str) -> Iterator[tuple[int, int]]:
+    """Lines of prose are joined, since a sentence may wrap."""
+    start = 0
+    for line in re.finditer(r".+", text):
+        words, rest = line[0].replace("*", "").strip(), text[line.end() :].lstrip()
+        if (LABELLED.fullmatch(words) or _CAPTION.fullmatch(words)) and not rest[:1].islower():
+            yield from sentences(text, start, line.start())
+            yield line.span()
+            start = line.end()
+    yield from sentences(text, start, len(text))

@@ -1,0 +1,176 @@
+"""The reader for the embedded model. Code reads what is plain, the model may doubt it, and the rest is unread."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from tieout.credit.deal.facts import with_conflicts
+from tieout.credit.deal.glossary import Measure, folded, glossary
+from tieout.credit.deal.numbers import typed_amount
+from tieout.credit.deal.records import Analysis, Requirement, Term
+from tieout.credit.deal.requirements import standard_requirements
+from tieout.credit.papers import Citation, Paper, having, sources_of
+from tieout.credit.policy.plain_rules import defined_formula, plain_rules, scope_words
+from tieout.credit.policy.records import Policy, Reading, Rule
+from tieout.credit.prose import tie
+from tieout.credit.readers.labelled import Statement, statements_in, terms_of
+from tieout.evidence import Sources
+from tieout.models import Model, UnfitReply
+from tieout.text.figures import figures_in
+
+# A question takes some seconds, so the model is asked only where code may well be wrong.
+_MOST_OFFERS = 4
+_OFFERED = ("amount", "value", "cost", "equity", "noi", "revenue", "ebitda", "prior_debt")
+_DECOYS = ("a forecast", "someone else's figure", "a fee", "something else")
+_RULE, _NO_RULES = (
+    "a limit on every such loan",
+    ("an example or a grade", "a trigger for paperwork or approval"),
+)
+_SEVERAL = re.compile(r"(?i)\d|\+|\b(?:and|plus|comprising|facilities)\b")
+_STRONGER = "name a hosted model with --model"
+
+
+class EmbeddedReader:
+    depth = 1
+
+    def __init__(self, model: Model, tell: Callable[[str], None]) -> None:
+        self._model, self._tell = model, tell
+
+    def read_deal(self, papers: Sequence[Paper]) -> Analysis:
+        self._tell(f"Reading the labelled terms in {', '.join(paper.name for paper in papers)}")
+        sources = sources_of(tuple(papers))
+        statements = [
+            each._replace(terms=[self._doubted(term, each) for term in each.terms])
+            for paper in papers
+            for each in statements_in(paper)
+        ]
+        terms, left = terms_of(statements), [each for each in statements if each.is_unread]
+        terms += self._offers(left, {term.name for term in terms}, sources)
+        unread = tuple(dict.fromkeys(Citation.of(each.passage) for each in left))
+        note = (
+            "The embedded model reads only labelled lines and tables, and lists only the strengths and risks that "
+            f"the files head as such. Enter any term that is missing, or {_STRONGER}."
+        )
+        listed = {
+            side: tuple(
+                tie(each.quote, sources, [each])
+                for each in sources.passages
+                if not each.cells and side in folded(f"{each.section} {each.lead}").split()[-3:]
+            )[:8]
+            for side in ("strengths", "risks")
+        }
+        return with_conflicts(Analysis(terms=tuple(terms), unread=unread, notes=(note,), **listed))
+
+    def list_requirements(self, analysis: Analysis, papers: Sequence[Paper]) -> tuple[Requirement, ...]:
+        """Those of every loan, and the bullets of the procedure, which the user fills."""
+        procedures = having(papers, "procedure")
+        texts = {paper.name: paper.text for paper in procedures}
+        asked = [
+            Requirement(
+                name=each.quote.rstrip(".;"),
+                category="Procedure",
+                why="Your procedure lists it.",
+                priority="important",
+                note="The embedded model cannot tell whether the files hold it.",
+                rule=Citation.of(each),
+            )
+            for each in sources_of(procedures).passages
+            if len(each.quote) < 160 and texts[each.source][: each.start].endswith(("- ", "* ", "• "))
+        ]
+        return (*standard_requirements(), *asked)
+
+    def read_policies(self, papers: Sequence[Paper]) -> list[Policy]:
+        self._tell(f"Reading the plain limits in {', '.join(paper.name for paper in papers[:3])}")
+        return [
+            policy.model_copy(update={"rules": tuple(map(self._doubted_rule, policy.rules))})
+            for policy in map(plain_rules, papers)
+        ]
+
+    def read_against(
+        self, analysis: Analysis, policy: Policy, papers: Sequence[Paper]
+    ) -> tuple[Reading, ...]:
+        return tuple(_reading(rule, analysis, policy) for rule in policy.rules)
+
+    def _doubted(self, term: Term, statement: Statement) -> Term:
+        """A figure from a sentence may be anyone's. One under its own label is left as it is."""
+        is_labelled = statement.passage.cells or ":" in statement.words[:60]
+        if term.number is None or is_labelled or term.doubt:
+            return term
+        said = self._label(
+            statement.passage.section, statement.words, term.value, (term.label.lower(), *_DECOYS)
+        )
+        is_denied = said in _DECOYS
+        return term.model_copy(update={"doubt": f"the model takes it for {said}"}) if is_denied else term
+
+    def _doubted_rule(self, rule: Rule) -> Rule:
+        """A "must" binds. A bare "maximum" in a list or table may only describe."""
+        if not rule.test or re.search(r"(?i)\b(?:must|shall|should|may not)\b", rule.rule.quote):
+            return rule
+        said = self._label(rule.rule.section, rule.rule.quote, rule.shown, (_RULE, *_NO_RULES))
+        return (
+            rule.model_copy(update={"doubt": f"the model takes it for {said}"}) if said in _NO_RULES else rule
+        )
+
+    def _offers(self, unread: Sequence[Statement], known: set[str], sources: Sources) -> Iterator[Term]:
+        """The model's readings of sentences that name a missing term and hold one sum of money."""
+        asked = 0
+        for statement in unread:
+            words, passage = statement.words, statement.passage
+            sums = [each for each in figures_in(words) if each.currency]
+            named = {each.label.lower(): each for each in _named_in(words) if each.name not in known}
+            if len(sums) != 1 or not named or passage.cells or (asked := asked + 1) > _MOST_OFFERS:
+                continue
+            measure = named.get(self._label(passage.section, words, sums[0].words, (*named, *_DECOYS)))
+            amount = typed_amount(
+                sums[0].text, "money", passage, sources.writes_decimal_comma(passage.source)
+            )
+            if measure and amount:
+                known.add(measure.name)
+                figure = {"value": sums[0].words, "number": amount.number, "unit": amount.unit}
+                yield Term(
+                    name=measure.name,
+                    label=measure.label,
+                    citation=Citation.of(passage),
+                    chosen=True,
+                    **figure,
+                )
+
+    def _label(self, heading: str, sentence: str, figure: str, labels: Sequence[str]) -> str:
+        """Blank if the model gives none."""
+        grammar = f"root ::= {' | '.join(map(json.dumps, labels))}"
+        shown = {"heading": heading[:100], "sentence": sentence[:500], "figure": figure}
+        try:
+            return self._model.ask_text(
+                "credit/readers/label", str.strip, max_tokens=24, grammar=grammar, **shown
+            )
+        except UnfitReply:
+            return ""
+
+
+def _named_in(words: str) -> Iterator[Measure]:
+    for measure in map(glossary().__getitem__, _OFFERED):
+        labels = filter(None, map(folded, f"{measure.label},{measure.labels},{measure.in_prose}".split(",")))
+        if any(f" {label} " in f" {folded(words)} " for label in labels):
+            yield measure
+
+
+def _reading(rule: Rule, analysis: Analysis, policy: Policy) -> Reading:
+    """A rule applies if the deal's own labels hold every word of its scope. Nothing is ever ruled out."""
+    if not rule.test:
+        reason = f"The embedded model cannot read this rule: confirm that the deal meets it, or {_STRONGER}."
+        return Reading(rule_id=rule.id, applies="yes", reason=reason)
+    kinds = [term for name in ("product", "industry") if (term := analysis.term(name))]
+    wanted = scope_words(rule.applies_to.rpartition(";")[0] if rule.when else rule.applies_to)
+    described = " ".join(term.value for term in kinds)
+    is_one_loan = not any(_SEVERAL.search(term.value) for term in kinds if term.name == "product")
+    applies = not wanted or (is_one_loan and wanted <= scope_words(described))
+    formulas = [defined_formula(each) for each in policy.definitions if each.measure == rule.test.measure]
+    is_followed = len(set(formulas)) == 1 and all(formulas)
+    return Reading(
+        rule_id=rule.id,
+        applies="yes" if applies else "unknown",
+        scope=tuple(term.citation for term in kinds if wanted and applies),
+        formula=formulas[0] if is_followed else "",
+        truth="same" if is_followed or not formulas else "unrelated",
+        reason="The policy has its own definition." * bool(formulas),
+    )
