@@ -53,7 +53,7 @@ def matches(term: Term, answer: str | float | None) -> bool:
 def on_terms(analysis: Analysis, expected: dict[str, Any], is_whole: bool = True) -> Iterator[Outcome]:
     """Where the labels are whole, any other term with a number is wrong. One that is marked is open."""
     stated = [each.name for each in analysis.terms if each.number and not each.computed and is_whole]
-    if "value" in expected and not analysis.term("value") and analysis.term("completed_value"):
+    if analysis.term("completed_value"):
         # The labels have one name for a value, as it stands or on completion.
         expected = {
             {"value": "completed_value", "ltv": "ltgdv"}.get(name, name): each
@@ -69,7 +69,9 @@ def on_terms(analysis: Analysis, expected: dict[str, Any], is_whole: bool = True
 
 
 def on_limits(policy: Policy, expected: list[str]) -> Iterator[Outcome]:
-    wanted, found = Counter(expected), Counter(in_short(each) for each in policy.rules if each.test)
+    # A label may end with its scope, which the statuses test.
+    wanted = Counter(" ".join(each.split()[:3]) for each in expected)
+    found = Counter(in_short(each) for each in policy.rules if each.test)
     for kind, limits in (("read", wanted & found), ("unread", wanted - found), ("wrong", found - wanted)):
         yield from ((f"limit {kind}", each) for each in limits.elements())
 

@@ -12,4 +12,6 @@ def kind_of(body: Body) -> str:
 
 def respond(body: Body) -> str:
     kind = kind_of(body)
-    return (chat_stand_in if kind in chat_stand_in.PROMPTS else reader_stand_in).respond(kind, prompt_of(body))
+    return (chat_stand_in if kind in chat_stand_in.PROMPTS else reader_stand_in).respond(
+        kind, prompt_of(body)
+    )

@@ -129,9 +129,19 @@ def test_the_app_shows_a_run_and_the_answers_given_on_it(app):
         )
 
 
+def said(terms):
+    """What an entry overruled is now kept apart from the terms that stand."""
+    return {(each["name"], each["value"], each["number"], each["citation"]["quote"]) for each in terms}
+
+
 def test_a_deal_loses_nothing():
     path = only("home/deals/*/context.json")
-    assert lost(stored(path), credit_chat(path.parent.name).state.model_dump(mode="json")) == []
+    was, now = stored(path), credit_chat(path.parent.name).state.model_dump(mode="json")
+    assert lost(was | {"analysis": {}}, now) == []
+    assert said(was["analysis"]["terms"]) == said(
+        now["analysis"]["terms"] + now["analysis"]["as_read"]["terms"]
+    )
+    assert lost(was["analysis"] | {"terms": []}, now["analysis"] | {"terms": [], "replaced": []}) == []
 
 
 def test_the_app_shows_a_deal_with_its_uploads_and_exports_its_pack(app):
@@ -171,7 +181,8 @@ def test_a_conversation_goes_on_and_keeps_its_past(prefect_server, encoder_weigh
     assert result["action"] == "section_drafted"
     after = stored(path)
     assert list(after["drafts"]) == ["Summary", "Tenants", "Recommendation"]
-    past = {name: before[name] for name in ("papers", "entries", "analysis", "compliance", "drafts", "turns")}
+    past = {name: before[name] for name in ("papers", "entries", "compliance", "drafts", "turns")}
+    assert said(before["analysis"]["terms"]) >= said(after["analysis"]["terms"])
     assert lost(past, after | {"turns": after["turns"][:-1]}) == []
 
 

@@ -159,7 +159,7 @@ def a_conversation():
     say("Analyze this deal", files=["typed/teaser.md", "typed/terms.csv", "typed/policy.pdf"])
     chat.enter("Loan amount", "EUR 14 million")
     say("Discover requirements", "Check compliance")
-    limits = {limit.measure: limit.id for limit in chat.limits().limits}
+    limits = {rule.test.measure: rule.id for rule in chat.limits().rules if rule.test}
     chat.correct_limit(limits["ltv"], "60%")
     chat.correct_limit(limits["tenor"], None)
     chat.add_limit("The debt yield must be at least 9%.")

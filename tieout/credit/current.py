@@ -49,7 +49,7 @@ def workings(context: Context) -> Paper:
 def standing_terms(context: Context) -> list[Term]:
     """Without those that the user has replaced."""
     analysis = context.analysis
-    return [term for term in analysis.terms if not analysis.is_overruled(term)] if analysis else []
+    return list(analysis.terms) if analysis else []
 
 
 def sources_with(deal: Sequence[Paper], rules: Sequence[Paper], cited: Sequence[Citation]) -> Sources:

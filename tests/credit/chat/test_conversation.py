@@ -89,20 +89,20 @@ def test_a_correction_outdates_what_rests_on_it_until_it_is_done_again(drafted):
 
 
 def test_a_corrected_limit_holds_for_a_later_deal(drafted, open_chat):
-    [limit] = [each for each in drafted.limits().limits if each.measure == "ltv"]
+    [limit] = [each for each in drafted.limits().rules if each.test and each.test.measure == "ltv"]
     drafted.correct_limit(limit.id, "72%")
     drafted.add_limit("The loan amount must not exceed EUR 40 million.")
     assert "compliance" in drafted.context["out_of_date"]
 
     later = open_chat()
     later.process_message("Analyze it and check compliance", [TEASER, POLICY])
-    assert (statuses(later)["Loan to value"], statuses(later)["Loan amount"]) == ("PASS", "FAIL")
+    assert (statuses(later)["Loan to value"], statuses(later)["Amount"]) == ("PASS", "FAIL")
 
 
 def test_a_limit_corrected_in_one_deal_outdates_the_others_that_were_checked_against_it(drafted, open_chat):
     other = open_chat()
     other.process_message("Analyze it and check compliance", {"t.md": TEASER.data, "rules.md": POLICY.data})
-    [limit] = [each for each in other.limits().limits if each.measure == "dscr"]
+    [limit] = [each for each in other.limits().rules if each.test and each.test.measure == "dscr"]
     assert drafted.context["out_of_date"] == []
 
     other.correct_limit(limit.id, "1.50x")

@@ -49,5 +49,4 @@ def _rules(context: Context) -> tuple[dict[str, Rule], dict[str, Rule]]:
     """Those that stand, and those that are struck out. There are none until the guidelines have been read."""
     if not (policy := shelved_policy(having(context.papers, "guidelines"), policy_shelf())):
         return {}, {}
-    standing: tuple[Rule, ...] = (*policy.limits, *policy.duties)
-    return {rule.id: rule for rule in standing}, {rule.id: rule for rule in policy.struck}
+    return {rule.id: rule for rule in policy.rules}, {rule.id: rule for rule in policy.struck}

@@ -28,7 +28,7 @@ class Line(NamedTuple):
 def lines_of(paper: Paper, counts: Callable[[str], object] = bool) -> Iterator[Line]:
     """A line that looks like a heading holds until the next, of those that `counts` accepts."""
     passages = sources_of((paper,)).passages
-    title = plain(paper.text.lstrip().partition("\n")[0]) if not paper.text.lstrip().startswith("##") else ""
+    title = plain(paper.text.lstrip().partition("\n")[0]) if not re.match(r"\s*(?:##|\d)", paper.text) else ""
     caption, headings = "", passages[0].headings if passages else ()
     for passage in passages:
         caption, headings = caption if passage.headings == headings else "", passage.headings
