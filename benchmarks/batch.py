@@ -45,6 +45,8 @@ def measure(tickers: int, latency: float, folder: Path) -> Batch:
             "f2.md",
             "--model",
             "stand-in",
+            "--reader",
+            "rules",
             "--api-base",
             model.url,
             "--json",

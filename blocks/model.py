@@ -23,6 +23,11 @@ class ModelBlock(Clearable, Block):
     api_key: SecretStr | None = Field(
         None, title="API key", description="Without it, the provider's usual variable on the worker is used."
     )
+    reader: str = Field(
+        "",
+        title="Reader",
+        description="The model that checks the strategy desk's texts, or rules. Left blank, it is the model above.",
+    )
     timeout: float | None = Field(None, gt=0, title="Time-out", description="Seconds to wait for one reply.")
     retries: int | None = Field(None, ge=0, title="Retries", description="Attempts after the first.")
     max_cost: float | None = Field(

@@ -5,7 +5,7 @@ import json
 from typing import TYPE_CHECKING
 
 from tieout.cli.exits import Exit
-from tieout.cli.model_options import add_model_options, add_storage_options
+from tieout.cli.model_options import add_model_options, add_reader_option, add_storage_options
 
 if TYPE_CHECKING:
     from tieout.models import ModelSettings
@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--fresh", action="store_true", default=None, help="ignore the cache")
     parser.add_argument("--json", action="store_true", help="print the answer and its tie-out as JSON")
     add_model_options(parser)
+    add_reader_option(parser)
     add_storage_options(parser)
 
 
@@ -30,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
     from tieout.cli.progress import Terminal
     from tieout.cli.runtime import prefect_session
     from tieout.events import Notice, watching
-    from tieout.options import model_of, resolve_options
+    from tieout.options import model_of, reader_of, resolve_options
     from tieout.settings import default_cache
     from tieout.store import open_store, writable_store
     from tieout.strategy.questions import Statement, checked_question, find_analyst
@@ -38,6 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
     options, question = resolve_options(vars(arguments)), checked_question(arguments.question)
     # The output is only read, so it may be a colleague's.
     out, model = open_store(options.out), model_of(options)
+    reader_of(options)
     asked = find_analyst(
         out, arguments.ticker, arguments.analyst, arguments.as_of and read_day(arguments.as_of)
     )
@@ -59,12 +61,13 @@ def _as_text(statement: "Statement", model: "ModelSettings") -> str:
     from tieout.markdown import printable
     from tieout.strategy.review import reason_for
 
-    doubts = [each for each in statement.findings if each.verdict == "unsupported"]
+    filings = dict.fromkeys(each.source for each in statement.passages if each.source not in ("F1", "F2"))
     lines = [
         *statement.text.split("\n"),
         "",
         *(f"Source: {source}" for source in statement.as_answer().sources),
-        *(f"Unverified: {each.text}. {reason_for(each)}" for each in doubts),
+        *(f"Filing: {name}" for name in filings),
+        *(f"Unverified: {each.text.rstrip('.')}. {reason_for(each)}" for each in statement.flagged),
         f"Tie-out: {statement.score}{'' if statement.passages else '; no passage is cited'}.",
         f"Model: {model.label}{', a small model' if model.embedded else ''}.",
     ]
@@ -85,7 +88,7 @@ def _as_json(asked: "Addressee", question: str, statement: "Statement", model: "
         "declined": statement.declined,
         "sources": [passage.model_dump(include=shown) for passage in statement.passages],
         "tie_out": statement.score.model_dump(),
-        "unverified": [each.text for each in statement.findings if each.verdict == "unsupported"],
+        "unverified": [each.text for each in statement.flagged],
         "model": model.label,
     }
     return json.dumps(record, ensure_ascii=False)

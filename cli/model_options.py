@@ -23,3 +23,11 @@ def add_storage_options(parser: argparse.ArgumentParser) -> None:
         "--out", metavar="DIR|s3://BUCKET/PREFIX", help="where the files go (default: artifacts)"
     )
     group.add_argument("--cache", metavar="DIR|s3://BUCKET/PREFIX", help="(default: under TIEOUT_HOME)")
+
+
+def add_reader_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--reader",
+        metavar="MODEL|rules",
+        help="who checks the analysts' texts (default: their own model, if it is hosted)",
+    )

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tieout.cli.brief_options import add_brief_options
-from tieout.cli.model_options import add_model_options, add_storage_options
+from tieout.cli.model_options import add_model_options, add_reader_option, add_storage_options
 from tieout.cli.watchlist_options import add_watchlist_options, at_once, watchlist_of
 from tieout.errors import InputError
 
@@ -30,10 +30,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--debate",
         action="store_true",
         default=None,
-        help="have each short-listed move challenged and answered",
+        help="have each short-listed move challenged, and kept, revised or withdrawn",
     )
     parser.add_argument("--json", action="store_true", help="print run.json, on one line for each ticker")
     add_model_options(parser)
+    add_reader_option(parser)
     add_storage_options(parser)
 
 
@@ -59,7 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
     options = resolve_options(vars(arguments))
     desk = open_desk(options, load_personas(DEFAULT_PERSONAS))
     _require_one_sound(entries, as_of, desk.cache)
-    private = any(entry.f1 or entry.f2 or entry.notes for entry in entries)
+    private = any(entry.f1 or entry.f2 or entry.notes or entry.thesis for entry in entries)
     with (
         prefect_session(partial(_load_ahead, entries[0], as_of, desk), private),
         Terminal() as terminal,
@@ -98,10 +99,12 @@ def _load_ahead(first: "Entry", as_of: "date", desk: "Desk") -> None:
 def _require_one_sound(entries: Sequence["Entry"], as_of: "date", cache: "Store") -> None:
     """A command in which nothing could work is refused before Prefect starts."""
     from tieout.briefs import BriefRequest, preflight
+    from tieout.strategy.signposts.thesis import read_thesis
 
     errors = []
     for entry in entries:
         try:
+            read_thesis(entry.thesis, entry.ticker)
             return preflight(
                 BriefRequest(
                     as_of=as_of, **entry.model_dump(include={"ticker", "f1", "f2", "notes", "peers", "cik"})

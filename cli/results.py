@@ -65,15 +65,18 @@ class Results:
         lines = [
             f"{run.ticker} {run.as_of}: {run.status}, "
             f"{run.total_moves} of {len(run.move_suggestions)} moves; {run.tie_out}.",
+            *(f"  Broken: {printable(str(each))}" for each in committee.broken),
             committee.changes and f"  {summary(committee.changes)}",
             *(
                 f"  {n}. {p.move_id}: {printable(titles[p.move_id])}"
                 for n, p in enumerate(committee.short_list, 1)
             ),
+            *(f"  Debated: {each.move_id}, {each.outcome}" for each in committee.debates if each.outcome),
             review and f"  Review: {len(run.needing_review)} ({review})",
             run.missing
             and f"  Missing: {', '.join(move.move_id for move in run.missing)}. Run again to retry.",
             f"  Model: {run.model}{', a small model' if run.small_model else ''}; {spent(run.usage)}",
+            f"  Checked by: {run.reader}",
             f"  Files: {Day(self._desk.out, run.ticker, run.as_of).folder_of(run)} (start with index.md)",
         ]
         return "\n".join(str(line) for line in lines if line)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tieout.cli.app_options import add_app_options
 from tieout.cli.exits import Exit
-from tieout.cli.model_options import add_model_options, add_storage_options
+from tieout.cli.model_options import add_model_options, add_reader_option, add_storage_options
 from tieout.cli.signals import finish_undisturbed, stop_on_signals
 from tieout.cli.watchlist_options import add_watchlist_options, at_once, chosen, watchlist_of
 from tieout.errors import InputError
@@ -34,16 +34,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_app_options(parser)
     add_model_options(parser, spender="a day's runs together")
+    add_reader_option(parser)
     add_storage_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from tieout.options import model_of, resolve_options
+    from tieout.options import reader_of, resolve_options
     from tieout.strategy.personas import load_personas
     from tieout.ui.access import Access
 
     watchlist, together, options = _watchlist(arguments), at_once(arguments), resolve_options(vars(arguments))
-    model_of(options)
+    reader_of(options)
     if options.personas:
         load_personas(Path(options.personas))
     stop_on_signals()

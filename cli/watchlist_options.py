@@ -21,6 +21,9 @@ def add_watchlist_options(parser: argparse.ArgumentParser) -> None:
         help="the financial brief; may hold {ticker} (default: built from SEC filings)",
     )
     parser.add_argument("--f2", metavar="FILE", help="the trend brief (default: built from the feeds)")
+    parser.add_argument(
+        "--thesis", metavar="FILE", help="sentences that must stay true, to be watched; may hold {ticker}"
+    )
     parser.add_argument("--personas", metavar="FILE", help="a YAML or JSON list of analysts of your own")
     parser.add_argument(
         "--at-once", metavar="N", help="tickers at work together (default: 4, or fewer on the embedded model)"
@@ -73,14 +76,18 @@ def watchlist_of(arguments: argparse.Namespace, **timing: object) -> "Watchlist 
 def _briefs(arguments: argparse.Namespace) -> dict[str, object]:
     from tieout.briefs.records import peer_tickers
     from tieout.briefs.sources import parse_feeds
+    from tieout.documents.files import expanded
+    from tieout.store import is_s3
 
     parse_feeds(feeds := chosen(arguments, "feeds"))
     notes = tuple(arguments.notes or listed_places(chosen(arguments, "notes")))
+    thesis = chosen(arguments, "thesis")
     given = {
         "f1": chosen(arguments, "f1"),
         "f2": chosen(arguments, "f2"),
         "feeds": feeds,
         "notes": notes,
+        "thesis": thesis and (thesis if is_s3(thesis) else str(expanded(thesis).absolute()),),
         "peers": peer_tickers(getattr(arguments, "peers", None) or ()),
         "cik": read_cik(getattr(arguments, "cik", None)),
     }

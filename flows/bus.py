@@ -14,7 +14,7 @@ from tieout.flows.form import titled
 from tieout.flows.history import BUS_FLOW
 from tieout.flows.record_flow import RecordFlow
 from tieout.flows.run_settings import DeskName, RunSettings
-from tieout.flows.run_tools import open_model, teller
+from tieout.flows.run_tools import open_model, open_reader, teller
 from tieout.models import Model, Usage
 from tieout.models.exchange import usage_before
 from tieout.record import Record
@@ -77,8 +77,10 @@ def _bus_query(
     question, tell = Question(from_agent, to_agent, query), teller()
     cache, stored = _load(context_ref)
     try:
-        with open_model(RunSettings(stored.desk, stored.parameters), cache, tell) as model:
-            answer = Delivery(question, stored.context, _responder(stored, to_agent, model)).answer()
+        settings = RunSettings(stored.desk, stored.parameters)
+        with open_model(settings, cache, tell) as model, open_reader(settings, cache, tell, model) as reader:
+            responder = _responder(stored, to_agent, model, reader)
+            answer = Delivery(question, stored.context, responder).answer()
     except Exception as error:
         publish_exchange(question, Answer(text=str(error)), failed=True)
         raise
@@ -113,7 +115,7 @@ def _load(context_ref: str) -> tuple[Store, _Stored]:
     )
 
 
-def _responder(stored: _Stored, agent: str, model: Model) -> Responder:
+def _responder(stored: _Stored, agent: str, model: Model, reader: Model | None) -> Responder:
     # A run of one desk does not wait for the other to load.
     if stored.desk == "credit":
         from tieout.credit.agents import responders
@@ -122,7 +124,7 @@ def _responder(stored: _Stored, agent: str, model: Model) -> Responder:
     else:
         from tieout.strategy.questions.panel import respond
 
-        known = {stored.context["persona"]["name"]: partial(respond, model)}
+        known = {stored.context["persona"]["name"]: partial(respond, model, reader)}
     if agent not in known:
         raise InputError(f"That context has no agent called {agent!r}.", f"Ask one of: {', '.join(known)}.")
     return known[agent]

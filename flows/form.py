@@ -28,6 +28,7 @@ Switch = Annotated[bool | SkipJsonSchema[None], _BlankIsNone]
 
 # The fields of every flow that calls a model.
 ModelName = Annotated[Text, titled("Model")]
+ReaderName = Annotated[Text, titled("Reader")]
 Endpoint = Annotated[Text, titled("Endpoint")]
 TimeOut = Annotated[Number, titled("Time-out")]
 Retries = Annotated[Count, titled("Retries")]

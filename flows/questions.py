@@ -3,7 +3,9 @@
 from typing import Annotated
 
 from prefect.runtime import flow_run
+from pydantic import TypeAdapter
 
+from tieout.briefs.memo import remembered_as
 from tieout.bus import AgentBus, AgentMessage
 from tieout.events import Listener
 from tieout.flows import form
@@ -16,15 +18,15 @@ from tieout.flows.workarounds import leave_nulls_out
 from tieout.models import Model
 from tieout.settings import default_cache
 from tieout.store import open_store, writable_store
-from tieout.strategy.committee.records import Debate
 from tieout.strategy.dossier import Dossier
-from tieout.strategy.questions import Panel, checked_question, find_analyst, hold_debates
+from tieout.strategy.questions import Panel, checked_question, find_analyst, hold_debates, question_key
+from tieout.strategy.questions.debate import HeldDebate
 from tieout.tasks.bus import publish_log
 
 USER = "User"
 
 
-def debate(dossier: Dossier, model: Model, bus: AgentBus, tell: Listener) -> list[Debate]:
+def debate(dossier: Dossier, model: Model, bus: AgentBus, tell: Listener) -> list[HeldDebate]:
     """Holds the debates in the flow run that is under way. Each challenge and each answer is a subflow of it."""
     try:
         return hold_debates(Panel(dossier, model, bus), tell)
@@ -43,6 +45,7 @@ def _ask_analyst(
     as_of: Annotated[Date, titled("Day")] = None,
     *,
     model: form.ModelName = "",
+    reader: form.ReaderName = "",
     api_base: form.Endpoint = "",
     timeout: form.TimeOut = None,
     retries: form.Retries = None,
@@ -54,7 +57,7 @@ def _ask_analyst(
     budget: form.SharedBudget = "",
     blocks: form.UseBlocks = False,
 ) -> AgentMessage:
-    """One analyst of a stored run answers a question, from that day's briefs and their own moves.
+    """One analyst of a stored run answers a question, from that day's briefs and filings, and their own moves.
 
     Args:
         ticker: The company's stock symbol, such as AAPL.
@@ -62,6 +65,7 @@ def _ask_analyst(
         question: What to ask.
         as_of: The day of the run. Left blank, it is the latest.
         model: Any LiteLLM model name, or local.
+        reader: The model that checks what is written, or rules for none. Left blank, it is the model above.
         api_base: The address of a proxy or of your own model server. It is stored and shown, so put no key in it.
         timeout: Seconds to wait for one reply.
         retries: Attempts after the first.
@@ -79,6 +83,10 @@ def _ask_analyst(
         open_store(settings.options.out, settings.s3), ticker, analyst, as_of
     )
     replies = writable_store(settings.options.cache or default_cache(), settings.s3)
+    # In the spelling in which it was first asked, so that its answer is found in the cache.
+    if not settings.options.fresh:
+        typed, key = question, (dossier.run.ticker, question_key(question))
+        question = remembered_as(TypeAdapter(str), replies, "questions", key, lambda: typed)
     with open_model(settings, replies, teller()) as llm:
         bus = prefect_bus(settings, replies, llm)
         try:

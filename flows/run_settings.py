@@ -14,7 +14,7 @@ from tieout.errors import InputError
 from tieout.models import Limit
 from tieout.models.ledger import SharedCap, find_budget, start_budget
 from tieout.models.redaction import public_address
-from tieout.options import Options, model_of, resolve_options
+from tieout.options import Options, model_of, reader_of, resolve_options
 from tieout.prompts import DEFAULT_PERSONAS
 from tieout.settings import default_cache, home
 from tieout.store import is_s3, open_store
@@ -35,7 +35,7 @@ _OF_THE_CALLS = ("model", "api_base", "timeout", "retries", "fresh")
 
 def parameters_for(desk: DeskName, options: Options) -> dict[str, Any]:
     """A command's options for its model calls, as its flows' parameters. They all share one budget."""
-    parameters = options.model_dump(include=set(_OF_THE_CALLS))
+    parameters = options.model_dump(include={*_OF_THE_CALLS, *["reader"] * (desk == "strategy")})
     # Prefect stores and shows parameters, so an address with a secret in it goes by the environment.
     if options.api_base and options.api_base.rstrip("/") != public_address(options.api_base):
         os.environ[f"TIEOUT_{'CREDIT_' * (desk == 'credit')}API_BASE"] = parameters.pop("api_base")
@@ -64,6 +64,7 @@ class RunSettings:
         else:
             self.options = self._resolve(parameters)
         self.model = model_of(self.options)
+        self.reader = reader_of(self.options) if desk == "strategy" else None
 
     @cached_property
     def s3(self) -> "S3Client | None":
@@ -101,7 +102,7 @@ class RunSettings:
 
     def for_subflows(self) -> dict[str, Any]:
         """The parameters with which a subflow calls the same model, within the same caps."""
-        given = {name: self._parameters.get(name) for name in (*_OF_THE_CALLS, "blocks")}
+        given = {name: self._parameters.get(name) for name in (*_OF_THE_CALLS, "reader", "blocks")}
         return given | {"model": self.options.model, "budget": self.budget}
 
     def _block(self, kind: "type[B]", *name: str) -> "B":

@@ -9,7 +9,7 @@ from prefect.runtime import flow_run
 
 from tieout.events import Caution, Event, Listener, Notice, Progress, watchers_of
 from tieout.flows.run_settings import DeskName, RunSettings
-from tieout.models import Gateway, Model
+from tieout.models import Gateway, Model, ModelSettings
 from tieout.models.exchange import note_usage
 from tieout.prompts import PROMPTS
 from tieout.store import Store
@@ -40,15 +40,31 @@ def teller() -> Listener:
 
 
 @contextmanager
-def open_model(settings: RunSettings, cache: Store, tell: Listener) -> Iterator[Model]:
+def open_model(
+    settings: RunSettings, cache: Store, tell: Listener, model: ModelSettings | None = None
+) -> Iterator[Model]:
     """A model whose calls are tasks of this run. They end with the block, or when a watcher stops the run."""
-    with Gateway(settings.model, settings.limit(), lambda text: tell(Notice(text=text))) as gateway:
+    model = model or settings.model
+    with Gateway(model, settings.limit(), lambda text: tell(Notice(text=text))) as gateway:
         for watcher in watchers_of(flow_run.tags):
             watcher.stopped.add_done_callback(lambda _: gateway.close())
-        limit = provider_limit(settings.model) if settings.storage_block else ""
+        limit = provider_limit(model) if settings.storage_block else ""
         storage = result_storage(cache, settings.storage_block)
         try:
             yield TaskModel(gateway, PROMPTS, storage, tell, settings.options.fresh, limit)
         except Exception as error:
             note_usage(error, gateway.usage)
             raise
+
+
+@contextmanager
+def open_reader(settings: RunSettings, cache: Store, tell: Listener, writer: Model) -> Iterator[Model | None]:
+    """The run's reader, if it has one, within the same caps. When the block ends, its usage is in the writer's."""
+    if settings.reader in (None, settings.model):
+        yield writer if settings.reader else None
+        return
+    with open_model(settings, cache, tell, settings.reader) as reader:
+        try:
+            yield reader
+        finally:
+            writer.gateway.add_usage(reader.gateway.usage)

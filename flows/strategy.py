@@ -1,32 +1,39 @@
 """The strategy desk's flow: briefs, five analysts at once, and a reduce step."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, cast
 
 from prefect.runtime import flow_run
 from prefect.states import Failed
 
-from tieout.briefs import HOSTED_ROOM, SHORT_ROOM, BriefRequest
+from tieout.briefs import BriefRequest, Briefs
 from tieout.briefs.sources import parse_feeds
 from tieout.bus import AgentBus
 from tieout.events import Caution, Event, Listener, Notice
 from tieout.flows import form
-from tieout.flows.alerts import alert
+from tieout.flows.alerts import alert, alert_of_signposts
 from tieout.flows.briefs import gather_briefs
 from tieout.flows.bus import prefect_bus
 from tieout.flows.form import Count, Date, Switch, Text, titled
 from tieout.flows.history import STRATEGY_FLOW
 from tieout.flows.record_flow import RecordFlow
-from tieout.flows.run_tools import open_model, settings_of, teller
+from tieout.flows.run_settings import RunSettings
+from tieout.flows.run_tools import open_model, open_reader, settings_of, teller
 from tieout.flows.schedule import kept_for_retries, run_day, skip_if_stale
 from tieout.flows.workarounds import leave_nulls_out
-from tieout.models import Model, hint_for_stronger_model
+from tieout.models import hint_for_stronger_model
 from tieout.strategy.analyst import EMBEDDED_MINUTES_AN_ANALYST, Analyst, Assignment
 from tieout.strategy.archive import Day
+from tieout.strategy.desk import Desk
 from tieout.strategy.dossier import Dossier
 from tieout.strategy.memory.earlier import latest_before
-from tieout.strategy.reduce import draw_up, with_debates
+from tieout.strategy.prompting import f1_room
+from tieout.strategy.reduce import after_debates, draw_up
 from tieout.strategy.run import Run
+from tieout.strategy.signposts.thesis import Thesis, read_thesis
+from tieout.strategy.work import Work
 from tieout.tasks.analyst import map_analysts
 from tieout.tasks.artifacts import publish_briefs
 from tieout.tasks.reduce import reduce_moves
@@ -53,7 +60,22 @@ def _forecast(analysts: int) -> Notice:
     return Notice(text=f"The embedded model takes the analysts in turn: {took}. {hint}")
 
 
-def _debated(dossier: Dossier, model: Model, bus: AgentBus, tell: Listener) -> Dossier:
+def _briefs(request: BriefRequest, settings: RunSettings, desk: Desk) -> Briefs:
+    gather = partial(
+        gather_briefs, cache=desk.cache, feeds=settings.feeds_block(), s3=desk.s3, fresh=desk.fresh
+    )
+    supplied = tuple(name for name in ("f1", "f2") if getattr(request, name))
+    return kept_for_retries(gather, request, desk.cache).model_copy(update={"supplied": supplied})
+
+
+def _debated(
+    dossier: Dossier,
+    analysts: Sequence[Analyst],
+    works: list[Work],
+    assignment: Assignment,
+    bus: AgentBus,
+    tell: Listener,
+) -> tuple[Dossier, list[Work]]:
     """Whatever goes wrong in the debate is a warning on the page. The moves are paid for, and are stored."""
     from tieout.flows.questions import debate
 
@@ -65,13 +87,11 @@ def _debated(dossier: Dossier, model: Model, bus: AgentBus, tell: Listener) -> D
             warnings.append(event.text)
 
     try:
-        debates = debate(dossier, model, bus, note)
+        held = debate(dossier, assignment.model, bus, note)
     except Exception as error:
-        debates = []
+        held = []
         warnings.append(f"The debate failed: {error!r}")
-    # A fault that a retry got past is no news to the reader.
-    all_held = dossier.run.committee and len(debates) == len(dossier.run.committee.short_list)
-    return with_debates(dossier, debates, model.gateway.usage, [] if all_held else warnings)
+    return after_debates(dossier, held, analysts, works, assignment, warnings)
 
 
 def _strategy_moves(
@@ -84,8 +104,10 @@ def _strategy_moves(
     notes: Annotated[list[Text], titled("Notes")] = [],  # noqa: B006 - Prefect validates it into a copy
     peers: Annotated[list[Text], titled("Peers")] = [],  # noqa: B006
     cik: Annotated[Count, titled("CIK")] = None,
+    thesis: Annotated[list[Text], titled("Thesis")] = [],  # noqa: B006
     personas: Annotated[Text, titled("Personas")] = "",
     model: form.ModelName = "",
+    reader: form.ReaderName = "",
     api_base: form.Endpoint = "",
     timeout: form.TimeOut = None,
     retries: form.Retries = None,
@@ -109,8 +131,10 @@ def _strategy_moves(
         notes: Your own documents, added to the trend brief: files, or s3:// addresses.
         peers: The tickers of companies to compare it with, in a table in the financial brief.
         cik: Its number at the SEC, if it was reorganised or is no longer listed.
+        thesis: What must stay true, to be watched from now on: sentences, or files of them.
         personas: A YAML or JSON file of analysts, in place of the usual ones.
         model: Any LiteLLM model name, or local.
+        reader: The model that checks what is written, or rules for none. Left blank, it is the model above.
         api_base: The address of a proxy or of your own model server. It is stored and shown, so put no key in it.
         timeout: Seconds to wait for one reply.
         retries: Attempts after the first, for each call.
@@ -119,7 +143,7 @@ def _strategy_moves(
         out: The absolute folder or s3://BUCKET/PREFIX for the files.
         cache: The absolute folder or s3://BUCKET/PREFIX for the cache.
         fresh: Ignore the cache and the earlier moves, and pay for every analyst again.
-        debate: Have another analyst challenge each short-listed move, and its author answer: six more calls.
+        debate: Have another analyst challenge each short-listed move, which is kept, revised or withdrawn.
         budget: The key of a budget that a command shares among its runs. Leave it blank.
         blocks: Take what is left blank from the saved blocks. A deployment always does.
     """
@@ -137,37 +161,44 @@ def _strategy_moves(
         notes=tuple(notes),
         peers=tuple(peers),
         cik=cik,
-        room=SHORT_ROOM if desk.model.embedded else HOSTED_ROOM,
     )
     day = Day(desk.out, request.ticker, request.as_of)
     day.require_writable()
-    gather = partial(
-        gather_briefs, cache=desk.cache, feeds=settings.feeds_block(), s3=desk.s3, fresh=desk.fresh
-    )
-    briefs = kept_for_retries(gather, request, desk.cache)
-    brief_links = publish_briefs(briefs)
-    earlier, unreadable = latest_before(desk.out, briefs.ticker, briefs.as_of)
-    supplied = tuple(name for name in ("f1", "f2") if getattr(request, name))
-    briefs = briefs.model_copy(update={"warnings": (*briefs.warnings, *unreadable), "supplied": supplied})
-    replaced = day.current_dossier()
-    afresh = desk.fresh or bool(replaced and replaced.papers.afresh)
-    if replaced and replaced.own_briefs.keys() - set(supplied):
-        tell(Notice(text=f"This day's run on your own briefs will stay in {day.home_of(replaced.run)}."))
+    own = Thesis(desk.out, request.ticker)
+    if thesis:
+        own.replace_given(read_thesis(thesis, request.ticker, desk.s3))
     with open_model(settings, desk.cache, tell) as llm:
-        assignment = Assignment(briefs, llm, afresh, desk.personas, earlier)
-        analysts = [Analyst(persona, assignment) for persona in desk.personas]
-        if waiting := sum(bool(analyst.missing) for analyst in analysts):
-            assignment.prompter.prepare()
-            if llm.small and (desk.fresh or not replaced):
-                tell(_forecast(waiting))
-        works = map_analysts(analysts, tell)
-        dossier = draw_up(works, briefs, desk.model, llm.gateway.usage, assignment.memory)
-        if desk.debate:
-            dossier = _debated(dossier, llm, prefect_bus(settings, desk.cache, llm), tell)
+        briefs = _briefs(
+            request if request.f1 else request.model_copy(update={"room": f1_room(llm)}), settings, desk
+        )
+        brief_links = publish_briefs(briefs)
+        earlier, unreadable = latest_before(desk.out, briefs.ticker, briefs.as_of)
+        briefs = briefs.model_copy(update={"warnings": (*briefs.warnings, *unreadable)})
+        replaced = day.current_dossier()
+        afresh = desk.fresh or bool(replaced and replaced.papers.afresh)
+        if replaced and replaced.own_briefs.keys() - set(briefs.supplied or ()):
+            tell(Notice(text=f"This day's run on your own briefs will stay in {day.home_of(replaced.run)}."))
+        with open_reader(settings, desk.cache, tell, llm) as checker:
+            assignment = Assignment(briefs, llm, afresh, desk.personas, earlier, checker, own.sentences())
+            analysts = [Analyst(persona, assignment) for persona in desk.personas]
+            if waiting := sum(bool(analyst.missing) for analyst in analysts):
+                assignment.prompter.prepare()
+                if checker and checker is not llm:
+                    checker.gateway.prepare()
+                if llm.small and (desk.fresh or not replaced):
+                    tell(_forecast(waiting))
+            works = map_analysts(analysts, tell)
+            dossier = draw_up(works, assignment)
+            if desk.debate and (waiting or not (dossier.run.committee and dossier.run.committee.debates)):
+                bus = prefect_bus(settings, desk.cache, llm)
+                dossier, works = _debated(dossier, analysts, works, assignment, bus, tell)
+        dossier = replace(dossier, run=dossier.run.model_copy(update={"usage": llm.gateway.usage}))
         # Said first, since a disk that the cache found full is likely to end the run.
         for warning in dossier.run.cautions():
             tell(Caution(text=f"{briefs.ticker}: {warning}"))
-        return _ending(reduce_moves(dossier, works, day, brief_links, tell))
+        run = reduce_moves(dossier, works, day, brief_links, tell)
+    alert_of_signposts(run, replaced.run if replaced else None, tell)
+    return _ending(run)
 
 
 strategy_moves = RecordFlow(

@@ -85,6 +85,8 @@ def private_settings(monkeypatch, tmp_path):
         if name.startswith("TIEOUT_") or name.endswith("_API_KEY"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("TIEOUT_HOME", str(tmp_path / "home"))
+    # Most stand-ins play only an analyst. A test of the reader names one.
+    monkeypatch.setenv("TIEOUT_READER", "rules")
 
 
 @pytest.fixture(scope="session")

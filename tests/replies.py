@@ -1,5 +1,6 @@
 """Two small briefs on a fictional company, and a stand-in model's replies about them."""
 
+import json
 import re
 
 from tests.model_server import prompt_of
@@ -61,6 +62,11 @@ That is a {level} risk for a company with this order book.
 
 def reply(*moves):
     return "---\n" + "---\n".join(moves) + "---\n"
+
+
+def said(text, status="answered", outcome="stands"):
+    """An answer, or a side of a debate."""
+    return json.dumps({"paragraphs": text.split("\n\n"), "status": status, "outcome": outcome})
 
 
 def persona_in(body, names=NAMES):

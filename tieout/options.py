@@ -7,8 +7,12 @@ from pydantic import ConfigDict, Field, SecretStr, ValidationError
 from tieout.caps import Dollars, Tokens
 from tieout.errors import InputError
 from tieout.models import ModelSettings
+from tieout.models.providers import provider_of
 from tieout.record import Record
 from tieout.settings import setting
+
+RULES = "rules"
+"""The reader that is no model."""
 
 
 class Options(Record):
@@ -23,6 +27,10 @@ class Options(Record):
     context_window: Tokens | None = Field(None, gt=0)
     max_cost: Dollars | None = None
     token_budget: Tokens | None = None
+    reader: str = ""
+    reader_api_base: str | None = Field(None, repr=False)
+    reader_api_key: SecretStr | None = None
+    reader_context_window: Tokens | None = Field(None, gt=0)
     personas: str = ""
     out: str = "artifacts"
     cache: str = ""
@@ -52,3 +60,33 @@ def resolve_options(*places: Mapping[str, object]) -> Options:
 
 def model_of(options: Options) -> ModelSettings:
     return ModelSettings(name=options.model, **options.model_dump(include=set(ModelSettings.model_fields)))
+
+
+def reader_of(options: Options) -> ModelSettings | None:
+    """The model that checks the strategy desk's texts: by default the one that writes them. None is the rules."""
+    writer = model_of(options)
+    if options.reader.lower() == RULES or (writer.embedded and not options.reader):
+        return None
+    name = options.reader or writer.name
+    if ModelSettings(name=name).embedded:
+        raise InputError(
+            "The embedded model is too small to be a reader.", "Give --reader a hosted one, or rules."
+        )
+    own = {field: getattr(options, f"reader_{field}") for field in ("api_base", "api_key", "context_window")}
+    if not own["api_base"] and _served_alike(
+        name, (setting("model") if writer.embedded else None) or writer.name
+    ):
+        own = {field: value or getattr(writer, field) for field, value in own.items()}
+    temperature = writer.temperature if name == writer.name else None
+    return ModelSettings(
+        name=name, timeout=writer.timeout, retries=writer.retries, temperature=temperature, **own
+    )
+
+
+def _served_alike(reader: str, model: str) -> bool:
+    """Whether the endpoint and the key that were set beside `model` can be meant for the reader.
+
+    A name that says nothing of its provider can only be one of that endpoint's.
+    """
+    provider = provider_of(reader)
+    return provider in (reader, provider_of(model)) or ModelSettings(name=model).embedded

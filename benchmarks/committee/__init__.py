@@ -1,4 +1,4 @@
-"""The committee: its grouping, how steady the moves are from day to day, and what the page costs.
+"""The committee: how steady the moves are from day to day.
 
-python -m benchmarks.committee [--reports FOLDER]
+python -m benchmarks.committee
 """

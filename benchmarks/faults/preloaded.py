@@ -19,6 +19,7 @@ def _careless(body: Body) -> str:
 
 def _rehearse() -> None:
     with tempfile.TemporaryDirectory() as folder, ModelServer(_careless) as model:
+        os.environ["TIEOUT_READER"] = "rules"
         os.environ["TIEOUT_HOME"] = os.environ["TIEOUT_OUT"] = os.environ["TIEOUT_CACHE"] = folder
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
             main(["moves", "KSTL", "--f1", F1, "--f2", F2, "--model", "stand-in", "--api-base", model.url])

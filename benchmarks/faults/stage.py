@@ -156,6 +156,7 @@ class TurnRunner(ExitStack):
             "AWS_EC2_METADATA_DISABLED": "true",
             "HF_HUB_OFFLINE": "1",
             "SSL_CERT_FILE": str(self.site.folder / ONE_CERTIFICATE),
+            "TIEOUT_READER": "rules",
             **self.site.environment,
         }
 

@@ -42,7 +42,7 @@ class Track:
     def tieout(self, folder: Path, server: Mapping[str, str], exit_code: int = 0) -> Lap:
         briefs: list[str | Path] = ["--f1", EXAMPLE / "f1.md", "--f2", EXAMPLE / "f2.md"]
         command = [TIEOUT, "moves", "AAPL", *briefs, "--model", MODEL, "--api-base", self.model.url]
-        return self._lap(command, folder, server, exit_code)
+        return self._lap([*command, "--reader", "rules"], folder, server, exit_code)
 
     def _lap(self, command: list[str | Path], folder: Path, server: Mapping[str, str], exit_code: int) -> Lap:
         environment = {**os.environ, **server, "TIEOUT_HOME": str(folder), "OPENAI_API_KEY": "stand-in"}

@@ -9,7 +9,7 @@ from prefect.client.schemas.filters import ArtifactFilter
 from prefect.runtime import flow_run
 
 from tests.model_server import ModelServer, prompt_of
-from tests.replies import RIGHT, WRONG
+from tests.replies import RIGHT, WRONG, said
 from tests.strategy.dossiers import BRIEFS, DAY, PERSONAS, dossier_of, keep
 from tieout.cli import runtime
 from tieout.cli.main import main
@@ -34,7 +34,7 @@ def dossier():
 def model(dossier, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     keep(dossier, Folder(tmp_path / "artifacts"))
-    with ModelServer(lambda body: f"{RIGHT}\n\n{WRONG}\x1b[2J") as server:
+    with ModelServer(lambda body: said(f"{RIGHT}\n\n{WRONG}\x1b[2J")) as server:
         monkeypatch.setenv("TIEOUT_MODEL", "stand-in")
         monkeypatch.setenv("TIEOUT_API_BASE", server.url)
         yield server
@@ -117,7 +117,7 @@ def test_a_debate_goes_over_the_bus_and_a_rerun_pays_nothing(prefect_server, dos
 
     parent, (first, again) = committee()
 
-    assert (first, first[0].challenger) == (again, "Growth Hacker")
+    assert (first, first[0].debate.challenger) == (again, "Growth Hacker")
     assert ["A colleague objects" in prompt_of(body) for body in model.requests] == [False, True]
     with get_client(sync_client=True) as client:
         queries = find_runs(client, [BUS_FLOW], parent_flow_run_id={"any_": [parent]})

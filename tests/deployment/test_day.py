@@ -82,6 +82,8 @@ def day(tmp_path, bucket):
             "stand-in",
             "--api-base",
             model.url,
+            "--reader",
+            "rules",
             "--token-budget",
             "500000",
         ]

@@ -14,8 +14,9 @@ from prefect.client.orchestration import get_client
 from prefect.client.schemas.filters import ArtifactFilter
 
 from tests.model_server import Response, prompt_of
-from tests.replies import LEVELS, NAMES, QUOTE_F1, persona_in, sound
+from tests.replies import LEVELS, NAMES, QUOTE_F1, persona_in, said, sound
 from tests.strategy.days import F1, F2, scripted
+from tests.strategy.reader import is_chair, is_reader, reading
 from tieout.briefs import Briefs
 from tieout.errors import InputError
 from tieout.prompts import DEFAULT_PERSONAS
@@ -57,6 +58,8 @@ def test_five_calls_at_once_give_fifteen_moves_as_files_and_artifacts(run_moves,
         "f2.md",
         "workpapers.json",
         "report.html",
+        "checked.md",
+        "proofs.json",
     }
     assert all(
         hashlib.sha256((folder / name).read_bytes()).hexdigest() == run.files[name] for name in run.files
@@ -139,7 +142,9 @@ def test_the_next_day_remembers_and_a_debate_that_fails_in_part_costs_no_move(ru
     def respond(body):
         if f"Challenge {third} " in prompt_of(body):
             return Response("Incorrect API key", status=401)
-        return "Revenue was $49.0 billion in Q3 FY2025." if "Challenge" in prompt_of(body) else "It stands."
+        return said(
+            "Revenue was $49.0 billion in Q3 FY2025." if "Challenge" in prompt_of(body) else "It stands."
+        )
 
     model.respond = respond
     state = run_moves(**briefs, as_of="2026-03-06", debate=True, return_state=True)
@@ -191,3 +196,27 @@ def test_bad_input_is_raised_before_any_call(run_moves, model, bad):
     with pytest.raises(InputError):
         run_moves(**bad)
     assert not model.requests
+
+
+def test_another_reader_is_cached_and_counted_and_checks_the_debate_too(run_moves, model, tmp_path):
+    model.respond = reading(lambda body: said("It is so.") if "committee" in prompt_of(body) else sound(body))
+    (personas := tmp_path / "two.json").write_text(
+        json.dumps([{"name": n, "system_prompt": "Go."} for n in NAMES[:2]])
+    )
+    asked = {
+        "reader": "stand-in-large",
+        "personas": personas,
+        "debate": True,
+        "thesis": ["Net margin stays above 5%"],
+    }
+
+    run = run_moves(**asked)
+
+    by_reader = [body["model"] == "stand-in-large" for body in model.requests]
+    assert by_reader == [
+        is_reader(body) or is_chair(body) or "Which of them" in prompt_of(body) for body in model.requests
+    ]
+    assert (run.reader, run.usage.calls, run.committee.chaired) == ("stand-in-large", len(by_reader), True)
+    assert [each.outcome for each in run.committee.debates] == ["stands"] * 3
+    assert [each.signpost.metric for each in run.committee.signposts] == ["net_margin"]
+    assert run_moves(**asked | {"thesis": []}).usage.calls == 0

@@ -8,7 +8,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from tests.credit import stand_in
 from tests.model_server import prompt_of
-from tests.replies import levels_asked
+from tests.replies import levels_asked, said
 
 
 def respond(body):
@@ -16,7 +16,7 @@ def respond(body):
         return stand_in.respond(body)
     if levels := levels_asked(body):
         return json.dumps({"moves": [move(level, f"Take a {level} risk", cited(body)) for level in levels]})
-    return cited(body) or "OK"
+    return said(cited(body) or "OK") if "<briefs" in prompt_of(body) else "OK"
 
 
 def cited(body, words=r"\$\d"):

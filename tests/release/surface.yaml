@@ -6,7 +6,7 @@
 commands:
   ask: {needs: "TICKER,ANALYST,QUESTION", TICKER: at-1 one, ANALYST: at-2 one, QUESTION: at-3 one, --api-base: one,
     --as-of: one, --cache: one, --fresh: none, --json: none, --max-cost: one, --model: one, --out: one,
-    --retries: one, --timeout: one, --token-budget: one}
+    --reader: one, --retries: one, --timeout: one, --token-budget: one}
   brief: {needs: TICKER, TICKER: at-1 one, --as-of: one, --cache: one, --feeds: one, --fresh: none, --json: none,
     --cik: one, --notes: many repeats, --out: one, --peers: many repeats}
   chat: {needs: nothing, --api-base: one, --cache: one, --host: one, --max-cost: one, --model: one, --out: one,
@@ -18,7 +18,7 @@ commands:
     --retries: one, --timeout: one, --token-budget: one}
   moves: {needs: nothing, TICKER: at-1 any, --api-base: one, --as-of: one, --at-once: one, --cache: one,
     --debate: none, --f1: one, --f2: one, --feeds: one, --fresh: none, --json: none, --max-cost: one, --model: one,
-    --cik: one, --peers: many repeats,
+    --cik: one, --peers: many repeats, --reader: one, --thesis: one,
     --notes: many repeats, --out: one, --personas: one, --retries: one, --timeout: one, --token-budget: one,
     --watchlist: one}
   pack: {needs: TEASER, TEASER: at-1 one, FILE: at-2 any, --api-base: one, --cache: one, --example: one,
@@ -29,7 +29,7 @@ commands:
   up: {needs: nothing, --api-base: one, --at-once: one, --cache: one, --f1: one, --f2: one, --feeds: one, --host: one,
     --max-cost: one, --model: one, --no-worker: none, --notes: many repeats, --notify: one, --out: one,
     --personas: one, --port: one, --retries: one, --time: one, --timeout: one, --timezone: one, --token-budget: one,
-    --watchlist: one}
+    --reader: one, --thesis: one, --watchlist: one}
 
 exit codes: {0: done, 1: failed, 2: bad_input, 3: partial, 130: interrupted}
 
@@ -40,6 +40,7 @@ variables: TIEOUT_API_BASE TIEOUT_API_KEY TIEOUT_APP_HOSTS TIEOUT_APP_PASSWORD T
   TIEOUT_NOTIFY_DIGEST TIEOUT_OUT TIEOUT_PERSONAS TIEOUT_POLYMARKET_URL TIEOUT_PORT TIEOUT_REDDIT_CLIENT_ID
   TIEOUT_REDDIT_CLIENT_SECRET TIEOUT_REDDIT_URL TIEOUT_REDDIT_USER TIEOUT_RETRIES TIEOUT_RSS TIEOUT_SEC_CONTACT
   TIEOUT_SEC_URL TIEOUT_TEMPERATURE TIEOUT_THREADS TIEOUT_TIME TIEOUT_TIMEOUT TIEOUT_TIMEZONE TIEOUT_TOKEN_BUDGET
+  TIEOUT_READER TIEOUT_READER_API_BASE TIEOUT_READER_API_KEY TIEOUT_READER_CONTEXT_WINDOW TIEOUT_THESIS
   TIEOUT_WATCHLIST TIEOUT_WIKIPEDIA_URL
 
 # `bus` is an AgentBus, `chat` comes from credit_chat, and `report` from check. A default follows its `=`.
@@ -81,6 +82,7 @@ python:
     tieout.flows.strategy_moves: {needs: ticker, ticker: at-1, as_of: at-2 =None, f1_financial_inference: "at-3 =''",
       f2_trend_inference: "at-4 =''", api_base: "keyword =''", cache: "keyword =''", debate: keyword =None,
       blocks: keyword =False, budget: "keyword =''", cik: keyword =None, peers: "keyword =[]",
+      reader: "keyword =''", thesis: "keyword =[]",
       feeds: "keyword =''", fresh: keyword =None, max_cost: keyword =None, model: "keyword =''", notes: "keyword =[]",
       out: "keyword =''", personas: "keyword =''", retries: keyword =None, timeout: keyword =None,
       token_budget: keyword =None}
@@ -96,21 +98,21 @@ flows:
     tickers: list string, wait: number}
   tieout.flows.strategy.strategy_moves as strategy_moves: {api_base: string, as_of: string, cache: string,
     debate: boolean, f1_financial_inference: string, f2_trend_inference: string, feeds: string, fresh: boolean,
-    blocks: boolean, budget: string, cik: number, peers: list string,
+    blocks: boolean, budget: string, cik: number, peers: list string, reader: string, thesis: list string,
     max_cost: number, model: string, notes: list string, out: string, personas: string, retries: number,
     ticker: string, timeout: number, token_budget: number}
 
 blocks:
   tieout-alerts: digest notify
   tieout-feeds: feeds reddit_client_id reddit_client_secret rss sec_contact sec_url
-  tieout-model: api_base api_key max_cost model retries timeout token_budget
+  tieout-model: api_base api_key max_cost model reader retries timeout token_budget
   tieout-personas: personas
   tieout-storage: aws_credentials cache out
 
 # The keys of the files that people write.
 files:
   personas: id levers name system_prompt themes
-  watchlist: cik f1 f2 feeds max_cost notes peers personas ticker time timezone token_budget
+  watchlist: cik f1 f2 feeds max_cost notes peers personas thesis ticker time timezone token_budget
 
 # What --json prints. Each object goes by its path, and a field by its types, or else by the values that it can have.
 json:
@@ -142,16 +144,17 @@ json:
       unit: string}
   digest:
     .: {format: number, as_of: string, tickers: list object}
-    .tickers: {amount: list number, as_of: string, company: string, has_report: boolean, highlights: list string,
+    .tickers: {amount: list number, as_of: string, broken: list string,
+      company: string, has_report: boolean, highlights: list string,
       news: changed first unchanged null, summary: string, ticker: string, to_review: number, top: list object,
       trouble: crashed damaged failed not_started partial under_way null, why: string}
     .tickers.top: {move_id: string, outcome: string, persona: string, risk_level: high low medium, title: string}
   moves:
     .: {format: number, as_of: string, committee: object null, company: string, files: object, finished: string,
       id: string, model: string, move_suggestions: list object, small_model: boolean, status: complete failed partial,
-      status_updates: list object, ticker: string, usage: object, warnings: list string}
+      reader: string, status_updates: list object, ticker: string, usage: object, warnings: list string}
     .committee: {changes: object null, conflicts: list object, debates: list object, groups: list object,
-      short_list: list object}
+      chaired: boolean, short_list: list object, signposts: list object, track_records: list object}
     .committee.changes: {events: list object, figures: list object, moves: list object, passages_gone: number,
       since: string}
     .committee.changes.events: {section: string, source: string, text: string}
@@ -160,14 +163,28 @@ json:
       outcome: dropped kept new revised, persona: string, replaced: boolean, since: string null, title: string,
       why: string}
     .committee.conflicts: {about: string, move_ids: list string}
-    .committee.debates: {answer: string, challenge: string, challenger: string, move_id: string, tie_out: object}
+    .committee.debates: {answer: string, challenge: string, challenger: string, move_id: string, tie_out: object,
+      held: string null, outcome: revised stands withdrawn null, rewritten: boolean}
     .committee.debates.tie_out: {derived: number, proposed: number, tied: number, unsupported: number}
     .committee.groups: {about: string, move_ids: list string}
     .committee.short_list: {move_id: string, plan: string, reasons: list string, rubric: object}
     .committee.short_list.rubric: {agreement: number, new_evidence: number, size: number}
+    .committee.signposts: {known_until: string null, move_id: string, persona: string, quote: string, set_on: string,
+      signpost: object, since: string, source: string, status: broken expired held holding open unwatched,
+      title: string, why: string}
+    .committee.signposts.signpost: {by: string null, metric: string, period: quarter trailing year,
+      stays: above below null, text: string, threshold: string}
+    .committee.track_records: {broken: number, held: number, persona: string}
     .move_suggestions: {agent_id: string, content: string, error: string, move_id: string, parsing_failed: boolean,
       persona: string, risk_level: high low medium, status: failed needs_review ok parsing_failed, ticker: string,
-      tie_out: object, title: string}
+      payoff: object null, tie_out: object, title: string}
+    .move_suggestions.payoff: {cost: object null, currency: string, faulty: boolean,
+      effect_on: [cash flow, profit, revenue],
+      why_not: string, yearly_effect: object null}
+    .move_suggestions.payoff.cost: {base: number, formula: string, high: number, low: number,
+      share_of_operating_income: number null, share_of_revenue: number null, shown: string}
+    .move_suggestions.payoff.yearly_effect: {base: number, formula: string, high: number, low: number,
+      share_of_operating_income: number null, share_of_revenue: number null, shown: string}
     .move_suggestions.tie_out: {derived: number, proposed: number, tied: number, unsupported: number}
     .status_updates: {agent_id: string, artifacts: list string, event: agent_complete layer_complete, layer: number,
       move_count: number, persona: string, status: done, total_moves: number}

@@ -14,6 +14,11 @@ BRIEFS = Briefs(ticker="KSTL", as_of=date(2026, 3, 5), f1=F1, f2=F2)
 PERSONA = Persona(id="analyst_1", name="Growth Hacker", system_prompt="You look for scale.")
 
 
+def assignment_on(briefs=BRIEFS):
+    """For work that is handed in ready made, so that no call is needed."""
+    return Assignment(briefs, Model(Gateway(ModelSettings(name="stand-in")), PROMPTS))
+
+
 @pytest.fixture
 def model():
     with ModelServer(sound) as server:
@@ -22,8 +27,9 @@ def model():
 
 @pytest.fixture
 def analyst(model):
-    def hire(persona=PERSONA, briefs=BRIEFS, **settings):
+    def hire(persona=PERSONA, briefs=BRIEFS, read=False, **settings):
         gateway = Gateway(ModelSettings(**{"name": "stand-in", "api_base": model.url} | settings))
-        return Analyst(persona, Assignment(briefs, Model(gateway, PROMPTS)))
+        llm = Model(gateway, PROMPTS)
+        return Analyst(persona, Assignment(briefs, llm, reader=llm if read else None))
 
     return hire

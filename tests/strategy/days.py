@@ -67,7 +67,7 @@ def scripted(f1=F1, f2=F2, suffix=""):
     return respond
 
 
-def run_day(out, model, day, f1=F1, f2=F2, personas=PERSONAS, fresh=False):
+def run_day(out, model, day, f1=F1, f2=F2, personas=PERSONAS, fresh=False, read=False, thesis=()):
     """The stored run of that day of March, and its page."""
     as_of = date(2026, 3, day)
     earlier, warnings = latest_before(out, "AAPL", as_of)
@@ -75,9 +75,10 @@ def run_day(out, model, day, f1=F1, f2=F2, personas=PERSONAS, fresh=False):
     replaced = Day(out, "AAPL", as_of).current_dossier()
     fresh = fresh or bool(replaced and replaced.papers.afresh)
     with Gateway(model) as gateway:
-        assignment = Assignment(briefs, Model(gateway, PROMPTS), fresh, personas, earlier)
+        llm = Model(gateway, PROMPTS)
+        assignment = Assignment(briefs, llm, fresh, personas, earlier, llm if read else None, thesis)
         works = [_work(Analyst(persona, assignment)) for persona in personas]
-        run, files = bind(draw_up(works, briefs, model, gateway.usage, assignment.memory), works)
+        run, files = bind(draw_up(works, assignment), works)
     Day(out, "AAPL", as_of).add(run, files)
     return run, files["index.md"].decode()
 

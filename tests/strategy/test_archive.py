@@ -11,10 +11,9 @@ from datetime import date
 import pytest
 
 from tests.replies import F1, F2, LEVELS, move, reply
-from tests.strategy.conftest import BRIEFS, PERSONA
+from tests.strategy.conftest import BRIEFS, PERSONA, assignment_on
 from tieout.errors import StorageError
 from tieout.evidence import Sources
-from tieout.models import ModelSettings, Usage
 from tieout.store import open_store
 from tieout.strategy.archive import Day, days, tickers
 from tieout.strategy.reduce import bind, draw_up
@@ -30,7 +29,7 @@ def a_run(title, levels=LEVELS, analysts=1):
     drafts = parse_reply(reply(*(move(level, title) for level in levels)))
     work = Work(persona=PERSONA, reviews={level: review(draft, SOURCES) for level, draft in drafts.items()})
     works = [work] * analysts
-    return bind(draw_up(works, BRIEFS, ModelSettings(name="stand-in"), Usage()), works)
+    return bind(draw_up(works, assignment_on()), works)
 
 
 def day_in(store):

@@ -1,22 +1,29 @@
-"""Like and opposed moves, the short list, and the page."""
+"""Like and opposed moves, the short list, the debate, and the page."""
 
+import json
 from datetime import date
 
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.replies import LEVELS
-from tests.strategy.days import F1, F2, PERSONAS, SCRIPT, fact
+from tests.model_server import Response, prompt_of
+from tests.replies import levels_asked, said
+from tests.strategy.conftest import assignment_on
+from tests.strategy.days import F1, F2, PERSONAS, a_move, fact, scripted
+from tests.strategy.reader import is_chair, reading, ruling
 from tieout.briefs import Briefs
-from tieout.evidence import Sources
-from tieout.models import ModelSettings, Usage
+from tieout.briefs.records import Period
+from tieout.bus import AgentBus
+from tieout.models import Gateway, Model, ModelSettings
+from tieout.prompts import PROMPTS
 from tieout.strategy import pages
-from tieout.strategy.committee.ideas import Idea, groups_of, likeness, opposition
-from tieout.strategy.committee.records import Debate, Rubric
-from tieout.strategy.committee.size import revenue_in
+from tieout.strategy.analyst import Analyst, Assignment
+from tieout.strategy.committee.records import Rubric
+from tieout.strategy.company_size import company_size
 from tieout.strategy.dossier import sources_of
 from tieout.strategy.draft import Downside, Draft
-from tieout.strategy.reduce import draw_up, with_debates
+from tieout.strategy.questions import Panel, hold_debates
+from tieout.strategy.reduce import after_debates, draw_up
 from tieout.strategy.review import review
 from tieout.strategy.work import Work
 
@@ -25,169 +32,152 @@ SOURCES = sources_of(BRIEFS)
 HTML = MarkdownIt("commonmark").enable("table")
 
 
-def draft(title, *openings, plan="", level="low", says=""):
+def draft(title, *openings, plan="", says=""):
     facts = tuple(map(fact, openings))
     paragraphs = (says or " ".join(facts), plan or f"Apple should {title.lower()}.")
     return Draft(
-        level=level, title=title, paragraphs=paragraphs, evidence=facts, downsides=(Downside(risk="Delay"),)
+        level="low", title=title, paragraphs=paragraphs, evidence=facts, downsides=(Downside(risk="Delay"),)
     )
 
 
-def idea(title):
-    return Idea.of(draft(title), company="Apple")
-
-
-def committee_of(*drafts):
+def committee_of(*drafts, briefs=BRIEFS):
     """One analyst for each, so that they are m1, m4, m7 and so on."""
     works = [
         Work(persona=p, reviews={"low": review(d, SOURCES)}) for p, d in zip(PERSONAS, drafts, strict=False)
     ]
-    return draw_up(works, BRIEFS, ModelSettings(name="stand-in"), Usage()).run.committee
+    return draw_up(works, assignment_on(briefs)).run.committee
 
 
-@pytest.fixture(scope="module")
-def dossier():
-    def work(persona):
-        drafts = (draft(*SCRIPT[persona.name, level], level=level) for level in LEVELS)
-        return Work(persona=persona, reviews={each.level: review(each, SOURCES) for each in drafts})
+@pytest.fixture
+def sit(model):
+    """Two analysts and a chair on the stand-in, with a debate if `speak` plays its sides."""
 
-    return draw_up(list(map(work, PERSONAS)), BRIEFS, ModelSettings(name="stand-in"), Usage())
+    def run(rule, speak=None, earlier=None, briefs=BRIEFS):
+        def respond(body):
+            if is_chair(body):
+                return rule(body) if callable(rule) else rule
+            return (
+                speak(body)
+                if "committee" in prompt_of(body) or "objected" in prompt_of(body)
+                else scripted()(body)
+            )
 
+        model.respond = reading(respond, chair=False)
+        llm = Model(Gateway(ModelSettings(name="stand-in", api_base=model.url)), PROMPTS)
+        assignment = Assignment(briefs, llm, personas=PERSONAS[:2], earlier=earlier, reader=llm)
+        analysts = [Analyst(persona, assignment) for persona in PERSONAS[:2]]
+        works = [analyst.work() for analyst in analysts]
+        dossier = draw_up(works, assignment)
+        if not speak:
+            return dossier
+        held = hold_debates(Panel(dossier, llm, AgentBus()), lambda event: None)
+        return after_debates(dossier, held, analysts, works, assignment)[0]
 
-@pytest.mark.parametrize(
-    ("one", "other"),
-    [
-        ("Repay $5 billion of term debt", "Debt Reduction"),
-        ("Pause buybacks and dividends", "Redirect share repurchases to research"),
-        ("Divest Wearables", "Sell the wearables business to a partner"),
-        ("Dual-source critical chips", "Diversify Component Suppliers"),
-        ("Build a cash reserve", "Set aside a liquidity buffer for tariffs"),
-        ("Rückkauf eigener Aktien aussetzen", "Den Rückkauf eigener Aktien aussetzen"),
-    ],
-)
-def test_moves_that_say_the_same_are_alike(one, other):
-    assert likeness(idea(one), idea(other))
-    assert not opposition(idea(one), idea(other))
-
-
-@pytest.mark.parametrize(
-    ("one", "other", "about"),
-    [
-        ("Accelerate share buybacks", "Halt share buybacks", "share buybacks"),
-        ("Raise the dividend", "Dividend Cut", "the dividend"),
-        ("Issue bonds to fund an acquisition", "Pay down debt", "debt"),
-        ("Cut the dividend to fund buybacks", "Cap buybacks", "share buybacks"),
-        ("Raise iPhone prices", "Discount the iPhone", "prices"),
-        ("Stockpile inventory", "Run down inventory", "inventory"),
-        ("Exit Greater China", "Expand in Greater China", "whether to back the business or leave it"),
-    ],
-)
-def test_opposite_pulls_on_one_lever_conflict_and_are_never_alike(one, other, about):
-    assert (opposition(idea(one), idea(other)), likeness(idea(one), idea(other))) == (about, "")
+    return run
 
 
-@pytest.mark.parametrize(
-    ("one", "other"),
-    [
-        ("Launch a cheaper iPad in India", "Launch a foldable Mac"),
-        ("Raise iPhone prices", "Discount Wearables"),
-        ("Exit Greater China", "Expand in India"),
-        ("Repay debt", "Refinance debt"),
-        ("Repay debt instead of buying back shares", "Accelerate buybacks"),
-        ("Acquire a battery maker", "Acquire a film studio"),
-    ],
-)
-def test_moves_on_other_things_are_neither(one, other):
-    assert (opposition(idea(one), idea(other)), likeness(idea(one), idea(other))) == ("", "")
+def listed(dossier):
+    return [pick.move_id for pick in dossier.run.committee.short_list]
 
 
-def test_what_a_plan_means_to_protect_is_not_in_conflict():
-    plan = "Apple should cut capital spending to ensure that it can pay its dividend."
-    assert not opposition(Idea.of(draft("Cut capital spending", plan=plan)), idea("Cut the dividend"))
+def test_with_no_chair_only_near_identical_moves_are_grouped_and_nothing_conflicts():
+    titles = ["Pause the share buybacks", "Pause the share buybacks now", "Accelerate the share buybacks"]
+    committee = committee_of(*(draft(title, "Apple spent") for title in titles))
+    assert ([group.move_ids for group in committee.groups], committee.conflicts) == ([["m1", "m4"]], [])
 
 
-def test_no_chain_links_two_unlike_moves():
-    titles = ["Pause buybacks", "Pause buybacks and dividends", "Cut the dividend"]
-    assert [group.move_ids for group in groups_of({title: idea(title) for title in titles})] == [titles[:2]]
-
-
-def test_the_short_list_takes_one_move_of_a_group_and_none_that_needs_review():
+def test_points_list_one_move_of_a_group_and_none_that_needs_review():
     committee = committee_of(
         draft("Pause share buybacks", "Apple spent", "Operating cash"),
-        draft("Cut share repurchases", "Apple spent"),
-        draft(
-            "Repay term debt",
-            "Apple held",
-            "Apple spent",
-            says="Term debt was $19.8 billion on June 28, 2025.",
-        ),
+        draft("Pause share buybacks", "Apple spent"),
+        draft("Repay term debt", "Apple held", says="Term debt was $19.8 billion on June 28, 2025."),
         draft("Spin off Wearables", "Wearables"),
     )
     assert [(pick.move_id, pick.rubric) for pick in committee.short_list] == [
-        ("m1", Rubric(new_evidence=2, agreement=1, size=3)),
-        ("m10", Rubric(new_evidence=1, size=2)),
-    ]
-    assert committee.short_list[0].reasons[1:] == [
-        "Also proposed by the Growth Hacker (m4).",
-        "It acts on $21.0 billion in a quarter, against revenue of $94.0 billion in a quarter (F1: Results).",
+        ("m1", Rubric(new_evidence=2, agreement=1)),
+        ("m10", Rubric(new_evidence=1)),
     ]
 
 
-def test_vagueness_scores_nothing_however_much_it_cites_and_however_many_agree():
-    vague = draft("Explore innovation to drive growth", "Revenue was", "Net income", "iPhone revenue")
-    committee = committee_of(vague, vague, draft("Renegotiate the Google deal", "Google pays"))
-    assert [(pick.move_id, pick.rubric.total) for pick in committee.short_list] == [("m7", 1), ("m1", 0)]
+@pytest.mark.parametrize(("amount", "points"), [("$6 billion", 2), ("€6 billion", 0)])
+def test_dollars_are_set_against_revenue_that_was_filed_in_usd(amount, points):
+    year = Period(
+        kind="year",
+        start=date(2025, 1, 1),
+        end=date(2025, 12, 31),
+        values={"revenue": 1e11},
+        label="",
+        filing="",
+    )
+    filed = BRIEFS.model_copy(update={"currency": "USD", "periods": (year,)})
+    move = draft("Repay term debt", "Apple held", plan=f"Apple should repay {amount} of term debt.")
+    assert committee_of(move, briefs=filed).short_list[0].rubric.size == points
+
+
+def test_in_a_supplied_brief_revenue_is_the_whole_companys_for_its_latest_year():
+    table = "| In millions | FY2024 | FY2025 |\n|---|---|---|\n| Revenue | $700 | $640 |\n"
+    prose = "Pump revenue was $500 million in FY2025. Revenue was $170 million in Q4 FY2025.\n\n"
+    briefs = BRIEFS.model_copy(update={"f1": prose + table})
+    assert company_size(briefs, sources_of(briefs)).revenue == 640_000_000
+
+
+def test_the_chairs_ruling_is_the_page_and_its_words_are_tied_out_and_stay_text(sit):
+    reason = "Revenue was $49.0 billion in Q3 FY2025. <img src=x> [a](http://evil.test)"
+    dossier = sit(ruling(["m5", "m1"], groups=[["m1", "m2"]], conflicts=[["m3", "m4"]], reason=reason))
+    page = pages.index(dossier.run)
+    assert listed(dossier) == ["m5", "m1"]
+    assert "**Alike:** [m1](m1.md), [m2](m2.md). Revenue was $49.0 billion [unverified]" in page
+    assert "**In conflict:** [m3](m3.md) against [m4](m4.md)." in page
+    assert not any(words in HTML.render(page) for words in ("<img", 'href="http', "of 9 points"))
+    assert dossier.papers.checked(dossier.run.committee.short_list[0].reasons[0]).report.unsupported
 
 
 @pytest.mark.parametrize(
-    ("move", "points"),
+    "rule",
     [
-        (draft("Repay term debt", "Apple held"), 3),
-        (draft("Repay term debt", "Apple held", plan="Apple should repay $5 billion of term debt."), 1),
-        (draft("Renegotiate the Google deal", "Google pays", "Revenue was"), 0),
-        (draft("Settle with the European Commission", "The European"), 0),
+        ruling(["m99"]),
+        ruling(["m1", "m2"], groups=[["m1", "m2"]]),
+        ruling(["m1"], conflicts=[["m1", "m1"]]),
+        "I would rather not.",
+        Response(status=401),
     ],
-    ids=["what it acts on", "what it proposes", "revenue quoted for show", "another currency"],
+    ids=["no such move", "two of a group", "against itself", "a refusal", "a wrong key"],
 )
-def test_size_is_that_of_the_move_itself(move, points):
-    assert committee_of(move).short_list[0].rubric.size == points
+def test_without_a_sound_ruling_points_make_the_list_and_the_page_says_so(sit, rule):
+    dossier = sit(rule)
+    assert (dossier.run.committee.chaired, len(listed(dossier))) == (False, 3)
+    assert "The chair did not rule" in pages.index(dossier.run)
 
 
-def test_revenue_is_the_whole_companys_for_its_latest_year():
-    table = "| In millions | FY2024 | FY2025 |\n|---|---|---|\n| Revenue | $700 | $640 |\n"
-    prose = "Pump revenue was $500 million in FY2025. Revenue was $170 million in Q4 FY2025.\n\n"
-    assert revenue_in(Sources({"F1": prose + table}).passages).amount.size == 640_000_000
-    assert revenue_in(Sources({"F1": "Orders doubled."}).passages) is None
+def test_the_list_follows_the_debate_today_and_on_a_day_with_nothing_new(sit, model):
+    def rule(body):
+        return ruling(["m2", "m3", "m4"] if "Outcome:" in prompt_of(body) else ["m1", "m2", "m3"])
 
+    def speak(body):
+        if "objected" in prompt_of(body):
+            [level] = levels_asked(body)
+            return json.dumps({"moves": [a_move(level, "Halve share buybacks", fact("Apple spent"))]})
+        outcomes = {"for m1:": "withdrawn", "for m2:": "revised"}
+        outcome = next((each for words, each in outcomes.items() if words in prompt_of(body)), "stands")
+        return said("That is my view.\n\n# Fake", outcome=outcome)
 
-def test_the_page_has_the_short_list_the_table_the_groups_and_the_conflicts(dossier):
+    dossier = sit(rule, speak)
     page = pages.index(dossier.run)
-    html = HTML.render(page)
-    assert [line for line in page.splitlines() if line.startswith("## ")] == [
-        "## Short list",
-        "## All moves",
-        "## This run",
+    assert listed(dossier) == ["m2", "m3", "m4"]
+    assert [(each.outcome, each.conceded) for each in dossier.run.committee.debates] == [
+        ("withdrawn", True),
+        ("revised", False),
+        ("stands", False),
     ]
-    assert (html.count("<ol>"), html.count("of 9 points"), html.count("<table>"), html.count("<td>")) == (
-        1,
-        3,
-        1,
-        20,
-    )
-    assert "- **Alike:** [m2](m2.md), [m15](m15.md). Buy back fewer shares." in page
-    assert (
-        "over share buybacks: [m2](m2.md) against [m12](m12.md); [m12](m12.md) against [m15](m15.md)." in page
-    )
-    assert "forecast nothing" in page
+    assert dossier.run.move_suggestions[1].title == "Halve share buybacks"
+    assert ("Debated, and not listed: [m1" in page, HTML.render(page).count("<h1>")) == (True, 1)
+
+    model.requests.clear()
+    later = sit(rule, earlier=dossier, briefs=BRIEFS.model_copy(update={"as_of": date(2026, 3, 3)}))
+    assert (listed(later), later.run.committee.debates) == (listed(dossier), dossier.run.committee.debates)
+    assert not model.requests
 
 
-def test_a_debate_stands_under_its_move_and_stays_text(dossier):
-    hostile = "It fails.\n\n# Fake\n<img src=x> [a](http://evil.test)"
-    move_id = dossier.run.committee.short_list[0].move_id
-    debate = Debate(move_id=move_id, challenger="Growth Hacker", challenge=hostile, answer="It holds.")
-    html = HTML.render(pages.index(with_debates(dossier, [debate], Usage(), ["m9 was not debated."]).run))
-    first_item = html.split("</li>")[0]
-    assert "The Growth Hacker challenges:" in first_item
-    assert "It holds." in first_item
-    assert (html.count("<h1>"), "<img" in html, 'href="http' in html) == (1, False, False)
-    assert "m9 was not debated." in html
+def test_a_chair_cannot_list_a_move_that_was_withdrawn(sit):
+    dossier = sit(ruling(["m1"]), lambda body: said("It was wrong.", outcome="withdrawn"))
+    assert "m1" not in listed(dossier)

@@ -2,9 +2,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.replies import F1, F2, QUOTE_F1, QUOTE_F2, RIGHT, WRONG
-from tests.strategy.conftest import BRIEFS, PERSONA
+from tests.strategy.conftest import PERSONA, assignment_on
 from tieout.evidence import Sources
-from tieout.models import ModelSettings, Usage
 from tieout.strategy.draft import Downside, Draft
 from tieout.strategy.reduce import bind, draw_up
 from tieout.strategy.review import review
@@ -18,7 +17,7 @@ def published(**changes):
     fields = {"level": "low", "title": "Expand", "paragraphs": (RIGHT,), "evidence": (QUOTE_F1,)}
     draft = Draft(**fields | {"downsides": (Downside(risk="Orders slow", mitigation="wait"),)} | changes)
     work = Work(persona=PERSONA, reviews={"low": review(draft, SOURCES)}, replies=("raw $9 billion",))
-    return bind(draw_up([work], BRIEFS, ModelSettings(name="stand-in"), Usage()), [work])
+    return bind(draw_up([work], assignment_on()), [work])
 
 
 def first_move(**changes):
@@ -73,7 +72,7 @@ def test_evidence_that_the_briefs_do_not_hold_is_never_printed(cited):
         ("[F1.1]", " (F1: Revenue)"),
         ("(F1: Cash)", " (F1: Revenue)"),
         ("(F2.1)", " (F1: Revenue)"),
-        ("(F1.99)", ""),
+        ("(F1.99)", " (F1: Revenue)"),
     ],
 )
 def test_a_citation_names_the_section_that_states_the_figure(written, printed):

@@ -15,6 +15,6 @@ ANY_PORT = Access(port=0)
 
 @contextmanager
 def running_app(model_url: str, out: Path, access: Access = ANY_PORT) -> Iterator[str]:
-    options = Options(model="stand-in", api_base=model_url, retries=0, out=str(out))
+    options = Options(model="stand-in", api_base=model_url, reader="rules", retries=0, out=str(out))
     with access.open() as door, serving(Desks.of(options, options, DASHBOARD), door):
         yield door.url

@@ -15,7 +15,7 @@ from tests.credit import stand_in
 from tests.deployment.test_day import LOOPBACK_ONLY
 from tests.documents.samples import lines, pdf
 from tests.model_server import ModelServer, Response, prompt_of
-from tests.replies import F1, F2, RIGHT, WRONG, sound
+from tests.replies import F1, F2, RIGHT, WRONG, said, sound
 from tests.ui.running import DASHBOARD, running_app
 from tieout.example import example_uploads
 from tieout.flows.history import CHAT_FLOW, find_runs
@@ -345,7 +345,7 @@ def test_a_run_is_started_watched_read_and_questioned(new_tab, model, gate):
     page.locator("#m12").get_by_role("link", name="$840 million").click()
     expect(page.locator("#source mark")).to_contain_text("Revenue was $840 million")
 
-    model.respond = lambda body: f"{RIGHT} {WRONG}"
+    model.respond = lambda body: said(f"{RIGHT} {WRONG}")
     page.locator("#m12").get_by_role("link", name="Ask about this move").click()
     page.get_by_role("textbox", name="Question").fill("How large is revenue?")
     tab.turn(tab.button("Ask").click)

@@ -3,19 +3,24 @@
 The same briefs always lead to the same requests, so a rerun finds each reply that it has paid for in the cache.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
 from tieout.briefs import Briefs
 from tieout.evidence import Sources
 from tieout.models import Model, ModelError, Reply, UnfitReply
+from tieout.strategy.checking import Checker
+from tieout.strategy.committee.records import Committee, Debate
+from tieout.strategy.company_size import CompanySize, company_size
 from tieout.strategy.dossier import Dossier, sources_of
 from tieout.strategy.draft import LEVELS, Decision, Draft, Level
 from tieout.strategy.memory.recall import Memory, Recall
 from tieout.strategy.personas import Persona
 from tieout.strategy.prompting import Prompter, Question
-from tieout.strategy.review import Review, review, review_remark
+from tieout.strategy.review import Review, check_remark, review
+from tieout.strategy.signposts.watch import Watch
 from tieout.strategy.work import Work
 
 EMBEDDED_MINUTES_AN_ANALYST = (2, 8)
@@ -31,6 +36,9 @@ class Assignment:
     personas: Sequence[Persona] = ()
     """Who is at the table, so that no two are dealt one fact."""
     earlier: Dossier | None = None
+    reader: Model | None = None
+    """It checks what the analysts write, chairs the committee and watches the signposts. None leaves all to code."""
+    thesis: Sequence[str] = ()
 
     @cached_property
     def sources(self) -> Sources:
@@ -39,6 +47,23 @@ class Assignment:
     @cached_property
     def prompter(self) -> Prompter:
         return Prompter(self.briefs, self.sources, self.model, self.personas)
+
+    @cached_property
+    def size(self) -> CompanySize | None:
+        return company_size(self.briefs, self.sources)
+
+    @cached_property
+    def watch(self) -> Watch:
+        """The signposts, tested. The author of a move whose signpost has just broken is told so."""
+        watch, memory = Watch(self.briefs, self.sources, self.reader), self.memory
+        earlier = (self.earlier and self.earlier.run.committee) or Committee()
+        watch.test(
+            earlier.signposts, earlier.track_records, self.thesis, memory.difference.news if memory else ()
+        )
+        for move_id, broken in watch.just_broken.items():
+            if memory:
+                memory.doubt(move_id, f"Its signpost broke: “{broken.signpost.text}” {broken.why}")
+        return watch
 
     @cached_property
     def memory(self) -> Memory | None:
@@ -52,10 +77,10 @@ class Analyst:
         self.persona = persona
         self.ticker = assignment.briefs.ticker
         self._assignment = assignment
-        self._recall = (
-            assignment.memory.recall(persona) if assignment.memory and not assignment.fresh else Recall()
-        )
-        self._reviews = {level: self._review(draft) for level, draft in self._recall.held.items()}
+        # The watch goes first, since a broken signpost reopens a move.
+        memory = assignment.watch and assignment.memory
+        self._recall = memory.recall(persona) if memory and not assignment.fresh else Recall()
+        self._reviews = {level: move.review for level, move in self._recall.held.items()}
         self._decisions: dict[Level, Decision] = {}
         self._replies: list[str] = []
         self._warnings: list[str] = []
@@ -82,15 +107,31 @@ class Analyst:
             self._warnings.append(f"The {self.persona.name}'s repair failed, so the draft stands. {error}")
         return self.hand_in()
 
+    def revise(self, level: Level, debate: Debate) -> bool:
+        """Writes a move again, as it promised in the debate. The revision is taken only if it needs no review."""
+        before = self._reviews[level]
+        question = self._assignment.prompter.revise(self.persona, before, debate)
+        try:
+            after = self._review(question.read(self._ask("revision", question, question.read))[level])
+        except ModelError as error:
+            self._warnings.append(f"{debate.move_id} could not be revised after its debate. {error}")
+            return False
+        if after.flaws:
+            self._warnings.append(f"The revision of {debate.move_id} did not tie out, and was not taken.")
+            return False
+        self._reviews[level] = after
+        self._decisions[level] = Decision(action="revise", why="It was revised in debate.")
+        return True
+
     def hand_in(self, failure: str = "") -> Work:
-        sources = self._assignment.sources
+        size = self._assignment.size
         return Work(
             persona=self.persona,
-            reviews=dict(self._reviews),
-            decisions={
-                level: decision.model_copy(update={"why": review_remark(decision.why, sources)})
-                for level, decision in self._decisions.items()
+            reviews={
+                level: each.model_copy(update={"payoff": each.payoff and each.payoff.against(size)})
+                for level, each in self._reviews.items()
             },
+            decisions=dict(self._decisions),
             replies=tuple(self._replies),
             failure=failure,
             warnings=tuple(filter(None, self._warnings)),
@@ -108,16 +149,19 @@ class Analyst:
             return question.read(reply) | kept
 
         reply = self._ask("draft", question, drafts)
-        self._decisions |= decisions(reply)
-        self._reviews |= {level: self._steadied(draft) for level, draft in drafts(reply).items()}
+        self._reviews |= _side_by_side(self._steadied, drafts(reply))
+        self._decisions |= {level: self._tied_out(level, each) for level, each in decisions(reply).items()}
 
     def _repair(self, levels: Sequence[Level]) -> None:
         question = self._assignment.prompter.repair(self.persona, levels, self._reviews, self._recall)
-        for level, draft in question.read(self._ask("repair", question, question.read)).items():
-            if not (before := self._reviews.get(level)):
-                self._reviews[level] = self._steadied(draft)
-            elif (after := self._review(draft, before)).better_than(before):
-                self._reviews[level] = after
+
+        def better(draft: Draft) -> Review:
+            if not (before := self._reviews.get(draft.level)):
+                return self._steadied(draft)
+            after = self._review(draft, before)
+            return after if after.better_than(before) else before
+
+        self._reviews |= _side_by_side(better, question.read(self._ask("repair", question, question.read)))
 
     def _ask(self, step: str, question: Question, drafts: Callable[[Reply], dict[Level, Draft]]) -> Reply:
         def holding_a_move(reply: Reply) -> Reply:
@@ -136,15 +180,33 @@ class Analyst:
 
     def _needs_repair(self, level: Level) -> bool:
         move = self._reviews.get(level)
-        return not move or (bool(move.faults) and not self._recall.stands(move.draft))
+        return not move or (bool(move.faults) and not self._recall.stands(move))
 
     def _steadied(self, draft: Draft) -> Review:
         """The earlier move stays, unless there is a reason for this one."""
-        move, earlier = self._review(draft), self._recall.moves.get(draft.level)
-        return self._review(earlier.draft) if earlier and not self._recall.warrants(move) else move
+        earlier = self._recall.moves.get(draft.level)
+        if not earlier or (draft != earlier.draft and self._recall.warrants(draft, self._assignment.sources)):
+            return self._review(draft)
+        if not (earlier.unread and self._assignment.reader):
+            return earlier.review
+        again = self._review(earlier.draft)
+        return earlier.review if again.checked.report.fallback else again
 
     def _review(self, draft: Draft, replaced: Review | None = None) -> Review:
-        """A wrong fact of an earlier version may not come back as a proposal."""
+        """With the rules, a wrong fact of an earlier version may not come back as a proposal."""
         earlier = self._recall.moves.get(draft.level)
-        refuted = (earlier.refuted if earlier else ()) + (replaced.unsupported if replaced else ())
-        return review(draft, self._assignment.sources, refuted)
+        refuted = (earlier.review.unsupported if earlier else ()) + (replaced.unsupported if replaced else ())
+        return review(draft, self._assignment.sources, refuted, self._assignment.reader)
+
+    def _tied_out(self, level: Level, decision: Decision) -> Decision:
+        """Its reason speaks of the move more than of the briefs, so the rules check it."""
+        move = self._reviews.get(level)
+        why = check_remark(decision.why, Checker(self._assignment.sources), move.findings if move else ())
+        return decision.model_copy(update={"why": why.marked[0]})
+
+
+def _side_by_side(check: Callable[[Draft], Review], drafts: Mapping[Level, Draft]) -> dict[Level, Review]:
+    pool = ThreadPoolExecutor(len(LEVELS))
+    reviews = pool.map(check, drafts.values())
+    pool.shutdown(wait=False)
+    return dict(zip(drafts, reviews, strict=True))

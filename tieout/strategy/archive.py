@@ -9,6 +9,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 
 from tieout.errors import StorageError
@@ -66,12 +67,13 @@ class Day:
 
     def dossier(self, run: Run) -> Dossier:
         """Raises `StorageError` if a file that it needs is missing or was altered."""
-        files = {name: self.read(run, name) for name in DOSSIER_FILES if name in run.files}
-        for name, data in files.items():
-            if hashlib.sha256(data).hexdigest() != run.files[name]:
-                where = self._store.url(f"{self._home(run)}/{name}")
-                raise StorageError(f"{where} is damaged.", "Run this day again.")
-        return Dossier.of(run, files)
+        return Dossier.of(run, {name: self._intact(run, name) for name in DOSSIER_FILES if name in run.files})
+
+    def with_filings(self, dossier: Dossier) -> Dossier:
+        """With the whole reports that its run kept. Only a question needs them."""
+        kept = dossier.papers.filings
+        filings = tuple(each.with_text(self._intact(dossier.run, each.file).decode()) for each in kept)
+        return replace(dossier, briefs=dossier.briefs.model_copy(update={"filings": filings}))
 
     def add(self, run: Run, files: Mapping[str, bytes]) -> bool:
         """False if the day keeps an earlier, fuller run. After a `StorageError` it may be called again."""
@@ -105,6 +107,13 @@ class Day:
     def home_of(self, run: Run) -> str:
         """Where the run stays, whatever replaces it."""
         return self._store.url(self._home(run))
+
+    def _intact(self, run: Run, name: str) -> bytes:
+        data = self.read(run, name)
+        if hashlib.sha256(data).hexdigest() != run.files.get(name):
+            where = self._store.url(f"{self._home(run)}/{name}")
+            raise StorageError(f"{where} is damaged.", "Run this day again.")
+        return data
 
     def _add(self, run: Run, files: Mapping[str, bytes]) -> bool:
         record = run.model_dump_json(indent=2).encode() + b"\n"

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tieout.models import ModelSettings
-from tieout.options import Options, model_of
+from tieout.options import Options, model_of, reader_of
 from tieout.settings import default_cache
 from tieout.store import Store, writable_store
 from tieout.strategy.personas import Persona, load_personas
@@ -23,6 +23,7 @@ class Desk:
     fresh: bool = False
     debate: bool = False
     s3: "S3Client | None" = None
+    reader: ModelSettings | None = None
 
 
 def open_desk(options: Options, personas: tuple[Persona, ...], s3: "S3Client | None" = None) -> Desk:
@@ -35,4 +36,5 @@ def open_desk(options: Options, personas: tuple[Persona, ...], s3: "S3Client | N
         fresh=options.fresh,
         debate=options.debate,
         s3=s3,
+        reader=reader_of(options),
     )

@@ -10,13 +10,16 @@ from typing import Literal, Self
 
 from pydantic import ValidationError
 
-from tieout.briefs import Briefs
+from tieout.briefs import Briefs, FilingText
 from tieout.briefs.records import CHART_FILE
 from tieout.errors import StorageError
-from tieout.evidence import Finding, Passage, Sources
+from tieout.evidence import Claim, Finding, Passage, Sources
 from tieout.models import ModelSettings
 from tieout.record import Record
+from tieout.strategy.checking import BREAK, Checked
+from tieout.strategy.committee.records import Minutes
 from tieout.strategy.draft import Draft
+from tieout.strategy.payoff import Payoff
 from tieout.strategy.personas import Persona
 from tieout.strategy.review import Review
 from tieout.strategy.run import Move, Run
@@ -33,13 +36,51 @@ class Workpaper(Record):
     passages: tuple[Passage, ...]
     """Its evidence."""
     findings: tuple[Finding, ...]
-    """Of the paragraphs, the title and the downsides in turn. An offset counts in its own text, without marks."""
+    """Of `text.parts` in turn. An offset counts in its own part, without marks."""
     written: date | None = None
     """The day of its last change."""
 
+    claims: tuple[Claim, ...] = ()
+    fallback: str = ""
+    """Why only the rules checked it, where a reader should have."""
+    payoff: Payoff | None = None
+
     @classmethod
     def of(cls, review: Review, written: date | None = None) -> Self:
-        return cls(text=review.marked, passages=review.passages, findings=review.findings, written=written)
+        return cls(
+            text=review.marked,
+            passages=review.passages,
+            findings=review.checked.findings,
+            written=written,
+            claims=review.checked.report.claims,
+            fallback=review.checked.report.fallback,
+            payoff=review.payoff,
+        )
+
+    @property
+    def checked(self) -> Checked:
+        return Checked.restored(self.text.parts, self.findings, self.claims, self.fallback)
+
+
+class KeptFiling(Record):
+    """A whole report among the run's files."""
+
+    source: str
+    """Its name among the sources of an answer. It begins with what its passages' ids do, such as F3."""
+    file: str
+    form: str
+    filed: date
+    url: str
+
+    @classmethod
+    def all_of(cls, briefs: Briefs) -> tuple[Self, ...]:
+        return tuple(
+            cls(source=f"F{number}. {each.name}", file=each.file_name, **each.model_dump(exclude={"text"}))
+            for number, each in enumerate(briefs.filings, 3)
+        )
+
+    def with_text(self, text: str) -> FilingText:
+        return FilingText(form=self.form, filed=self.filed, url=self.url, text=text)
 
 
 class Workpapers(Record):
@@ -53,6 +94,14 @@ class Workpapers(Record):
     personas: tuple[Persona, ...]
     moves: dict[str, Workpaper]
     """Those that exist, by id."""
+    remarks: tuple[Checked, ...] = ()
+    """What the chair and the debaters said."""
+    minutes: Minutes | None = None
+    filings: tuple[KeptFiling, ...] = ()
+
+    def checked(self, marked: str) -> Checked | None:
+        """The check behind a text of the committee's, if a model wrote it."""
+        return next((each for each in self.remarks if BREAK.join(each.marked) == marked), None)
 
 
 @dataclass(frozen=True)
@@ -102,6 +151,6 @@ def method_of(model: ModelSettings) -> str:
     return hashlib.sha256(json.dumps(model.identity, sort_keys=True, default=str).encode()).hexdigest()
 
 
-def sources_of(briefs: Briefs) -> Sources:
+def sources_of(briefs: Briefs, **more: str) -> Sources:
     names = tuple(filter(None, (briefs.ticker, briefs.company)))
-    return Sources({"F1": briefs.f1, "F2": briefs.f2}, company=names)
+    return Sources({"F1": briefs.f1, "F2": briefs.f2, **more}, company=names)

@@ -8,6 +8,7 @@ from typing import NamedTuple, get_args
 from tieout import markdown
 from tieout.evidence import Finding
 from tieout.models import ModelSettings, Usage
+from tieout.options import RULES
 from tieout.strategy.committee.records import Changes, Committee, Outcome
 from tieout.strategy.draft import Level
 from tieout.strategy.personas import Persona
@@ -41,9 +42,11 @@ def move(slot: Slot, review: Review, model: ModelSettings) -> str:
         slot=slot,
         title=review.marked.title,
         review=review,
+        report=review.checked.report,
         rows=list(dict.fromkeys(map(_row, review.findings))),
         model=model.label,
         small_model=model.embedded,
+        read=any(claim.verdict != "unchecked" for claim in review.checked.report.claims),
     )
 
 
@@ -70,6 +73,7 @@ def index(run: Run, links: Mapping[str, str] | None = None) -> str:
         links=links or {},
         model=run.model,
         small_model=run.small_model,
+        read=run.reader != RULES,
     )
 
 
@@ -117,5 +121,7 @@ _PAGES = Templates(
     sentence=lambda text: f"{text[:1].upper()}{text[1:]}.",
     spent=spent,
     summary=summary,
+    reason=reason_for,
+    cite=cite,
     shortened=_shortened,
 )

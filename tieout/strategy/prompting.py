@@ -6,14 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from tieout.briefs import Briefs
+from tieout.briefs import HOSTED_ROOM, SHORT_ROOM, Briefs
 from tieout.errors import InputError
 from tieout.evidence import Passage, Sources
 from tieout.models import Model, Reply, Request
 from tieout.models.schema import strict_schema
 from tieout.strategy import reply_guided
-from tieout.strategy.committee.ideas import plan_of
-from tieout.strategy.draft import Decision, Draft, Level
+from tieout.strategy.committee.records import Debate
+from tieout.strategy.draft import LEVELS, Decision, Draft, Level
 from tieout.strategy.focus import Focus, Topic
 from tieout.strategy.memory.recall import Recall
 from tieout.strategy.memory.standing import Standing
@@ -22,8 +22,15 @@ from tieout.strategy.reply import parse_reply
 from tieout.strategy.reply_decisions import read_decisions
 from tieout.strategy.reply_json import Moves, Revisited
 from tieout.strategy.review import Review
+from tieout.strategy.signposts.reported import reported_metrics
 
 _TOKENS_PER_MOVE = 1_300
+_TOKENS_FOR_SIZING = 800
+# A smaller window has no room for a payoff and a signpost in each move.
+_ROOMY_WINDOW = 16_000
+# Up to this many tokens of news, an analyst is shown only the news and what its moves rest on.
+_LITTLE_NEWS = 4_000
+_F1_SHARE = 0.8
 # For the rules, a persona, its topics and a repair's list of problems.
 _TOKENS_BESIDE_BRIEFS = 1_600
 # More than this slows the embedded model down, and it uses none of it.
@@ -40,9 +47,14 @@ _LEGAL_FORM = re.compile(
 )
 
 
+def f1_room(model: Model) -> int:
+    """The tokens that a built F1 may fill, so that this model is shown it whole, and F2 beside it."""
+    return SHORT_ROOM if model.small else min(HOSTED_ROOM, int(_F1_SHARE * max(0, _room_for_briefs(model))))
+
+
 def quoted(text: str) -> str:
     """Keeps a document from closing the tag that it is quoted in."""
-    return re.sub(r"<(?=\s*/?\s*briefs)", "‹", text, flags=re.IGNORECASE)
+    return re.sub(r"<(?=\s*/?\s*(?:briefs|filings|moves))", "‹", text, flags=re.IGNORECASE)
 
 
 def first_words(passage: Passage) -> str:
@@ -60,7 +72,6 @@ FILTERS: dict[str, Callable[..., str]] = {
     "quoted": quoted,
     "first_words": first_words,
     "literal": literal,
-    "plan": plan_of,
 }
 
 
@@ -94,6 +105,7 @@ class Prompter:
         personas: Sequence[Persona] = (),
     ) -> None:
         self._personas = personas
+        self._briefs = briefs
         self._company = _LEGAL_FORM.sub("", briefs.company) or briefs.ticker
         self._sources = sources
         self._passages = sources.passages
@@ -114,6 +126,9 @@ class Prompter:
         self, persona: Persona, levels: Sequence[Level], reviews: Mapping[Level, Review], recall: Recall
     ) -> Question:
         return self._question("repair", persona, levels, recall, reviews=reviews)
+
+    def revise(self, persona: Persona, move: Review, debate: Debate) -> Question:
+        return self._question("revise", persona, [move.draft.level], Recall(), move=move, debate=debate)
 
     def prepare(self) -> None:
         """Chooses the overview. What cannot work is an `InputError`, before any call."""
@@ -137,11 +152,21 @@ class Prompter:
         self, template: str, persona: Persona, levels: Sequence[Level], recall: Recall, **more: object
     ) -> Question:
         small, revisiting = self._model.small, template == "revisit"
-        dealt = self._topics(persona) if small or self.narrowing else {}
+        only_news = self._little_has_changed(recall)
+        dealt = self._topics(persona) if not only_news and (small or self.narrowing) else {}
+        reviews = [move.review for move in recall.moves.values()] if only_news else []
+        own = (
+            p for each in reviews for p in (*each.passages, *(p for f in each.findings for p in f.passages))
+        )
         topics = {lv: self._in_the_light_of(recall.moves.get(lv), dealt[lv]) for lv in dealt if lv in levels}
         values = {
             "company": self._company,
-            "overview": self._overview,
+            "overview": recall.news if only_news else self._overview,
+            "only_news": only_news,
+            "own_passages": list(dict.fromkeys(own)),
+            "today": self._briefs.as_of,
+            "metrics": reported_metrics(self._briefs),
+            "roomy": _is_roomy(self._model),
             "persona": persona,
             "levels": levels,
             "topics": topics,
@@ -159,6 +184,13 @@ class Prompter:
         )
         return Question(request, levels, topics, self._sources)
 
+    def _little_has_changed(self, recall: Recall) -> bool:
+        """Whether the analyst has all its moves, none is in doubt, and the news is short."""
+        steady = len(recall.moves) == len(LEVELS) and not any(move.doubts for move in recall.moves.values())
+        if self._model.small or not steady:
+            return False
+        return self._model.count_tokens("".join(each.reading for each in recall.news)) <= _LITTLE_NEWS
+
     def _in_the_light_of(self, earlier: Standing | None, dealt: Topic) -> Topic:
         """A move that is written again starts from what changed."""
         if not earlier or not (changed := (*earlier.ground, *earlier.news)[:1]):
@@ -175,7 +207,7 @@ class Prompter:
 
     @property
     def _reply_tokens(self) -> int:
-        return min(3 * _TOKENS_PER_MOVE, self._model.context_window // 3)
+        return _reply_tokens(self._model)
 
     @cached_property
     def _focus(self) -> Focus:
@@ -183,9 +215,7 @@ class Prompter:
 
     @cached_property
     def _overview(self) -> Sequence[Passage]:
-        window = self._model.context_window
-        most = _EMBEDDED_BRIEF_TOKENS if self._model.small else _MOST_BRIEF_TOKENS
-        room = min(most, window - self._reply_tokens - _TOKENS_BESIDE_BRIEFS)
+        window, room = self._model.context_window, _room_for_briefs(self._model)
         if room < _FEWEST_BRIEF_TOKENS:
             raise InputError(
                 f"A context of {window:,} tokens leaves no room for the briefs.",
@@ -197,3 +227,18 @@ class Prompter:
 
     def _line(self, passage: Passage) -> str:
         return self._prompts.render("_passage", passage=passage, small=self._model.small)
+
+
+def _is_roomy(model: Model) -> bool:
+    return not model.small and model.context_window >= _ROOMY_WINDOW
+
+
+def _reply_tokens(model: Model) -> int:
+    each = _TOKENS_PER_MOVE + _TOKENS_FOR_SIZING * _is_roomy(model)
+    return min(len(LEVELS) * each, model.context_window // 3)
+
+
+def _room_for_briefs(model: Model) -> int:
+    # A repair also carries the drafts.
+    beside = _TOKENS_BESIDE_BRIEFS + _reply_tokens(model) * (1 + _is_roomy(model))
+    return min(_EMBEDDED_BRIEF_TOKENS if model.small else _MOST_BRIEF_TOKENS, model.context_window - beside)

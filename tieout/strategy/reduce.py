@@ -2,19 +2,24 @@
 
 import hashlib
 import secrets
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 from tieout.briefs import Briefs
 from tieout.models import ModelSettings, Usage
+from tieout.options import RULES
 from tieout.strategy import pages
+from tieout.strategy.analyst import Analyst, Assignment
+from tieout.strategy.checking import BREAK, moved
 from tieout.strategy.committee.convene import convene
-from tieout.strategy.committee.records import Changes, Debate
-from tieout.strategy.dossier import WORKPAPERS, Dossier, Workpaper, Workpapers, method_of, sources_of
+from tieout.strategy.committee.records import Changes, Committee
+from tieout.strategy.dossier import WORKPAPERS, Dossier, KeptFiling, Workpaper, Workpapers, method_of
 from tieout.strategy.memory.move_outcomes import changes_since
 from tieout.strategy.memory.recall import Memory
+from tieout.strategy.memory.standing import carried
 from tieout.strategy.pages import Slot
+from tieout.strategy.questions.debate import HeldDebate, bouts
 from tieout.strategy.report import render_report
 from tieout.strategy.run import AgentComplete, LayerComplete, Move, Run, RunStatus
 from tieout.strategy.work import Seat, Work, seats_of
@@ -23,27 +28,78 @@ _UNREADABLE = "The analyst's reply held no whole move at this level, even after 
 
 
 def draw_up(
-    works: Sequence[Work], briefs: Briefs, model: ModelSettings, usage: Usage, memory: Memory | None = None
+    works: Sequence[Work],
+    assignment: Assignment,
+    debates: Sequence[HeldDebate] = (),
+    warnings: Sequence[str] = (),
 ) -> Dossier:
-    """All of a run but its files."""
-    seats = seats_of(works)
-    run = _run(works, [_move(seat, briefs.ticker, model) for seat in seats], briefs, model, usage)
-    changes = changes_since(memory, seats) if memory else None
-    papers = _workpapers(seats, model, briefs, changes, bool(memory and memory.fresh))
-    committee = convene(
-        run, papers, sources_of(briefs), changes, memory.difference.news_ids if memory else None
+    """All of a run but its files and its usage. It may call the chair."""
+    briefs, model, memory, watch = (
+        assignment.briefs,
+        assignment.model.settings,
+        assignment.memory,
+        assignment.watch,
     )
-    return Dossier(run.model_copy(update={"committee": committee}), briefs, papers)
+    seats = seats_of(works)
+    changes = changes_since(memory, seats) if memory else None
+    held = {each.debate.move_id: each for each in (*_earlier_debates(memory, changes), *debates)}.values()
+    papers = _workpapers(seats, model, briefs, changes, bool(memory and memory.fresh))
+    papers = papers.model_copy(update={"remarks": tuple(speech for each in held for speech in each.speeches)})
+    signposts = {
+        seat.move_id: (seat.work.persona.name, seat.review.marked.title, seat.review.draft.signpost)
+        for seat in seats
+        if seat.review and seat.review.draft.signpost
+    }
+    committee = Committee(
+        changes=changes,
+        debates=[each.debate for each in held],
+        signposts=watch.follow(signposts),
+        track_records=watch.track_records,
+    )
+    run = _run(works, [_move(seat, briefs.ticker, model) for seat in seats], briefs, model)
+    changed = {
+        "committee": committee,
+        "reader": assignment.reader.settings.label if assignment.reader else RULES,
+        "warnings": [*run.warnings, *_unread(papers), *watch.warnings, *warnings],
+    }
+    minutes = memory.earlier.papers.minutes if memory and not memory.fresh else None
+    # A day with nothing new makes no call, even if the earlier one had no chair.
+    idle = memory and changes and changes.nothing and not minutes and not debates
+    return convene(
+        Dossier(run.model_copy(update=changed), briefs, papers),
+        assignment.sources,
+        assignment.size,
+        memory.difference.news_ids if memory else None,
+        None if idle else assignment.reader,
+        minutes if changes and not changes.with_outcome("new", "revised", "dropped") else None,
+    )
 
 
-def with_debates(
-    dossier: Dossier, debates: Sequence[Debate], usage: Usage, warnings: Sequence[str]
-) -> Dossier:
-    """`usage` is the whole run's."""
-    run = dossier.run
-    committee = run.committee and run.committee.model_copy(update={"debates": list(debates)})
-    changes = {"committee": committee, "usage": usage, "warnings": [*run.warnings, *warnings]}
-    return replace(dossier, run=run.model_copy(update=changes))
+def after_debates(
+    dossier: Dossier,
+    held: Sequence[HeldDebate],
+    analysts: Sequence[Analyst],
+    works: Sequence[Work],
+    assignment: Assignment,
+    warnings: Sequence[str] = (),
+) -> tuple[Dossier, list[Work]]:
+    """The run once each author has made the revision that it promised, and the short list has followed."""
+    seats = {seat.move_id: seat for seat in seats_of(works)}
+    authors = {analyst.persona.id: analyst for analyst in analysts}
+
+    def settled(each: HeldDebate) -> HeldDebate:
+        seat = seats[each.debate.move_id]
+        # The embedded model would take minutes to write the same move again.
+        wanted = each.debate.outcome == "revised" and not assignment.model.small
+        rewritten = wanted and authors[seat.work.persona.id].revise(seat.level, each.debate)
+        return each._replace(debate=each.debate.model_copy(update={"rewritten": rewritten}))
+
+    with ThreadPoolExecutor() as pool:
+        debates = list(pool.map(settled, held))
+    revised = [analyst.hand_in(work.failure) for analyst, work in zip(analysts, works, strict=True)]
+    # A fault that a retry got past is no news.
+    all_held = held and len(held) == len(list(bouts(dossier)))
+    return draw_up(revised, assignment, debates, () if all_held else warnings), revised
 
 
 def bind(dossier: Dossier, works: Sequence[Work]) -> tuple[Run, dict[str, bytes]]:
@@ -55,11 +111,40 @@ def bind(dossier: Dossier, works: Sequence[Work]) -> tuple[Run, dict[str, bytes]
             texts[_raw_file(seat)] = pages.unchecked(_slot(seat, run.ticker), seat.work.replies)
     texts["index.md"], texts["report.html"] = pages.index(run), render_report(dossier)
     texts[WORKPAPERS] = dossier.papers.model_dump_json()
+    texts |= _audit_files(dossier.papers) | {each.file_name: each.text for each in dossier.briefs.filings}
     files = dossier.briefs.files() | {name: text.encode(errors="replace") for name, text in texts.items()}
     return run.model_copy(update={"files": _digests(files)}), files
 
 
-def _run(works: Sequence[Work], moves: list[Move], briefs: Briefs, model: ModelSettings, usage: Usage) -> Run:
+def _audit_files(papers: Workpapers) -> dict[str, str]:
+    """The moves as they were checked, and their proofs, as `tieout check --proofs` takes them."""
+    text, proofs = "", []
+    for move_id, paper in papers.moves.items():
+        checked, start = paper.checked, len(text := f"{text}# {move_id}{BREAK}")
+        text += checked.text + BREAK
+        findings = moved(checked.report, start.__add__, text).findings
+        proofs += [each.proof.model_dump_json() for each in findings if each.proof]
+    return {"checked.md": text, "proofs.json": "[\n" + ",\n".join(proofs) + "\n]\n"} if text else {}
+
+
+def _earlier_debates(memory: Memory | None, changes: Changes | None) -> Iterator[HeldDebate]:
+    """Those on moves that were kept, in their seats. A withdrawn move does not come back by being kept."""
+    if not (memory and changes and (committee := memory.earlier.run.committee)):
+        return
+    titles = {move.move_id: move.title for move in memory.earlier.run.move_suggestions}
+    kept = {fate.move_id for fate in changes.with_outcome("kept") if titles.get(fate.move_id) == fate.title}
+    for debate in committee.debates:
+        if debate.outcome and debate.move_id in kept:
+            speeches = filter(None, map(memory.earlier.papers.checked, (debate.challenge, debate.answer)))
+            yield HeldDebate(debate, tuple(carried(each, memory.difference) for each in speeches))
+
+
+def _unread(papers: Workpapers) -> Iterator[str]:
+    for fallback in dict.fromkeys(paper.fallback for paper in papers.moves.values() if paper.fallback):
+        yield f"{', '.join(id for id, paper in papers.moves.items() if paper.fallback == fallback)}: {fallback}"
+
+
+def _run(works: Sequence[Work], moves: list[Move], briefs: Briefs, model: ModelSettings) -> Run:
     finished = datetime.now(UTC)
     return Run(
         id=f"{finished:%Y%m%dT%H%M%SZ}-{secrets.token_hex(3)}",
@@ -72,7 +157,7 @@ def _run(works: Sequence[Work], moves: list[Move], briefs: Briefs, model: ModelS
         small_model=model.embedded,
         move_suggestions=moves,
         status_updates=_updates(works, moves),
-        usage=usage,
+        usage=Usage(),
         warnings=list(dict.fromkeys([*briefs.warnings, *(note for work in works for note in work.warnings)])),
     )
 
@@ -82,6 +167,7 @@ def _move(seat: Seat, ticker: str, model: ModelSettings) -> Move:
     if review := seat.review:
         content = pages.move(slot, review, model)
         outcome = {"title": review.marked.title, "status": review.status, "tie_out": review.score}
+        outcome["payoff"] = review.payoff
     elif failure:
         content = pages.missing(slot, "failed", failure)
         outcome = {"title": "", "status": "failed", "error": failure}
@@ -110,6 +196,7 @@ def _workpapers(
         method=method_of(model),
         afresh=afresh,
         supplied=briefs.supplied,
+        filings=KeptFiling.all_of(briefs),
         personas=tuple(seat.work.persona for seat in seats if seat.level == "low"),
         moves={
             s.move_id: Workpaper.of(s.review, since.get(s.move_id, briefs.as_of)) for s in seats if s.review

@@ -3,13 +3,17 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 import json_repair
+from pydantic import ValidationError
 
 from tieout.record import Record
-from tieout.strategy.draft import LEVELS, Action, Downside, Draft, Level
+from tieout.strategy.draft import LEVELS, Action, Downside, Draft, Level, Sizing
 from tieout.strategy.reply_markdown import read_downside, read_evidence, read_paragraphs
+from tieout.strategy.signposts.records import Signpost
+
+R = TypeVar("R", bound=Record)
 
 _START = re.compile(r"""(?:\[\s*)?\{\s*["']?\w+["']?\s*:""")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*(?:"|\Z)', re.DOTALL)
@@ -30,6 +34,8 @@ class _Move(Record):
     title: str
     why_this_level: str
     downsides: list[_Risk]
+    sizing: Sizing | None
+    signpost: Signpost | None
 
 
 class Moves(Record):
@@ -122,7 +128,20 @@ def _draft(level: Level, move: dict[str, Any]) -> Draft:
         paragraphs=read_paragraphs("\n\n".join(prose)),
         evidence=tuple(cited for text in evidence for cited in read_evidence(text)),
         downsides=tuple(_downsides(move.get("downsides") or move.get("potential_downsides"))),
+        sizing=_record(Sizing, move.get("sizing")),
+        signpost=_record(Signpost, move.get("signpost")),
     )
+
+
+def _record(shape: type[R], value: Any) -> R | None:
+    """A move is whole without it, so one that is out of shape is left out."""
+    if not isinstance(value, dict):
+        return None
+    given = {name: each for name, each in value.items() if each not in (None, "")}
+    try:
+        return shape.model_validate_json(json.dumps(given, ensure_ascii=False).encode(errors="replace"))
+    except ValidationError:
+        return None
 
 
 def _texts(value: Any) -> list[str]:

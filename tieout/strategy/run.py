@@ -9,6 +9,8 @@ from tieout.models import Usage
 from tieout.record import Record
 from tieout.strategy.committee.records import Committee
 from tieout.strategy.draft import Level
+from tieout.strategy.payoff import Payoff
+from tieout.strategy.signposts.records import Watched
 
 FORMAT = 1
 
@@ -29,6 +31,7 @@ class Move(Record):
     tie_out: Score = Score()
     error: str = ""
     """Why the move is missing."""
+    payoff: Payoff | None = None
 
     @property
     def exists(self) -> bool:
@@ -62,6 +65,8 @@ class Run(Record):
     status: RunStatus
     model: str
     small_model: bool = False
+    reader: str = "rules"
+    """The model that checked the moves, if any did."""
     move_suggestions: list[Move]
     status_updates: list[AgentComplete | LayerComplete]
     usage: Usage
@@ -85,6 +90,13 @@ class Run(Record):
     @property
     def tie_out(self) -> Score:
         return sum((move.tie_out for move in self.move_suggestions), Score())
+
+    @property
+    def just_broken(self) -> list[Watched]:
+        """The signposts that broke on this day."""
+        return [
+            each for each in (self.committee.broken if self.committee else ()) if each.since == self.as_of
+        ]
 
     def cautions(self) -> Iterator[str]:
         """Its warnings, and why any moves are missing."""

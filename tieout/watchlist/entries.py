@@ -15,6 +15,7 @@ from tieout.caps import Dollars, Tokens
 from tieout.documents.files import expanded
 from tieout.errors import InputError
 from tieout.record import Record
+from tieout.strategy.signposts.thesis import names_a_file
 
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
 
@@ -51,6 +52,8 @@ class Settings(Timing):
     notes: tuple[str, ...] = ()
     peers: tuple[str, ...] = ()
     cik: int | None = Field(None, gt=0, lt=10**10)
+    thesis: tuple[str, ...] = ()
+    """Sentences, or files of them."""
     personas: str = ""
     max_cost: Dollars | None = None
     token_budget: Tokens | None = None
@@ -61,7 +64,7 @@ class Settings(Timing):
         listed = isinstance(feeds, list) and all(isinstance(feed, str) for feed in feeds)
         return ",".join(feeds) or "none" if listed else feeds
 
-    @field_validator("notes", mode="before")
+    @field_validator("notes", "thesis", mode="before")
     @classmethod
     def _enlist(cls, notes: Any) -> Any:
         return [notes] if isinstance(notes, str) else notes
@@ -91,6 +94,8 @@ class Settings(Timing):
         changes: dict[str, object] = {name: absolute(place) for name, place in paths.items() if place}
         if self.notes:
             changes["notes"] = tuple(map(absolute, self.notes))
+        if self.thesis:
+            changes["thesis"] = tuple(absolute(each) if names_a_file(each) else each for each in self.thesis)
         return self.model_copy(update=changes)
 
 

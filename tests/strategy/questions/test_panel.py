@@ -4,10 +4,13 @@ import pytest
 
 from tests.model_server import Response, prompt_of
 from tests.replies import F2, QUOTE_F2, RIGHT, WRONG
+from tests.replies import said as reply
 from tests.strategy.dossiers import BRIEFS, PERSONAS, dossier_of
+from tests.strategy.reader import reading
+from tieout.briefs import FilingText
 from tieout.bus import AgentBus
 from tieout.events import Caution
-from tieout.models import Gateway, Model, ModelSettings
+from tieout.models import Gateway, Model, ModelSettings, UnfitReply
 from tieout.prompts import PROMPTS
 from tieout.strategy.committee.records import Committee, Conflict, Group, Pick, Rubric
 from tieout.strategy.questions import Panel, Statement, hold_debates
@@ -34,9 +37,10 @@ def dossier():
 
 @pytest.fixture
 def panel(dossier, model, tmp_path):
-    def seat(dossier=dossier, kind=Model, bus=None, **settings):
+    def seat(dossier=dossier, kind=Model, bus=None, read=False, **settings):
         gateway = Gateway(ModelSettings(name="stand-in", api_base=model.url, **settings))
-        return Panel(dossier, kind(gateway, PROMPTS), bus or AgentBus())
+        llm = kind(gateway, PROMPTS)
+        return Panel(dossier, llm, bus or AgentBus(), llm if read else None)
 
     return seat
 
@@ -46,7 +50,7 @@ def said(message):
 
 
 def test_an_analyst_reads_the_briefs_and_its_own_moves_alone(panel, model):
-    model.respond = lambda body: f"{RIGHT} {WRONG}"
+    model.respond = lambda body: reply(f"{RIGHT} {WRONG}")
     message = panel().ask("User", CONTRARIAN, "Why?", "m12")
     prompt = prompt_of(model.requests[0])
     assert [id for id in ("m9", "m10", "m11", "m12", "m13") if f"Move number {id}" in prompt] == [
@@ -61,10 +65,40 @@ def test_an_analyst_reads_the_briefs_and_its_own_moves_alone(panel, model):
     )
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["I cannot help with that.", '{"paragraphs": ["Revenue', reply("I cannot help.", "refused"), reply(" ")],
+)
+def test_a_refusal_or_broken_json_is_never_an_answer_or_a_side_of_a_debate(panel, model, text):
+    model.respond = lambda body: text
+    with pytest.raises(UnfitReply):
+        panel().ask("User", CONTRARIAN, "Why?")
+    assert hold_debates(panel(), lambda event: None) == []
+
+
+def test_a_question_searches_the_kept_filings_and_the_answer_ties_to_them(panel, model):
+    fact = "Sales to Peru were $12 million in FY2025."
+    text = f"# Regions\n\n{fact}\n\n# Staff\n\nWe like golf.\n\n# Sites\n\nOur offices are leased."
+    filing = FilingText(form="10-K", filed=BRIEFS.as_of, url="https://example.test/10-k", text=text)
+    model.respond = lambda body: reply(fact)
+    kept = dossier_of(BRIEFS.model_copy(update={"filings": (filing,)}), PERSONAS[:1])
+    statement = said(panel(kept).ask("User", PERSONAS[0], "How big is Peru?"))
+    assert statement.text == "Sales to Peru were $12 million in FY2025 (F3: Regions)."
+    assert statement.passages[0].source == "F3. 10-K filed 2026-03-05"
+    assert (fact in prompt_of(model.requests[0]), "leased" in prompt_of(model.requests[0])) == (True, False)
+
+
+def test_the_reader_marks_an_invented_statement_and_a_move_is_no_source_of_fact(panel, model):
+    model.respond = reading(lambda body: reply("The line takes $40 million. A rival has collapsed."))
+    statement = said(panel(read=True).ask("User", CONTRARIAN, "Why?", "m12"))
+    assert statement.text == "The line takes $40 million. A rival has collapsed. [unverified]"
+    assert [(each.verdict, each.passages) for each in statement.findings] == [("proposed", ())]
+
+
 def test_long_briefs_are_narrowed_to_what_bears_on_the_question(panel, model):
     news = "".join(f"\n\nA trade fair was held in town {number}, as in most years." for number in range(400))
     briefs = BRIEFS.model_copy(update={"f2": f"{F2}{news}\n\nThe union voted for a strike."})
-    model.respond = lambda body: "It did."
+    model.respond = lambda body: reply("It did.")
     message = panel(dossier_of(briefs, PERSONAS[:1]), context_window=4096).ask(
         "User", PERSONAS[0], "Is a strike likely?"
     )
@@ -119,10 +153,10 @@ def test_both_sides_of_a_debate_are_tied_out_and_one_failure_spares_the_rest(pan
     def respond(body):
         if "Challenge m2" in prompt_of(body):
             return Response(status=401)
-        return RIGHT if "$480 million [unverified]" in prompt_of(body) else WRONG
+        return reply(RIGHT if "$480 million [unverified]" in prompt_of(body) else WRONG)
 
     model.respond, bus, told = respond, AgentBus(), []
-    first, last = hold_debates(panel(bus=bus), told.append)
+    first, last = (each.debate for each in hold_debates(panel(bus=bus), told.append))
     assert (first.move_id, last.move_id, str(first.tie_out)) == ("m1", "m13", "1 of 2 figures tie")
     assert (first.challenge, first.answer) == (
         "Revenue was $480 million [unverified] in FY2025.",

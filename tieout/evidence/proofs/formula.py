@@ -85,6 +85,11 @@ def evaluate_ends(formula: str, inputs: Mapping[str, Quantity]) -> list[Quantity
         raise ProofError("The formula divides by zero, or has no result of a usable size.") from None
 
 
+def names_in(formula: str) -> list[str]:
+    """The inputs that a formula names. Raises ProofError if it is no formula."""
+    return _names(_parse(formula))
+
+
 def _parse(formula: str) -> ast.expr:
     if len(formula) > LONGEST:
         raise ProofError(f"The formula is over {LONGEST} characters long.")

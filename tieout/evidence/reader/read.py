@@ -1,7 +1,7 @@
 """Has a model read a text against its sources, and verifies what it answers."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 
 from tieout.evidence.proofs.quoted import squeezed
@@ -28,19 +28,26 @@ _REASONS = {
 
 
 def read_text(
-    text: str, sources: Sources, model: Model, rules: Callable[[str], Report] | None = None
+    text: str,
+    sources: Sources,
+    model: Model,
+    rules: Callable[[str], Report] | None = None,
+    *,
+    room: int = _MOST_SOURCES,
+    cited: Collection[str] = (),
 ) -> Report:
     """Every figure, quote and sentence of the text with its verdict, as the model reads it and code verifies.
 
     `rules`, by default `sources.check`, checks the text in place of the embedded model, which is never a reader.
     It also does if the call fails or a cap is reached, and the report's `fallback` then says why.
+    One call is shown at most `room` tokens of the sources, starting with the `cited` passages.
     """
     validate({"The text to check": text})
     rules = rules or sources.check
     if model.small:
         return rules(text)
     try:
-        return _Reader(text, sources, model).read()
+        return _Reader(text, sources, model, room, cited).read()
     except ModelError as error:
         return unread(text, rules(text), str(error))
 
@@ -58,13 +65,13 @@ def unread(text: str, report: Report, why: str) -> Report:
 class _Reader:
     """One text's calls. Each round asks only about what the last left open."""
 
-    def __init__(self, text: str, sources: Sources, model: Model) -> None:
-        self._sources, self._model = sources, model
+    def __init__(self, text: str, sources: Sources, model: Model, most: int, cited: Collection[str]) -> None:
+        self._sources, self._model, self._cited = sources, model, cited
         self._text = NumberedText(text, figures_to_prove(text, sources))
         window = model.context_window
         reply = min(_MOST_REPLY, window // 4)
         # The same for every text, so that the sources are a prefix which providers cache.
-        room = min(_MOST_SOURCES, window - _INSTRUCTIONS - 2 * reply)
+        room = min(most, window - _INSTRUCTIONS - 2 * reply)
         if room < _LEAST_SOURCES:
             raise ContextExceeded(
                 f"A context of {window:,} tokens is too small for a reader.",
@@ -132,6 +139,7 @@ class _Reader:
             judged += [self._findings[number - 1] for number in piece.figures]
             judged += [self._claims[number - 1] for number in piece.sentences]
         cited = {passage.id for each in judged for passage in each.passages}
+        cited.update(() if self._seen[at] else self._cited)
         return self._excerpts.choose(
             [*self._searches[at], *self._text.words_of(piece)], self._seen[at], cited
         )

@@ -1,4 +1,4 @@
 """What the committee's page says of a run's moves: the short list, like and opposed moves, and what changed.
 
-No model is called here. May import evidence and the rest of the strategy desk.
+Only `chair` calls a model. May import evidence and the rest of the strategy desk.
 """

@@ -5,8 +5,13 @@ from typing import Literal
 
 from tieout.evidence import Score
 from tieout.record import Record
+from tieout.strategy.signposts.records import TrackRecord, Watched
+
+PLACES = 3
+"""On the short list."""
 
 Outcome = Literal["new", "revised", "kept", "dropped"]
+DebateOutcome = Literal["stands", "revised", "withdrawn"]
 
 
 class Rubric(Record):
@@ -27,6 +32,7 @@ class Pick(Record):
     """The move's own sentence that says what to do."""
     rubric: Rubric
     reasons: list[str]
+    """The chair's one sentence, tied out and marked; or how the points came about."""
 
 
 class Group(Record):
@@ -37,7 +43,7 @@ class Group(Record):
 
 
 class Conflict(Record):
-    """Two moves that pull one lever in opposite directions."""
+    """Two moves that cannot both be made."""
 
     move_ids: tuple[str, str]
     about: str
@@ -109,6 +115,40 @@ class Debate(Record):
     answer: str
     """Both are Markdown paragraphs, tied out and marked, and not yet escaped."""
     tie_out: Score = Score()
+    outcome: DebateOutcome | None = None
+    """The author's own word."""
+    rewritten: bool = False
+    """The move is published as its author revised it."""
+    held: date | None = None
+    """A debate stays with its move for as long as that is kept."""
+
+    @property
+    def conceded(self) -> bool:
+        """Whether its author no longer stands by the move as it is published."""
+        return self.outcome in ("revised", "withdrawn") and not self.rewritten
+
+
+class _Related(Record):
+    move_ids: list[str]
+    reason: str
+
+
+class _Picked(Record):
+    move_id: str
+    reason: str
+
+
+class Ruling(Record):
+    # The chair's reply, in the order in which it is best thought of.
+    groups: list[_Related]
+    conflicts: list[_Related]
+    short_list: list[_Picked]
+
+
+class Minutes(Record):
+    agenda: str
+    """A digest of what the chair ruled on."""
+    ruling: Ruling
 
 
 class Committee(Record):
@@ -119,3 +159,12 @@ class Committee(Record):
     changes: Changes | None = None
     """None if there is no earlier day to compare with."""
     debates: list[Debate] = []
+    chaired: bool = False
+    """A model chose the short list, the groups and the conflicts. Otherwise points did."""
+    signposts: list[Watched] = []
+    track_records: list[TrackRecord] = []
+
+    @property
+    def broken(self) -> list[Watched]:
+        """The user's own first."""
+        return [each for each in self.signposts if each.status == "broken"]

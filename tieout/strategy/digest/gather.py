@@ -67,6 +67,7 @@ def _of_run(run: Run) -> Standing:
         committee = run.committee or Committee()
         fields |= _news(committee.changes) | {
             "top": _top(run, committee),
+            "broken": [_short(str(w)) for w in committee.broken if w.since == run.as_of or not w.persona],
             "to_review": len(run.needing_review),
             "has_report": "report.html" in run.files,
         }

@@ -45,7 +45,12 @@ def as_text(digest: Digest) -> str:
 
 def as_message(digest: Digest) -> str:
     """What does not fit is left out from the end, where the least changed are."""
-    text = as_text(digest).translate(_HARMLESS).replace("](", "] (")
+    return harmless(as_text(digest))
+
+
+def harmless(text: str) -> str:
+    """The text as a message of one piece, in which nothing is markup."""
+    text = text.translate(_HARMLESS).replace("](", "] (")
     if len(text) <= _LONGEST_MESSAGE:
         return text
     return text[:_LONGEST_MESSAGE].rpartition("\n")[0] + "\n… The rest is in the file.\n"

@@ -37,6 +37,8 @@ class Standing(Record):
     top: list[TopMove] = []
     to_review: int = 0
     has_report: bool = False
+    broken: list[str] = []
+    """The signposts that broke on this day, and those of the user's thesis that still are broken."""
 
 
 class Digest(Record):
@@ -48,6 +50,10 @@ class Digest(Record):
     @property
     def troubled(self) -> list[Standing]:
         return [each for each in self.tickers if each.trouble]
+
+    @property
+    def with_broken(self) -> list[Standing]:
+        return [each for each in self.tickers if each.broken]
 
     def with_news(self, news: News) -> list[Standing]:
         found = (each for each in self.tickers if each.news == news)
@@ -61,6 +67,7 @@ class Digest(Record):
     @property
     def headline(self) -> str:
         counts = {
+            "with a broken signpost": self.with_broken,
             "failed or late": self.troubled,
             "changed": self.with_news("changed"),
             "run for the first time": self.with_news("first"),

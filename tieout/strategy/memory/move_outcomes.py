@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from tieout.strategy.committee.ideas import Idea, likeness
 from tieout.strategy.committee.records import Changes, Fate, Outcome
 from tieout.strategy.draft import Decision, Draft
 from tieout.strategy.memory.recall import Memory
 from tieout.strategy.memory.standing import Standing, quotation
+from tieout.strategy.relevance import terms
 from tieout.strategy.review import Review
 from tieout.strategy.work import Seat
 from tieout.text.citations import without_citations
@@ -58,7 +58,8 @@ def _outcome(today: Draft, earlier: Draft, decision: Decision) -> Outcome:
         return "kept"
     if decision.action in ("revise", "replace"):
         return "revised" if decision.action == "revise" else "new"
-    return "revised" if likeness(Idea.of(today), Idea.of(earlier)) else "new"
+    ours, theirs = terms(today.title), terms(earlier.title)
+    return "revised" if 2 * len(ours & theirs) >= len(ours | theirs) else "new"
 
 
 def _words(move: Draft) -> Draft:

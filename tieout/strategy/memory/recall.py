@@ -12,15 +12,13 @@ from datetime import date
 from tieout.briefs import Briefs
 from tieout.evidence import Passage, Sources
 from tieout.models import ModelSettings
-from tieout.strategy.committee.ideas import plan_of
-from tieout.strategy.committee.levers import subject_of
 from tieout.strategy.dossier import Dossier, method_of
 from tieout.strategy.draft import LEVELS, Draft, Level
 from tieout.strategy.memory.difference import Difference, by_interest
 from tieout.strategy.memory.standing import Standing, restand
 from tieout.strategy.personas import Persona
 from tieout.strategy.relevance import terms
-from tieout.strategy.review import Review
+from tieout.strategy.review import Review, review
 
 _OTHER_MODEL = "It was written by another model, or with other settings."
 _MOVES_A_PASSAGE_REOPENS = 2
@@ -39,26 +37,32 @@ class Recall:
     small_model: bool = False
 
     @property
-    def held(self) -> dict[Level, Draft]:
+    def held(self) -> dict[Level, Standing]:
         """Kept with no call. A capable model judges for itself whether news matters; for a small one, code does."""
         return {
-            level: move.draft
+            level: move
             for level, move in self.moves.items()
             if not move.doubts and not (move.news if self.small_model else self.news)
         }
 
-    def warrants(self, change: Review) -> bool:
-        """Whether this may take the place of the earlier move at its level."""
-        earlier = self.moves.get(change.draft.level)
-        cited = {
-            p.id for p in (*change.passages, *(p for each in change.findings for p in each.passages[:1]))
-        }
-        return not earlier or bool(earlier.doubts) or any(passage.id in cited for passage in self.news)
+    def warrants(self, change: Draft, sources: Sources) -> bool:
+        """Whether this may take the place of the earlier move at its level. It is decided before a reader is paid."""
+        earlier = self.moves.get(change.level)
+        if not earlier or earlier.doubts:
+            return True
+        move = review(change, sources)
+        cited = {*move.passages, *(p for each in move.findings for p in each.passages[:1])}
+        return not cited.isdisjoint(self.news)
 
-    def stands(self, draft: Draft) -> bool:
+    def stands(self, move: Review) -> bool:
         """Whether this is an earlier move that ties out as well as it did. Its repair was paid for then."""
-        earlier = self.moves.get(draft.level)
-        return earlier is not None and earlier.draft == draft and not earlier.broken
+        earlier = self.moves.get(move.draft.level)
+        return bool(
+            earlier
+            and earlier.draft == move.draft
+            and not earlier.broken
+            and move.flaws <= earlier.review.flaws
+        )
 
 
 class Memory:
@@ -82,6 +86,15 @@ class Memory:
             id: move.model_copy(update={"news": tuple(news[id]), "doubts": (*move.doubts, *other)})
             for id, move in standings.items()
         }
+        committee = earlier.run.committee
+        for debate in committee.debates if committee and self._news else ():
+            if debate.conceded:
+                self.doubt(debate.move_id, "Its author conceded it in debate.")
+
+    def doubt(self, move_id: str, why: str) -> None:
+        """Gives the author of that earlier move a reason to think again."""
+        if move := self._standings.get(move_id):
+            self._standings[move_id] = move.model_copy(update={"doubts": (*move.doubts, why)})
 
     def recall(self, persona: Persona) -> Recall:
         """A persona may change its seat and its id. With any other change it is someone else."""
@@ -111,8 +124,8 @@ class Memory:
         )
         theme = dict(zip(LEVELS, author.themes, strict=False)).get(move.draft.level, "")
         evidence = (passage.quote for passage in papers.moves[move.move_id].passages)
-        around = subject_of(" ".join((plan_of(move.draft), theme, *evidence)))
-        return Counter(dict.fromkeys(around, 1) | dict.fromkeys(subject_of(move.title), _BEARS))
+        around = terms(" ".join((move.draft.plan, theme, *evidence)))
+        return Counter(dict.fromkeys(around, 1) | dict.fromkeys(terms(move.title), _BEARS))
 
     def _common_terms(self) -> frozenset[str]:
         """Such as the company's name."""

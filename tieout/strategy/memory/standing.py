@@ -1,15 +1,19 @@
-"""An earlier move, set on today's briefs and tied out again."""
+"""An earlier move, set on today's briefs. Its evidence has changed only where a proof's quote no longer stands."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date
 
-from tieout.evidence import Finding, Passage, Sources
+from tieout.evidence import Claim, Finding, Passage, Proof, Report, Sources
+from tieout.evidence.proofs.quoted import numbers_of
+from tieout.evidence.proofs.standing import still_stands
 from tieout.record import Record
+from tieout.strategy.checking import Checked, Checker
 from tieout.strategy.dossier import Workpaper
 from tieout.strategy.draft import Draft
 from tieout.strategy.memory.difference import Difference
-from tieout.strategy.review import Review, review
-from tieout.text.citations import MARK, cite, replace_citations
+from tieout.strategy.reply_markdown import PASSAGE_ID
+from tieout.strategy.review import Review, review_of
+from tieout.text.citations import MARK, cite
 
 _LONGEST_QUOTE = 180
 
@@ -19,38 +23,70 @@ class Standing(Record):
     title: str
     written: date
     """These three are as on the earlier day."""
-    draft: Draft
-    """Its evidence is today's passages."""
-    refuted: tuple[Finding, ...]
-    """What does not tie out today. None of it may pass as a proposal."""
+    review: Review
+    """Its earlier verdicts, on today's passages. No model was asked."""
+    unread: bool
+    """Whether no reader has judged it against these very passages."""
     broken: bool
     """Whether it ties out worse than it did."""
     doubts: tuple[str, ...]
     """What changed under it. With none, it is steady."""
     ground: tuple[Passage, ...]
-    """The passages that took the place of its evidence."""
+    """The passages that took the place of those whose figures it can no longer use."""
     news: tuple[Passage, ...] = ()
     """New passages on its subject."""
+
+    @property
+    def draft(self) -> Draft:
+        return self.review.draft
 
 
 def restand(move_id: str, paper: Workpaper, day: date, sources: Sources, difference: Difference) -> Standing:
     """`day` is the one on which it was last published."""
-    text = paper.text.reworded(lambda words: _without_stale_citations(words.replace(MARK, ""), sources))
-    found = [difference.same(p) or difference.successor(p) for p in paper.passages]
-    today, refuted, lapsed = _tie_out(text, filter(None, found), paper, sources)
-    heirs = {p.id: _heirs(p, paper, today, difference) for p in _leaned_on(paper)}
-    draft = text.model_copy(update={"evidence": _ids(h for p in paper.passages for h in heirs[p.id])})
-    ground = {h.id: h for group in heirs.values() for h in group if h.id in difference.news_ids}
-    lost = [passage for passage in paper.passages if not heirs[passage.id]]
+    old = paper.checked
+    findings = [_on_same_passages(each, difference) for each in old.report.findings]
+    claims = [_claim(each, difference) for each in old.report.claims]
+    intact = all(findings) and all(map(difference.same, (p for c in old.report.claims for p in c.passages)))
+    lapsed: list[Finding] = []
+    if not all(findings):
+        checked = Checker(sources).check(old.parts, refuted=old.report.unsupported)
+        by_rules = {(each.start, each.kind): each for each in checked.report.findings}
+        for at, finding in enumerate(old.report.findings):
+            if not findings[at]:
+                today = by_rules.get((finding.start, finding.kind))
+                findings[at] = now = _on_other_passages(finding, today, sources, difference)
+                lapsed += [finding] * (now.verdict == "unsupported" != finding.verdict)
+    pairs = list(zip(old.report.findings, filter(None, findings), strict=True))
+    heirs = [heir for passage in paper.passages for heir in _heirs(passage, pairs, difference)]
+    if paper.passages and not heirs:
+        heirs = [passage for _, now in pairs if now.borne_out for passage in now.passages[:1]]
+    draft = paper.text.with_parts(old.parts).model_copy(update={"evidence": _ids(heirs)})
+    report = Report(findings=tuple(now for _, now in pairs), claims=tuple(claims), fallback=paper.fallback)
+    ground = list(
+        dict.fromkeys(filter(None, (difference.successor(p) for each in lapsed for p in each.passages)))
+    )
+    lost = () if heirs else paper.passages
     return Standing(
         move_id=move_id,
         title=paper.text.title,
         written=paper.written or day,
-        draft=draft,
-        refuted=refuted,
-        broken=bool(lapsed) or (bool(paper.passages) and not draft.evidence),
-        doubts=tuple(_doubts(list(ground.values()), lost, lapsed)),
-        ground=tuple(ground.values()),
+        review=review_of(draft, Checked(parts=old.parts, report=report), sources),
+        unread=not intact or all(each.verdict == "unchecked" for each in claims),
+        broken=bool(lapsed or lost),
+        doubts=tuple(_doubts(ground, lost, lapsed)),
+        ground=tuple(ground),
+    )
+
+
+def carried(checked: Checked, difference: Difference) -> Checked:
+    """What was said on an earlier day, with that day's verdicts, and the passages that are still there."""
+    findings = tuple(
+        _on_same_passages(each, difference) or each.model_copy(update={"passages": (), "proof": None})
+        for each in checked.report.findings
+    )
+    claims = tuple(_claim(each, difference) for each in checked.report.claims)
+    return Checked(
+        parts=checked.parts, report=checked.report.model_copy(update={"findings": findings, "claims": claims})
     )
 
 
@@ -60,49 +96,90 @@ def quotation(passage: Passage) -> str:
     return f"“{words}” {cite([passage])}" if len(words) <= _LONGEST_QUOTE else f"a passage {cite([passage])}"
 
 
-def _tie_out(
-    text: Draft, evidence: Iterable[Passage], paper: Workpaper, sources: Sources
-) -> tuple[Review, tuple[Finding, ...], list[str]]:
-    """Today's review; all that is refuted; and the words of what was borne out and is no longer."""
-    wrong = tuple(finding for finding in paper.findings if finding.verdict == "unsupported")
-    today = review(text.model_copy(update={"evidence": _ids(evidence)}), sources, wrong)
-    holding = {finding.text for finding in _borne_out(today.findings)}
-    lapsed = [finding for finding in _borne_out(paper.findings) if finding.text not in holding]
-    lapsed += [finding for finding in today.unsupported if finding.text not in {each.text for each in wrong}]
-    refuted = (*wrong, *(finding.model_copy(update={"verdict": "unsupported"}) for finding in lapsed))
-    return today, refuted, list(dict.fromkeys(finding.text for finding in lapsed))
+def _on_same_passages(finding: Finding, difference: Difference) -> Finding | None:
+    """The finding under today's ids. None if one of its passages is reworded or gone."""
+    today = {old.id: new for old in finding.passages if (new := difference.same(old))}
+    if any(old.id not in today for old in finding.passages):
+        return None
+
+    def renumbered(text: str) -> str:
+        return PASSAGE_ID.sub(lambda id: today[id[0]].id if id[0] in today else id[0], text)
+
+    proof = finding.proof and Proof.model_validate_json(renumbered(finding.proof.model_dump_json()))
+    changes = {"passages": tuple(today.values()), "proof": proof, "reason": renumbered(finding.reason)}
+    return finding.model_copy(update=changes)
 
 
-def _leaned_on(paper: Workpaper) -> list[Passage]:
-    return [*paper.passages, *(p for finding in _borne_out(paper.findings) for p in finding.passages[:1])]
+def _on_other_passages(
+    finding: Finding, by_rules: Finding | None, sources: Sources, difference: Difference
+) -> Finding:
+    """The rules' verdict if they bear it out today. Otherwise it stands for as long as what it quoted does."""
+    if (
+        by_rules
+        and by_rules.borne_out
+        and (finding.verdict != "unsupported" or finding.checked_by == "rules")
+    ):
+        return by_rules
+    unproved = finding.model_copy(update={"passages": (), "proof": None})
+    if finding.verdict == "unsupported":
+        return unproved
+    if still_stands(finding, sources):
+        heirs = [_stating(passage, finding, sources, difference) for passage in finding.passages]
+        if all(heirs):
+            reason = (
+                "It tied out on an earlier day, and the briefs still give what it rested on, in other words."
+            )
+            return unproved.model_copy(update={"passages": tuple(dict.fromkeys(heirs)), "reason": reason})
+    if by_rules and by_rules.verdict == "unsupported":
+        return by_rules
+    return unproved.model_copy(update={"verdict": "unsupported", "reason": "The briefs no longer give it."})
 
 
-def _heirs(passage: Passage, paper: Workpaper, today: Review, difference: Difference) -> list[Passage]:
+def _stating(old: Passage, finding: Finding, sources: Sources, difference: Difference) -> Passage | None:
+    """Today's passage with what the finding took from `old`. Where that was revised in place, no other will do."""
+    if same := difference.same(old):
+        return same
+    quotes = [each.quote for each in finding.proof.quotes if each.passage == old.id] if finding.proof else []
+    taken = [
+        n
+        for n in numbers_of(old)
+        if any(n.figure.words in q or q in n.figure.words for q in filter(None, quotes))
+    ]
+    sizes = [abs(each.quantity.value) for each in taken or numbers_of(old)]
+    successor = difference.successor(old)
+    for passage in [successor] if successor else difference.most_like(old):
+        stated = [abs(each.quantity.value) for each in numbers_of(passage)]
+        found = [any(abs(size - each) * 200 <= size for each in stated) for size in sizes]
+        if found and (all(found) if taken else any(found)):
+            return passage
+    return None
+
+
+def _claim(claim: Claim, difference: Difference) -> Claim:
+    today = tuple(filter(None, map(difference.same, claim.passages)))
+    if claim.verdict == "supported" and len(today) < len(claim.passages):
+        gone = "The passage that bore it out is reworded or gone."
+        return claim.model_copy(update={"verdict": "unchecked", "reason": gone, "passages": today})
+    return claim.model_copy(update={"passages": today})
+
+
+def _heirs(
+    passage: Passage, findings: Iterable[tuple[Finding, Finding]], difference: Difference
+) -> list[Passage]:
     """The same passage; or its successor; or those that now state the figures that the move took from it."""
     if heir := difference.same(passage) or difference.successor(passage):
         return [heir]
-    taken = {finding.text for finding in _borne_out(paper.findings) if passage in finding.passages}
-    return [
-        p for finding in _borne_out(today.findings) if finding.text in taken for p in finding.passages[:1]
-    ]
+    return [p for was, now in findings if passage in was.passages and now.borne_out for p in now.passages[:1]]
 
 
-def _doubts(ground: list[Passage], lost: list[Passage], lapsed: list[str]) -> Iterator[str]:
+def _doubts(ground: list[Passage], lost: tuple[Passage, ...], lapsed: list[Finding]) -> Iterator[str]:
     if ground:
         others = f", and {len(ground) - 1} more" if ground[1:] else ""
         yield f"Its evidence changed: {quotation(ground[0])}{others}."
     if lost:
         yield f"The briefs no longer have evidence that it cited {cite(lost)}."
     if lapsed:
-        yield f"What no longer ties out: {', '.join(words + MARK for words in lapsed)}."
-
-
-def _without_stale_citations(text: str, sources: Sources) -> str:
-    return replace_citations(text, lambda each: None if any(map(each.covers, sources.passages)) else "")
-
-
-def _borne_out(findings: Iterable[Finding]) -> list[Finding]:
-    return [finding for finding in findings if finding.borne_out]
+        yield f"What no longer ties out: {', '.join(dict.fromkeys(each.text + MARK for each in lapsed))}."
 
 
 def _ids(passages: Iterable[Passage]) -> tuple[str, ...]:

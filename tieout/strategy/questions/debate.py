@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tieout.errors import TieoutError
 from tieout.events import Caution, Listener, Progress
+from tieout.strategy.checking import Checked
 from tieout.strategy.committee.records import Committee, Debate
 from tieout.strategy.dossier import Dossier
 from tieout.strategy.personas import Persona
@@ -23,7 +24,12 @@ class Bout(NamedTuple):
     challenger: Persona
 
 
-def hold_debates(panel: Panel, tell: Listener) -> list[Debate]:
+class HeldDebate(NamedTuple):
+    debate: Debate
+    speeches: tuple[Checked, ...]
+
+
+def hold_debates(panel: Panel, tell: Listener) -> list[HeldDebate]:
     """Side by side. One that fails is told of and left out: the moves are paid for, and must still be published."""
     if len(panel.dossier.papers.personas) < 2:
         tell(Caution(text="There is no debate, because it takes two analysts."))
@@ -39,7 +45,8 @@ def bouts(dossier: Dossier) -> Iterator[Bout]:
     committee, personas = dossier.run.committee or Committee(), dossier.papers.personas
     authors = {move.move_id: move.agent_id for move in dossier.run.move_suggestions}
     turns: Counter[str] = Counter()
-    for pick in committee.short_list:
+    debated = {each.move_id for each in committee.debates}
+    for pick in (each for each in committee.short_list if each.move_id not in debated):
         seat = [persona.id for persona in personas].index(authors[pick.move_id])
         opposed, agreed = (
             {authors[move_id] for each in sets if pick.move_id in each.move_ids for move_id in each.move_ids}
@@ -51,32 +58,35 @@ def bouts(dossier: Dossier) -> Iterator[Bout]:
         yield Bout(pick.move_id, personas[seat], challenger)
 
 
-def _attempt(panel: Panel, bout: Bout, tell: Listener) -> Debate | None:
+def _attempt(panel: Panel, bout: Bout, tell: Listener) -> HeldDebate | None:
     def say(text: str, finished: bool = False) -> None:
         ticker = panel.dossier.run.ticker
         tell(Progress(ticker=ticker, analyst=f"debate on {bout.move_id}", text=text, finished=finished))
 
     say(f"{bout.challenger.name} challenges {bout.author.name}")
     try:
-        debate = _exchange(panel, bout)
+        held = _exchange(panel, bout)
     except TieoutError as error:
         say("not held", finished=True)
         tell(Caution(text=f"{bout.move_id} was not debated. {error}"))
         return None
-    say(str(debate.tie_out), finished=True)
-    return debate
+    say(f"{held.debate.outcome}; {held.debate.tie_out}", finished=True)
+    return held
 
 
-def _exchange(panel: Panel, bout: Bout) -> Debate:
+def _exchange(panel: Panel, bout: Bout) -> HeldDebate:
     move_id, author, challenger = bout
     asked = panel.ask(CHAIR, challenger, f"What is the weakest point of {move_id}?", move_id, "challenge")
     challenge = Statement.model_validate(asked.data)
     answered = panel.ask(challenger.name, author, challenge.text, move_id, "defend", challenge.findings)
     answer = Statement.model_validate(answered.data)
-    return Debate(
+    debate = Debate(
         move_id=move_id,
         challenger=challenger.name,
         challenge=challenge.text,
         answer=answer.text,
         tie_out=challenge.score + answer.score,
+        outcome=answer.outcome,
+        held=panel.dossier.run.as_of,
     )
+    return HeldDebate(debate, (challenge.checked, answer.checked))

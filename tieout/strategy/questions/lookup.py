@@ -1,5 +1,6 @@
 """From what the user typed to one analyst of one stored run. A refusal lists what there is."""
 
+import re
 from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
@@ -33,11 +34,16 @@ def checked_question(text: str) -> str:
     return question
 
 
+def question_key(question: str) -> str:
+    """The same for questions that differ only in case, spacing or the mark at their end."""
+    return " ".join(re.findall(r"\w+|\S", question.casefold().rstrip("?.! ")))
+
+
 def find_analyst(store: Store, ticker: str, analyst: str, as_of: date | None = None) -> Addressee:
     """`analyst` is a persona's name or a part of it, an analyst's id, or a move's."""
     ticker = normal_ticker(ticker)
     day, run = _stored(store, ticker, as_of)
-    dossier, typed = day.dossier(run), _plain(analyst)
+    dossier, typed = day.with_filings(day.dossier(run)), _plain(analyst)
     personas = dossier.papers.personas
     if exact := [each for each in personas if typed in (_plain(each.name), _plain(each.id))]:
         return Addressee(dossier, exact[0])

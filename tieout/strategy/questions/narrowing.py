@@ -28,9 +28,9 @@ _NAME = re.compile(r"(?<=[a-z,'’] )(?!I\b|[FQH]\d|FY|[mM]\d)[A-Z][\w&]+")
 
 
 class Narrowing:
-    def __init__(self, dossier: Dossier) -> None:
+    def __init__(self, dossier: Dossier, passages: Sequence[Passage]) -> None:
         self._dossier = dossier
-        self._passages = dossier.sources.passages
+        self._passages = passages
         self._relevance = Relevance(self._passages)
 
     def subject(self, question: str) -> frozenset[str]:
@@ -63,9 +63,18 @@ class Narrowing:
 
     @cached_property
     def _known(self) -> frozenset[str]:
-        briefs, papers = self._dossier.briefs, self._dossier.papers
+        papers, texts = self._dossier.papers, (each.reading for each in self._passages)
         names = (f"{persona.name} {persona.system_prompt}" for persona in papers.personas)
-        return terms(" ".join([briefs.f1, briefs.f2, *names, *map(words_of, papers.moves.values())]))
+        return terms(
+            " ".join(
+                [
+                    *texts,
+                    *{each.section for each in self._passages},
+                    *names,
+                    *map(words_of, papers.moves.values()),
+                ]
+            )
+        )
 
 
 def bearing(move: Workpaper, subject: frozenset[str]) -> tuple[int, int]:

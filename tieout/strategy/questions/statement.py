@@ -1,17 +1,21 @@
 """What an analyst said, tied out: each figure judged, and each citation put there by code."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from typing import Self
 
 from tieout.bus import Answer
-from tieout.evidence import Finding, Passage, Report, Score, Sources, mark_unverified
+from tieout.evidence import Claim, Finding, Passage, Report, Score, Sources
 from tieout.markdown import paragraph
 from tieout.record import Record
-from tieout.text.citations import MARK, citations_in, cite, replace_citations
-from tieout.text.sentences import sentences
+from tieout.strategy.checking import BREAK, Checked, Checker, Edit
+from tieout.strategy.committee.records import DebateOutcome
+from tieout.text.citations import citations_in, cite
+from tieout.text.sentences import Span, sentences
 
 DECLINED = "The briefs do not"
+PROPOSALS = "Proposals"
+"""The name of a source that tells the reader what the moves at issue propose. It bears nothing out."""
 
 
 class Statement(Record):
@@ -21,10 +25,19 @@ class Statement(Record):
     """Those that it cites."""
     findings: tuple[Finding, ...] = ()
     """Of the paragraphs in turn. An offset counts in its own paragraph, without marks."""
+    claims: tuple[Claim, ...] = ()
+    fallback: str = ""
+    """Why only the rules checked it, where a reader should have."""
+    outcome: DebateOutcome | None = None
+    """Of an author's answer in a debate."""
 
     @property
     def text(self) -> str:
-        return "\n\n".join(self.paragraphs)
+        return BREAK.join(self.paragraphs)
+
+    @property
+    def checked(self) -> Checked:
+        return Checked.restored(self.paragraphs, self.findings, self.claims, self.fallback)
 
     @property
     def declined(self) -> bool:
@@ -33,6 +46,15 @@ class Statement(Record):
     @property
     def score(self) -> Score:
         return Score.of(self.findings)
+
+    @property
+    def flagged(self) -> list[Finding | Claim]:
+        report = Report(findings=self.findings, claims=self.claims)
+        return [*report.unsupported, *report.flagged_claims]
+
+    def followed_by(self, *notes: str) -> Self:
+        """With paragraphs of code's own at its end."""
+        return self.model_copy(update={"paragraphs": (*self.paragraphs, *notes)})
 
     def as_answer(self) -> Answer:
         return Answer(
@@ -43,53 +65,77 @@ class Statement(Record):
 
 
 def tie_out(
-    text: str, sources: Sources, said_before: Sequence[Finding] = (), rests_on: Sequence[Passage] = ()
+    text: str, checker: Checker, said_before: Sequence[Finding] = (), rests_on: Sequence[Passage] = ()
 ) -> Statement:
     """An amount proposed in `said_before` may be repeated, and one that was unsupported there stays so.
 
     `rests_on` are the passages that the model chose for the whole. Code quotes those that no sentence cites.
     """
-    paragraphs: list[str] = []
-    passages: list[Passage] = []
-    findings: list[Finding] = []
-    for words in filter(None, map(str.strip, re.split(r"\n\s*\n", text.replace(MARK, "")))):
-        ids = [*(each.id for each in rests_on), *(id for each in citations_in(words) for id in each.ids)]
-        check = partial(sources.check, cited=ids, refuted=said_before, proposed=(*said_before, *findings))
-        words, cited = _with_true_citations(words, sources, check)
-        report = check(words)
-        paragraphs.append(mark_unverified(words, report))
-        passages += cited
-        findings += report.findings
-    paragraphs += [
-        f"From the briefs: {each.reading} {cite([each])}" for each in rests_on if each not in passages
-    ]
-    distinct = dict.fromkeys([*passages, *rests_on])
-    return Statement(paragraphs=tuple(paragraphs), passages=tuple(distinct), findings=tuple(findings))
+    parts = filter(None, map(str.strip, re.split(r"\n\s*\n", text)))
+    checked = _not_by_proposals(
+        checker.check(parts, [each.id for each in rests_on], said_before, said_before)
+    )
+    spans = [span for part in checked.spans for span in sentences(checked.text, *part)]
+    backing = {span: list(_backing(checked, span, checker.sources)) for span in spans}
+    checked = checked.edited(edit for span in spans for edit in _citing(checked.text, span, backing[span]))
+    cited = [passage for passages in backing.values() for passage in passages]
+    statement = Statement(
+        paragraphs=checked.marked,
+        passages=tuple(dict.fromkeys([*cited, *rests_on])),
+        findings=checked.findings,
+        claims=checked.report.claims,
+        fallback=checked.report.fallback,
+    )
+    quoted = [f"From the briefs: {each.reading} {cite([each])}" for each in rests_on if each not in cited]
+    return statement.followed_by(*quoted, *filter(None, [statement.fallback and f"({statement.fallback})"]))
 
 
-def _with_true_citations(
-    text: str, sources: Sources, check: Callable[[str], Report]
-) -> tuple[str, list[Passage]]:
-    findings = check(text).findings
-    cited: list[Passage] = []
-    for start, end in reversed(list(sentences(text))):
-        own = [each for each in findings if start <= each.start < end and each.verdict != "proposed"]
-        backing = list(_borne_out(own) if own else _named(text[start:end], sources))
-        uncited = replace_citations(text[start:end], lambda citation: citation.as_source)
-        text, cited = text[:start] + _citing(uncited, backing) + text[end:], backing + cited
-    return text, cited
+def _not_by_proposals(checked: Checked) -> Checked:
+    """What only a move says is its author's own, however exactly it is repeated."""
+
+    def demoted(judged: Finding | Claim) -> dict[str, object]:
+        real = tuple(passage for passage in judged.passages if passage.source != PROPOSALS)
+        if real == judged.passages or judged.verdict in ("unsupported", "contradicted", "unchecked"):
+            return {"passages": real}
+        if isinstance(judged, Claim):
+            return {"passages": real, "verdict": judged.verdict if real else "opinion"}
+        reason = "It comes from a move's own proposal or estimate."
+        return {"passages": real, "verdict": "proposed", "reason": reason, "proof": None}
+
+    report = checked.report
+    findings = tuple(each.model_copy(update=demoted(each)) for each in report.findings)
+    claims = tuple(each.model_copy(update=demoted(each)) for each in report.claims)
+    return Checked(
+        parts=checked.parts, report=Report(findings=findings, claims=claims, fallback=report.fallback)
+    )
 
 
-def _citing(sentence: str, passages: Sequence[Passage]) -> str:
-    words = sentence.rstrip(".!?。")
-    return f"{words} {cite(passages)}{sentence[len(words) :]}" if passages else sentence
+def _backing(checked: Checked, span: Span, sources: Sources) -> Iterator[Passage]:
+    """Its figures' passages; else the reader's; else, with nothing to check, those that it cites."""
+    own = [each for each in checked.findings_in(span) if each.verdict != "proposed"]
+    claim = next((each for each in checked.report.claims if each.start <= span[0] < each.end), None)
+    if own:
+        for finding in own:
+            yield from {"tied": finding.passages[:1], "derived": finding.passages}.get(finding.verdict, ())
+    elif claim and claim.verdict == "supported":
+        yield from claim.passages
+    elif not (claim and claim.flagged):
+        yield from filter(
+            None, (sources.get(id) for each in citations_in(checked.text, *span) for id in each.ids)
+        )
 
 
-def _borne_out(findings: Sequence[Finding]) -> Iterator[Passage]:
-    for finding in findings:
-        yield from {"tied": finding.passages[:1], "derived": finding.passages}.get(finding.verdict, ())
-
-
-def _named(sentence: str, sources: Sources) -> Iterator[Passage]:
-    """A sentence with nothing to check keeps the passages that it cites, if they exist."""
-    return filter(None, (sources.get(id) for citation in citations_in(sentence) for id in citation.ids))
+def _citing(text: str, span: Span, passages: Sequence[Passage]) -> Iterator[Edit]:
+    """Takes a sentence's own citations out, and puts these at its end."""
+    start, end = span
+    for citation in citations_in(text, start, end):
+        words = citation.as_source
+        yield Edit(
+            citation.start if words else start + len(text[start : citation.start].rstrip()),
+            citation.end,
+            words,
+        )
+        start = citation.end
+    if passages:
+        stop = start + len(text[start:end].rstrip(".!?。"))
+        yield Edit(stop, stop, f" {cite(passages)}")

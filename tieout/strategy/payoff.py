@@ -1,0 +1,160 @@
+"""What a move would cost, and bring in a year: the analyst's formulas, computed by code over its assumptions."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from decimal import Decimal
+
+from tieout.briefs.f1.metrics import money, percent
+from tieout.evidence import figures_in
+from tieout.evidence.proofs.formula import evaluate, names_in
+from tieout.evidence.proofs.quantity import Quantity, same_currency
+from tieout.evidence.proofs.quoted import ends_of
+from tieout.evidence.proofs.records import ProofError
+from tieout.record import Record
+from tieout.strategy.checking import Checked
+from tieout.strategy.company_size import CompanySize
+from tieout.strategy.draft import Assumption, EffectOn, Sizing
+from tieout.text.citations import without_citations
+from tieout.text.units import NO_UNIT
+
+# The evaluator refuses an input that does not move the result, and a factor of zero would idle all the others.
+_NEXT_TO_NOTHING = Decimal("1e-15")
+_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP"}
+
+
+class Estimate(Record):
+    formula: str
+    low: int
+    base: int
+    high: int
+    """The least and the most that the assumptions' low and high values give, in whole units of the currency."""
+    shown: str
+    share_of_revenue: float | None = None
+    share_of_operating_income: float | None = None
+    """Of `base`, against the company's latest twelve months."""
+
+    def __str__(self) -> str:
+        shares = {"revenue": self.share_of_revenue, "operating income": self.share_of_operating_income}
+        known = [f"{_share(share)} of {name}" for name, share in shares.items() if share is not None]
+        return f"{self.shown}, or {' and '.join(known)}" if known else self.shown
+
+
+class Payoff(Record):
+    cost: Estimate | None = None
+    yearly_effect: Estimate | None = None
+    effect_on: EffectOn = "profit"
+    currency: str = ""
+    why_not: str = ""
+    """Why it has no estimate, or lacks one of the two."""
+    faulty: bool = False
+    """The formulas could not be computed, and `why_not` is code's reason."""
+
+    @property
+    def summary(self) -> str:
+        parts = (
+            self.cost and f"Estimated outlay: {self.cost}.",
+            self.yearly_effect and f"Estimated effect on {self.effect_on} a year: {self.yearly_effect}.",
+            self.why_not and f"Not sized: {self.why_not}",
+        )
+        return " ".join(part for part in parts if part)
+
+    def against(self, size: CompanySize | None) -> "Payoff":
+        """With its estimates as shares of the company's own size, if they are in one currency."""
+        if not size or not same_currency(self.currency, size.currency):
+            return self
+
+        def shares(estimate: Estimate | None, of_income: bool) -> Estimate | None:
+            income = size.operating_income if of_income and size.operating_income > 0 else 0
+            return estimate and estimate.model_copy(
+                update={
+                    "share_of_revenue": round(estimate.base / size.revenue, 5),
+                    "share_of_operating_income": round(estimate.base / income, 5) if income else None,
+                }
+            )
+
+        effect = shares(self.yearly_effect, self.effect_on == "profit")
+        return self.model_copy(update={"cost": shares(self.cost, False), "yearly_effect": effect})
+
+
+def compute_payoff(sizing: Sizing, move: Checked) -> Payoff:
+    """`move` ends with the sizing's own texts. A fact enters a formula only if its figure has tied out."""
+    why_not = move.marked[-1]
+    try:
+        names = [each.name for each in sizing.facts] + [each.name for each in sizing.assumptions]
+        if len(set(names)) < len(names):
+            raise ProofError("Two of its inputs have one name.")
+        inputs = _facts(sizing, move) | {each.name: _values(each) for each in sizing.assumptions}
+        currency = next((each.currency for values in inputs.values() for each in values if each.currency), "")
+        cost, effect = (_estimate(each, inputs, currency) for each in (sizing.cost, sizing.yearly_effect))
+        if not (cost or effect or why_not):
+            raise ProofError("It has neither a formula nor a reason to do without.")
+    except ProofError as error:
+        return Payoff(why_not=f"The analyst's sizing could not be computed. {error}", faulty=True)
+    return Payoff(
+        cost=cost, yearly_effect=effect, effect_on=sizing.effect_on, currency=currency, why_not=why_not
+    )
+
+
+def quantity_of(words: str) -> Quantity:
+    """The one number that the words are, such as "$2 billion" or "15%". Raises ProofError otherwise."""
+    figures = figures_in(without_citations(words), decimal_comma=False)
+    if len(figures) != 1 or figures[0].upto:
+        raise ProofError(f'"{words[:60]}" is not one number.')
+    return ends_of(figures[0], NO_UNIT, is_cell=False)[0].quantity
+
+
+def _facts(sizing: Sizing, move: Checked) -> dict[str, list[Quantity]]:
+    spans = move.spans[-len(sizing.facts) - len(sizing.assumptions) - 1 :]
+    facts = {}
+    for fact, span in zip(sizing.facts, spans, strict=False):
+        value = quantity_of(fact.figure)
+        figures = [each for each in move.findings_in(span) if each.kind == "figure"]
+        own = [each for each in figures if _is_written(value, each.text)]
+        if not own:
+            raise ProofError(f"The sentence of its fact {fact.name} does not give that fact's figure.")
+        if not own[0].borne_out:
+            raise ProofError(f"Its fact {fact.name} does not tie out to the briefs.")
+        facts[fact.name] = [value]
+    return facts
+
+
+def _is_written(value: Quantity, words: str) -> bool:
+    """A loss may be written as a word in the sentence, and as a minus in the figure."""
+    try:
+        written = quantity_of(words)
+    except ProofError:
+        return False
+    return (written.kind, abs(written.value)) == (value.kind, abs(value.value))
+
+
+def _values(assumption: Assumption) -> list[Quantity]:
+    """The base value first."""
+    base, low, high = map(quantity_of, (assumption.base, assumption.low, assumption.high))
+    if any(each.value and (each.kind, each.currency) != (base.kind, base.currency) for each in (low, high)):
+        raise ProofError(f"The three values of {assumption.name} are not in one unit.")
+    if not min(low.value, high.value) <= base.value <= max(low.value, high.value):
+        raise ProofError(f"The base value of {assumption.name} is not between its low and its high.")
+    return [replace(base, value=each.value or _NEXT_TO_NOTHING) for each in (base, low, high)]
+
+
+def _estimate(formula: str, inputs: Mapping[str, list[Quantity]], currency: str) -> Estimate | None:
+    if formula.strip() in ("", "0"):
+        return None
+    used = {name: inputs[name] for name in names_in(formula) if name in inputs}
+    base = {name: values[0] for name, values in used.items()}
+    result = evaluate(formula, base)
+    if 1 not in result.money or not result.currency:
+        raise ProofError(f"{formula} gives no amount of money.")
+    ranked = {
+        name: sorted(values, key=lambda each: evaluate(formula, base | {name: each}).value)
+        for name, values in used.items()
+    }
+    ends = (evaluate(formula, {name: values[end] for name, values in ranked.items()}) for end in (0, -1))
+    low, _, high = sorted(round(each.value) for each in (result, *ends))
+    words = [money(each, _SIGNS.get(currency, currency)) for each in (round(result.value), low, high)]
+    shown = words[0] if low == high else "{} (from {} to {})".format(*words)
+    return Estimate(formula=formula, low=low, base=round(result.value), high=high, shown=shown)
+
+
+def _share(share: float) -> str:
+    return "under 0.1%" if 0 < abs(share) < 0.001 else percent(share)
