@@ -45,6 +45,14 @@ def test_code_computes_the_worst_and_the_best_case_and_sets_them_against_revenue
     )
 
 
+def test_a_case_in_which_two_rates_cancel_is_zero(sized):
+    rates = [GAIN, assumed("loss", "0%", "5%", "5%")]
+    effect = sized(
+        assumptions=rates, cost="", yearly_effect="revenue * 4 * (gain - loss)"
+    ).payoff.yearly_effect
+    assert (effect.low, effect.base, effect.high) == (-168_000_000, 0, 336_000_000)
+
+
 def test_a_move_that_cannot_be_sized_says_why(sized, model):
     move = sized(facts=[], assumptions=[], cost="", yearly_effect="", why_not="Its gain is goodwill.")
     assert ("Not sized: Its gain is goodwill." in move.content, len(model.requests)) == (True, 1)

@@ -17,8 +17,8 @@ from tieout.strategy.draft import Assumption, EffectOn, Sizing
 from tieout.text.citations import without_citations
 from tieout.text.units import NO_UNIT
 
-# The evaluator refuses an input that does not move the result, and a factor of zero would idle all the others.
-_NEXT_TO_NOTHING = Decimal("1e-15")
+# The evaluator refuses an input that does not move the result, as beside a zero, or two rates that happen to be equal.
+_TRIFLE = Decimal("1e-16")
 _SIGNS = {"$": "USD", "€": "EUR", "£": "GBP"}
 
 
@@ -83,7 +83,9 @@ def compute_payoff(sizing: Sizing, move: Checked) -> Payoff:
         names = [each.name for each in sizing.facts] + [each.name for each in sizing.assumptions]
         if len(set(names)) < len(names):
             raise ProofError("Two of its inputs have one name.")
-        inputs = _facts(sizing, move) | {each.name: _values(each) for each in sizing.assumptions}
+        inputs = _facts(sizing, move) | {
+            each.name: _values(each, n) for n, each in enumerate(sizing.assumptions, 1)
+        }
         currency = next((each.currency for values in inputs.values() for each in values if each.currency), "")
         cost, effect = (_estimate(each, inputs, currency) for each in (sizing.cost, sizing.yearly_effect))
         if not (cost or effect or why_not):
@@ -127,14 +129,14 @@ def _is_written(value: Quantity, words: str) -> bool:
     return (written.kind, abs(written.value)) == (value.kind, abs(value.value))
 
 
-def _values(assumption: Assumption) -> list[Quantity]:
-    """The base value first."""
+def _values(assumption: Assumption, number: int) -> list[Quantity]:
+    """The base value first. Each is off by a trifle that no other assumption shares."""
     base, low, high = map(quantity_of, (assumption.base, assumption.low, assumption.high))
     if any(each.value and (each.kind, each.currency) != (base.kind, base.currency) for each in (low, high)):
         raise ProofError(f"The three values of {assumption.name} are not in one unit.")
     if not min(low.value, high.value) <= base.value <= max(low.value, high.value):
         raise ProofError(f"The base value of {assumption.name} is not between its low and its high.")
-    return [replace(base, value=each.value or _NEXT_TO_NOTHING) for each in (base, low, high)]
+    return [replace(base, value=each.value + number * _TRIFLE) for each in (base, low, high)]
 
 
 def _estimate(formula: str, inputs: Mapping[str, list[Quantity]], currency: str) -> Estimate | None:
