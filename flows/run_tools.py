@@ -49,7 +49,7 @@ def open_model(
         for watcher in watchers_of(flow_run.tags):
             watcher.stopped.add_done_callback(lambda _: gateway.close())
         limit = provider_limit(model) if settings.storage_block else ""
-        storage = result_storage(cache, settings.storage_block)
+        storage = result_storage(cache, tell, settings.storage_block)
         try:
             yield TaskModel(gateway, PROMPTS, storage, tell, settings.options.fresh, limit)
         except Exception as error:

@@ -1,3 +1,4 @@
+import httpx
 import pytest
 from prefect import flow, task
 
@@ -47,7 +48,7 @@ def ask(prefect_server, server, tmp_path):
         @flow(persist_result=False)
         def asking():
             gateway = Gateway(ModelSettings(name="stand-in", api_base=server.url, **settings))
-            model = TaskModel(gateway, PROMPTS, result_storage(open_store(cache)), tell, fresh)
+            model = TaskModel(gateway, PROMPTS, result_storage(open_store(cache), tell), tell, fresh)
             return work(lambda: model.call("test", REQUEST, read))
 
         return asking()
@@ -60,8 +61,15 @@ def test_a_reply_is_cached_by_what_shapes_it_and_a_fresh_one_takes_its_place(ask
     assert [ask(fresh=True), ask()] == [3, 3]
 
 
-def test_the_cache_can_be_in_s3(ask, bucket):
-    assert [ask(cache=f"{bucket}/cache"), ask(cache=f"{bucket}/cache")] == [1, 1]
+def test_the_cache_can_be_in_s3_and_a_server_too_busy_for_its_block_costs_no_reply(ask, bucket, monkeypatch):
+    def busy(*arguments, **keywords):
+        httpx.Response(503, request=httpx.Request("POST", "http://server")).raise_for_status()
+
+    assert ask(cache=f"{bucket}/cache") == 1
+    monkeypatch.setattr("prefect_aws.S3Bucket.save", busy)
+    heard = []
+    assert [ask(cache=f"{bucket}/{name}", tell=heard.append) for name in ("cache", "other")] == [1, 2]
+    assert ["stay on this machine" in each.text for each in heard] == [True]
     assert len(list(open_store(f"{bucket}/cache").entries("replies"))) == 1
 
 
