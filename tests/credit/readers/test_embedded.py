@@ -4,9 +4,12 @@ import pytest
 
 from benchmarks.credit import fictional
 from benchmarks.credit.matrix import NoModel, paper
+from tests.conftest import SMALL
 from tieout.credit.papers import Paper
 from tieout.credit.policy import decide, read_policy
 from tieout.credit.readers import reader_for
+from tieout.models import Gateway, Model, ModelSettings
+from tieout.prompts import PROMPTS
 from tieout.store import Folder
 
 EXAMPLE = Path(__file__).parents[3] / "examples/credit"
@@ -55,3 +58,13 @@ def test_what_the_model_offers_decides_nothing_until_it_is_approved(checked, app
 def test_no_status_is_wrong_on_the_fictional_deals(name, tmp_path):
     found = fictional.outcomes(name, reader_for(NoModel(), lambda _: None), Folder(tmp_path))
     assert [what for kind, what in found if kind == "wrong status"] == []
+
+
+def test_real_weights_keep_to_the_labels(checked, small_weights, monkeypatch, tmp_path):
+    monkeypatch.setenv("TIEOUT_ENGINE_DIR", str(tmp_path / "engine"))
+    monkeypatch.setenv("TIEOUT_THREADS", "1")
+    with Gateway(ModelSettings(name=SMALL)) as gateway:
+        [check] = checked(Model(gateway, PROMPTS))
+    assert gateway.usage.calls == 1
+    assert gateway.usage.output_tokens < 10
+    assert check.status == "FAIL" or "the model takes it for" in check.reason
