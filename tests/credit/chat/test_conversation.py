@@ -96,7 +96,7 @@ def test_a_corrected_limit_holds_for_a_later_deal(drafted, open_chat):
 
     later = open_chat()
     later.process_message("Analyze it and check compliance", [TEASER, POLICY])
-    assert (statuses(later)["Loan to value"], statuses(later)["Amount"]) == ("PASS", "FAIL")
+    assert (statuses(later)["Loan to value"], statuses(later)["Loan amount"]) == ("PASS", "FAIL")
 
 
 def test_a_limit_corrected_in_one_deal_outdates_the_others_that_were_checked_against_it(drafted, open_chat):

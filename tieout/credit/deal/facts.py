@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import count
 
 from tieout.credit.deal.glossary import YEAR, glossary, inputs_of, names_in
-from tieout.credit.deal.numbers import MONEY, as_quantity, comparable, is_money, shown
+from tieout.credit.deal.numbers import MONEY, as_quantity, comparable, in_full, is_money, shown
 from tieout.credit.deal.records import Analysis, Conflict, Term
 from tieout.credit.deal.superseded import blanked
 from tieout.credit.prose import Prose
@@ -31,7 +31,7 @@ def worked_out(formula: str, inputs: Mapping[str, tuple[Decimal, str]], unit: st
     result = evaluate(formula, {name: as_quantity(*each) for name, each in inputs.items()})
     if int(is_money(unit)) not in result.money:
         raise ProofError("The formula's units do not work out.")
-    return result.value, result.currency or MONEY if is_money(unit) else unit
+    return in_full(round(result.value, 14).normalize()), result.currency or MONEY if is_money(unit) else unit
 
 
 def recomputed(terms: Sequence[Term]) -> list[Term]:

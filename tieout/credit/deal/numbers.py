@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from tieout.evidence import Passage
 from tieout.evidence.proofs.quantity import MONEY as ONLY_MONEY
 from tieout.evidence.proofs.quantity import NO_MONEY, Quantity, same_currency
-from tieout.evidence.proofs.quoted import Number, read_date, read_numbers
+from tieout.evidence.proofs.quoted import Number, read_date, read_numbers, squeezed
 from tieout.evidence.proofs.records import ProofError
 from tieout.text.digits import NUMBER, writes_decimal_comma
 from tieout.text.figures import figures_in
@@ -23,6 +23,8 @@ _MONTHS = {"years": Decimal(12), "months": Decimal(1), "weeks": 7 / _DAYS, "days
 _SIGNS = {"EUR": "€", "GBP": "£", "USD": "$", "$": "$", "INR": "₹", MONEY: ""}
 _LEAST_UNSCALED = 10_000
 _TO_ONE = re.compile(r"(?<=\d)\s*(?::|to)\s*1(?:\.0+)?$")
+# As contracts write it: "twenty (20) years".
+_SPELLED_TWICE = re.compile(r"^[^\W\d][^\d(]*\((\d[^()]*)\)")
 _LENGTH = re.compile(r"(?i)\b(\d+(?:\.\d+)?|[a-z]+)[ -](year|month|week|day)s?\b")
 
 
@@ -32,6 +34,11 @@ class Amount(NamedTuple):
     rounding: Decimal = Decimal(0)
     unscaled: bool = False
     """A small sum of money with no currency or scale: it may be in thousands, or in millions."""
+
+
+def in_full(number: Decimal) -> Decimal:
+    """So that it is stored as 14000000, and not as 1.4E+7."""
+    return Decimal(f"{number:f}")
 
 
 def is_money(unit: str) -> bool:
@@ -62,7 +69,7 @@ def quoted_amount(
         raise ProofError(f'"{quote}" is not in the unit that it was read in ({written}).')
     in_hundredths = written == "%" or figure.kind == "percent"
     factor = Decimal("0.01") if in_hundredths else _MONTHS.get(written, Decimal(1))
-    value = figure.size * factor * (-1 if number.quantity.value < 0 else 1)
+    value = in_full(figure.size * factor * (-1 if number.quantity.value < 0 else 1))
     half = figure.step * factor / 2
     # "$8 million" is a round sum far more often than it is $7.5 million rounded.
     rounding = half if figure.digits.as_tuple().exponent else min(half, abs(value) / 200)
@@ -77,9 +84,15 @@ def _number(passage: Passage, quote: str, comma: bool, scale: int | None, captio
     try:
         numbers = read_numbers(passage, quote, scale, decimal_comma=comma, caption=caption)[0]
     except ProofError:
-        # Text from a PDF runs a label into its figure, as in "Term Loan 16.55", which then looks like a name.
-        if quote not in re.findall(NUMBER, passage.quote):
+        # A figure may stand in a column's header, or run into its neighbours, as in a PDF's "Term Loan 16.55".
+        around, digits = f"{passage.quote} | {passage.columns}", re.findall(NUMBER, quote)
+        if (
+            len(digits) != 1
+            or digits[0] not in re.findall(NUMBER, around)
+            or squeezed(quote) not in squeezed(around)
+        ):
             raise
+        quote = _SPELLED_TWICE.sub(r"\1", quote)
         alone = {"cells": ("", quote), "headers": (), "lead": f"{passage.lead} {passage.quote}"}
         cell = passage.model_copy(update=alone)
         numbers = read_numbers(cell, quote, scale, decimal_comma=comma, caption=caption)[0]

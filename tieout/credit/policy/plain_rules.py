@@ -121,7 +121,7 @@ def _limit(words: str, above: list[str], at: Citation) -> Rule | None:
         )
         kinds = [each for each in above if scope_words(each) and not _measure(re.sub(r"^[\d. ]+", "", each))]
         return Rule(
-            criterion=measure.label,
+            criterion="Loan amount" if measure.name == "amount" else measure.label,
             level="SHOULD" if match.groupdict().get("verb") == "should" else "MUST",
             rule=at,
             test=test,
