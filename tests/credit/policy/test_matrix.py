@@ -107,6 +107,10 @@ def test_a_review_names_what_is_missing():
     assert "do not give: value" in row(deal(amount="$5m"), LTV).reason
 
 
+def test_a_missing_cover_asks_for_the_income():
+    assert "net operating income" in row(deal(fact("debt_service", "$1m")), COVER).reason
+
+
 def test_a_rule_that_the_model_skipped_is_under_review():
     assert decide(deal(**GOOD), Policy(rules=(LTV,)), ()).checks[0].status == "REVIEW"
 
@@ -118,6 +122,14 @@ def test_unread_figures_hold_a_pass_back_until_the_terms_are_approved():
         "PASS",
         "FAIL",
     ]
+
+
+def test_last_years_debt_passes_once_the_formula_adds_the_loan():
+    analysis = deal(fact("total_debt", "$50m", id="f1"), amount="$50m", ebitda="$30m")
+    statuses = [
+        row(analysis, LEVERAGE, formula=each).status for each in ("f1 / ebitda", "(f1 + amount) / ebitda")
+    ]
+    assert statuses == ["REVIEW", "PASS"]
 
 
 def test_a_reading_may_test_one_facility():

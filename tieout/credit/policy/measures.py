@@ -15,6 +15,8 @@ from tieout.evidence.proofs.records import ProofError
 
 _SIGNS = {"/": "÷", "*": "×", "-": "−", "**": "^"}
 _FLATTERING = {"estimate": "an interested party's own estimate", "projected": "a projection"}
+_BEFORE_THE_LOAN = "may not take in the new loan"
+_OF_THE_LOAN = ("amount", "loan_interest", "loan_payments")
 _ZERO = Decimal(0)
 
 
@@ -117,9 +119,9 @@ class Measures:
         stated = [self._fact(term, basis, ()) for term in terms[:1]]
         formulas = measure.formulas if is_own and basis not in ("projected", "stressed") else ()
         worked = [self._by_formula(measure, formula) for formula in formulas]
-        # The formula that lacks the least says best what to enter. Of equals, the later is the plainer.
-        nearest = sorted(enumerate(worked), key=lambda each: (len(each[1].missing), -each[0]))[:1]
-        worked = [each for each in worked if each.number is not None] or [each for _, each in nearest]
+        # The formula that lacks the least says best what to enter.
+        nearest = sorted(worked, key=lambda each: len(each.missing))[:1]
+        worked = [each for each in worked if each.number is not None] or nearest
         ways = (
             [*worked, *stated]
             if measure.is_ratio and not (terms and terms[0].entered)
@@ -171,7 +173,7 @@ class Measures:
         elif term.basis in _FLATTERING and term.basis != basis:
             flatters.append(f"the {name} is {_FLATTERING[term.basis]}")
         elif term.basis == "actual" and not path and term.own and term.name in glossary():
-            flatters += [f"the {name} may not take in the new loan"] * glossary()[term.name].after_loan
+            flatters += [f"the {name} {_BEFORE_THE_LOAN}"] * glossary()[term.name].after_loan
         value = replace(value, doubts=(*value.doubts, *doubts), flatters=(*value.flatters, *flatters))
         return self._disputed(term, value, name) if term.disputed else value
 
@@ -207,6 +209,8 @@ def _combined(formula: str, inputs: Mapping[str, Value], unit: str) -> Value:
         return tuple(dict.fromkeys(each for value in inputs.values() for each in getattr(value, field)))
 
     flatters, doubts, missing = map(gathered, ("flatters", "doubts", "missing"))
+    if "+" in formula and any(term.name in _OF_THE_LOAN for term in gathered("terms")):
+        flatters = tuple(each for each in flatters if not each.endswith(_BEFORE_THE_LOAN))
     value = Value(None, unit, (), gathered("terms"), flatters=flatters, doubts=doubts, missing=missing)
     numbers = {name: (each.number, each.unit) for name, each in inputs.items() if each.number is not None}
     if len(numbers) < len(inputs):

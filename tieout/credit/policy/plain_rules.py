@@ -40,7 +40,9 @@ _FORMS = [
 ]
 _SIZE = re.compile(r"(?i)(?:loans|facilities) (?P<bound>above|over|below|under|up to) (?P<figure>.+)")
 _SIZES = {"over": "above", "under": "below", "up to": "at most"}
-_BINDING = re.compile(r"(?i)\b(?:must|shall|should|may not|do not|will not|required?|requires|prohibited)\b")
+_BINDING = re.compile(
+    r"(?i)\b(?:must|shall|should|may not|do not|will not|required?|requires|prohibited)\b(?![\"”])"
+)
 _DEFINES = re.compile(
     r"(?i)(?P<label>.+?) (?:means|is (?:defined|calculated|measured) (?:as|on)) (?P<sum>.+?)\.?"
 )
@@ -119,6 +121,7 @@ def _limit(words: str, above: list[str], at: Citation) -> Rule | None:
         when = size and _threshold(
             glossary()["amount"], _SIZES.get(size["bound"], size["bound"].lower()), size["figure"]
         )
+        above = [each for each in above if scope_words(each) != scope_words(scope)]
         kinds = [each for each in above if scope_words(each) and not _measure(re.sub(r"^[\d. ]+", "", each))]
         return Rule(
             criterion="Loan amount" if measure.name == "amount" else measure.label,

@@ -47,13 +47,13 @@ class Statement(NamedTuple):
 
 def statements_in(paper: Paper) -> list[Statement]:
     found: list[Statement] = []
-    comma, before = writes_decimal_comma(paper.text), ""
+    comma, before = writes_decimal_comma(paper.text), dict[tuple[str, ...], str]()
     for line in lines_of(paper):
         above, passage = " ".join(line.above), line.passage
         if passage.cells:
-            found += _cells(passage, f"{above} {before}", above, comma)
+            found += _cells(passage, f"{above} {before.get(passage.headings, '')}", above, comma)
             continue
-        before, match = passage.quote[-200:], LABELLED.fullmatch(line.words)
+        before[passage.headings], match = passage.quote[-200:], LABELLED.fullmatch(line.words)
         terms = _terms(match["label"], plain(match["value"]), passage, above, above, comma) if match else []
         words = plain(line.words)
         found.append(Statement(words, passage, terms or list(_in_prose(words, passage, above, comma))))
