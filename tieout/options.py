@@ -72,10 +72,10 @@ def reader_of(options: Options) -> ModelSettings | None:
         raise InputError(
             "The embedded model is too small to be a reader.", "Give --reader a hosted one, or rules."
         )
-    own = {field: getattr(options, f"reader_{field}") for field in ("api_base", "api_key", "context_window")}
-    if not own["api_base"] and _served_alike(
-        name, (setting("model") if writer.embedded else None) or writer.name
-    ):
+    fields, named = ("api_base", "api_key", "context_window"), setting("reader") or RULES
+    is_its_own = options.reader and (named.lower() == RULES or provider_of(named) == provider_of(name))
+    own = {field: getattr(options, f"reader_{field}") if is_its_own else None for field in fields}
+    if not own["api_base"] and _served_alike(name, writer):
         own = {field: value or getattr(writer, field) for field, value in own.items()}
     temperature = writer.temperature if name == writer.name else None
     return ModelSettings(
@@ -83,10 +83,10 @@ def reader_of(options: Options) -> ModelSettings | None:
     )
 
 
-def _served_alike(reader: str, model: str) -> bool:
-    """Whether the endpoint and the key that were set beside `model` can be meant for the reader.
-
-    A name that says nothing of its provider can only be one of that endpoint's.
-    """
+def _served_alike(reader: str, writer: ModelSettings) -> bool:
+    """Whether the general endpoint and key can be meant for the reader."""
+    meant_for = ModelSettings(name=setting("model") or "local") if writer.embedded else writer
     provider = provider_of(reader)
-    return provider in (reader, provider_of(model)) or ModelSettings(name=model).embedded
+    # A name that says nothing of its provider is sent to the endpoint. Without one, LiteLLM would guess.
+    at_the_endpoint = provider == reader and bool(writer.api_base)
+    return at_the_endpoint or meant_for.embedded or provider == provider_of(meant_for.name)

@@ -50,6 +50,27 @@ def test_a_hosted_model_reads_the_whole_of_a_full_brief_with_its_peers(
     assert "narrowed" not in Path("artifacts/NVDA/2025-09-01/run.json").read_text("utf-8")
 
 
+@pytest.mark.slow
+def test_a_thesis_replayed_over_real_filings_breaks_when_the_quarter_is_filed_and_no_sooner(
+    prefect_server, corpus, monkeypatch, capsys
+):
+    monkeypatch.setenv("TIEOUT_SEC_URL", str(corpus / "sec"))
+    monkeypatch.setenv("TIEOUT_CONTEXT_WINDOW", "32768")
+    Path("thesis.md").write_text("Gross margin stays above 70%")
+    Path("one.json").write_text(json.dumps([{"name": NAMES[0], "system_prompt": "Go."}]))
+    states = []
+    for day, flags in (("2025-05-27", ["--thesis", "thesis.md"]), ("2025-05-29", []), ("2025-09-01", [])):
+        main(["moves", "NVDA", "--as-of", day, "--feeds", "none", "--personas", "one.json", "--json", *flags])
+        run = json.loads(capsys.readouterr().out)
+        states += [(each["status"], each["why"]) for each in run["committee"]["signposts"]]
+    assert states == [
+        ("holding", "Gross margin in Q4 FY2025: 73.0% (10-K filed 2025-02-26)."),
+        ("broken", "Gross margin in Q1 FY2026: 60.5% (10-Q filed 2025-05-28)."),
+        ("holding", "Gross margin in Q2 FY2026: 72.4% (10-Q filed 2025-08-27)."),
+    ]
+    assert ("10-q-2025-08-27.md" in run["files"], "narrowed" in str(run["warnings"])) == (True, False)
+
+
 @pytest.mark.parametrize(("down", "code", "status"), [(NAMES[:1], 3, "partial"), (NAMES, 1, "failed")])
 def test_the_exit_code_tells_how_much_came_out(
     prefect_server, model, capsys, monkeypatch, down, code, status

@@ -58,7 +58,7 @@ def test_five_calls_at_once_give_fifteen_moves_as_files_and_artifacts(run_moves,
         "f2.md",
         "workpapers.json",
         "report.html",
-        "checked.md",
+        "checked.txt",
         "proofs.json",
     }
     assert all(

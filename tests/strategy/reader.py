@@ -33,7 +33,7 @@ def reading(others, chair=True, watch=True):
         if chair and is_chair(body):
             return ruling(re.findall(r"^(m\d+) \(\w+ risk\)", prompt_of(body), re.MULTILINE)[:3])
         if "Which of them" in prompt_of(body) and watch:
-            return json.dumps({"bearings": []})
+            return json.dumps({"observations": []})
         return _read(prompt_of(body)) if is_reader(body) else others(body)
 
     return respond

@@ -69,11 +69,11 @@ def test_stored_proofs_verify_offline_on_a_later_day_too_and_not_once_a_figure_i
     day(3, f1=F1.replace("## ", f"## Aside\n\n{HEADLINE}\n\n## ", 1))
     assert not any(is_reader(body) or is_chair(body) for body in model.requests)
     for folder in (tmp_path / "AAPL/2026-03-02", tmp_path / "AAPL/2026-03-03"):
-        text, *files = (str(folder / name) for name in ("checked.md", "f1.md", "f2.md", "proofs.json"))
+        text, *files = (str(folder / name) for name in ("checked.txt", "f1.md", "f2.md", "proofs.json"))
         command = ["check", text, "--source", *files[:2], "--proofs", files[2], "--json"]
         assert main(command) == 0
         assert len(json.loads(capsys.readouterr().out)["findings"]) == first.tie_out.tied > 0
-    (folder / "checked.md").write_text((folder / "checked.md").read_text().replace("$44.6", "$46.4"))
+    (folder / "checked.txt").write_text((folder / "checked.txt").read_text().replace("$44.6", "$46.4"))
     assert main(command) == 3
 
 
@@ -125,6 +125,18 @@ def test_a_key_and_an_endpoint_go_only_to_their_own_provider(monkeypatch, model,
         resolve_options({"model": model, "reader": reader, "api_key": "k", "api_base": "http://localhost:1"})
     )
     assert (chosen.name, bool(chosen.api_key), bool(chosen.api_base)) == (reader or model, shared, shared)
+
+
+def test_a_reader_named_for_one_run_gets_no_key_that_was_set_for_another(monkeypatch):
+    monkeypatch.setenv("TIEOUT_READER", "anthropic/b")
+    monkeypatch.setenv("TIEOUT_READER_API_KEY", "the reader's")
+    options = {"model": "openai/a", "api_key": "the model's"}
+    readers = [reader_of(resolve_options(options | {"reader": name})) for name in ("", "groq/c", "command-r")]
+    assert [each.api_key and each.api_key.get_secret_value() for each in readers] == [
+        "the reader's",
+        None,
+        None,
+    ]
 
 
 def test_the_embedded_model_is_never_a_reader(monkeypatch):

@@ -69,12 +69,16 @@ def watched(model, tmp_path):
     """Runs a day on which the first move's signpost, and the user's, is that there is no ban."""
     settings = ModelSettings(name="stand-in", api_base=model.url)
 
-    def run(number, bearings=(), signpost=None, **changes):
+    def run(number, observations=(), signpost=None, **changes):
         def respond(body):
             if "An investor wrote" in prompt_of(body):
                 return json.dumps({"signposts": [signpost or {"text": NO_BAN}]})
             if "Which of them" in prompt_of(body):
-                return bearings if isinstance(bearings, Response) else json.dumps({"bearings": bearings})
+                return (
+                    observations
+                    if isinstance(observations, Response)
+                    else json.dumps({"observations": observations})
+                )
             if "Keep, revise" in prompt_of(body):
                 return deciding()
             first, *others = json.loads(scripted()(body))["moves"]
@@ -90,7 +94,7 @@ def watched(model, tmp_path):
     return run
 
 
-def bearing(number, quote, verdict="broken"):
+def observation(number, quote, verdict="broken"):
     return {"number": number, "passage": "F2.2", "quote": quote, "verdict": verdict}
 
 
@@ -101,7 +105,9 @@ def test_news_that_breaks_a_signpost_leads_the_page_and_the_digest_and_reopens_t
     watched(3)
     assert not model.requests
 
-    run, page = watched(4, [bearing(1, "banned exports"), bearing(2, "banned exports")], f2=with_news(BAN))
+    run, page = watched(
+        4, [observation(1, "banned exports"), observation(2, "banned exports")], f2=with_news(BAN)
+    )
     assert [(each.move_id, each.quote) for each in run.just_broken] == [("", BAN), ("m1", BAN)]
     assert page.split("\n## ")[1].startswith("Broken signposts")
     assert "Its signpost broke" in prompt_of(model.requests[1])
@@ -114,7 +120,7 @@ def test_news_that_breaks_a_signpost_leads_the_page_and_the_digest_and_reopens_t
 
 
 @pytest.mark.parametrize(
-    "reply", [[bearing(1, "banned exports")], Response(status=401)], ids=["invented", "down"]
+    "reply", [[observation(1, "banned exports")], Response(status=401)], ids=["invented", "down"]
 )
 def test_nothing_breaks_without_a_true_quote_and_the_page_says_that_the_news_was_not_read(watched, reply):
     watched(2)
@@ -127,7 +133,7 @@ def test_code_and_not_the_reader_compares_a_figure_in_the_news(watched):
     own = {"thesis": [sentence], "signpost": {"text": "", "stays": "above", "threshold": "$5 billion"}}
     watched(2, **own)
     run, _ = watched(
-        3, [bearing(1, "$4.2 billion", "holds")], f2=with_news("Store sales were $4.2 billion."), **own
+        3, [observation(1, "$4.2 billion", "holds")], f2=with_news("Store sales were $4.2 billion."), **own
     )
     assert [each.signpost.text for each in run.just_broken] == [sentence]
 

@@ -126,15 +126,17 @@ class Focus:
     def _companions(self, lead: Passage, seat: _Seat, dealt: list[Passage]) -> list[Passage]:
         """The passage that says most about the lead's subject without saying the same."""
 
-        def bearing(passage: Passage) -> float:
+        def relatedness(passage: Passage) -> float:
             other_brief = 1.5 if passage.source != lead.source else 1.0
             return self._relevance.likeness(lead, passage) * other_brief * math.sqrt(self._substance(passage))
 
         on_theme = [passage for passage in seat.ranked if self._on_theme(passage, seat)]
         best = max(
-            (p for p in on_theme if p not in dealt and not self._repeats(p, lead)), key=bearing, default=None
+            (p for p in on_theme if p not in dealt and not self._repeats(p, lead)),
+            key=relatedness,
+            default=None,
         )
-        return [best] if best and bearing(best) >= _RELATED else []
+        return [best] if best and relatedness(best) >= _RELATED else []
 
     def _repeats(self, one: Passage, other: Passage) -> bool:
         amounts = {figure for figure in self._figures[one.id] & self._figures[other.id] if len(figure) > 2}

@@ -15,8 +15,8 @@ from tieout.strategy import reply_guided
 from tieout.strategy.committee.records import Debate
 from tieout.strategy.draft import LEVELS, Decision, Draft, Level
 from tieout.strategy.focus import Focus, Topic
+from tieout.strategy.memory.earlier_move import EarlierMove
 from tieout.strategy.memory.recall import Recall
-from tieout.strategy.memory.standing import Standing
 from tieout.strategy.personas import Persona
 from tieout.strategy.reply import parse_reply
 from tieout.strategy.reply_decisions import read_decisions
@@ -27,7 +27,7 @@ from tieout.strategy.signposts.reported import reported_metrics
 _TOKENS_PER_MOVE = 1_300
 _TOKENS_FOR_SIZING = 800
 # A smaller window has no room for a payoff and a signpost in each move.
-_ROOMY_WINDOW = 16_000
+_ROOMY_WINDOW = 32_000
 # Up to this many tokens of news, an analyst is shown only the news and what its moves rest on.
 _LITTLE_NEWS = 4_000
 _F1_SHARE = 0.8
@@ -191,7 +191,7 @@ class Prompter:
             return False
         return self._model.count_tokens("".join(each.reading for each in recall.news)) <= _LITTLE_NEWS
 
-    def _in_the_light_of(self, earlier: Standing | None, dealt: Topic) -> Topic:
+    def _in_the_light_of(self, earlier: EarlierMove | None, dealt: Topic) -> Topic:
         """A move that is written again starts from what changed."""
         if not earlier or not (changed := (*earlier.ground, *earlier.news)[:1]):
             return dealt

@@ -15,15 +15,18 @@ from tieout.strategy.checking import BREAK, moved
 from tieout.strategy.committee.convene import convene
 from tieout.strategy.committee.records import Changes, Committee
 from tieout.strategy.dossier import WORKPAPERS, Dossier, KeptFiling, Workpaper, Workpapers, method_of
+from tieout.strategy.memory.earlier_move import carried
 from tieout.strategy.memory.move_outcomes import changes_since
 from tieout.strategy.memory.recall import Memory
-from tieout.strategy.memory.standing import carried
 from tieout.strategy.pages import Slot
-from tieout.strategy.questions.debate import HeldDebate, bouts
+from tieout.strategy.questions.debate import HeldDebate, pairings
 from tieout.strategy.report import render_report
 from tieout.strategy.run import AgentComplete, LayerComplete, Move, Run, RunStatus
 from tieout.strategy.work import Seat, Work, seats_of
 
+_AUDIT_NOTE = (
+    "The words that were checked, for an audit. What failed is marked in each move's own file, not here.\n\n"
+)
 _UNREADABLE = "The analyst's reply held no whole move at this level, even after one repair call."
 
 
@@ -98,7 +101,7 @@ def after_debates(
         debates = list(pool.map(settled, held))
     revised = [analyst.hand_in(work.failure) for analyst, work in zip(analysts, works, strict=True)]
     # A fault that a retry got past is no news.
-    all_held = held and len(held) == len(list(bouts(dossier)))
+    all_held = held and len(held) == len(list(pairings(dossier)))
     return draw_up(revised, assignment, debates, () if all_held else warnings), revised
 
 
@@ -118,13 +121,13 @@ def bind(dossier: Dossier, works: Sequence[Work]) -> tuple[Run, dict[str, bytes]
 
 def _audit_files(papers: Workpapers) -> dict[str, str]:
     """The moves as they were checked, and their proofs, as `tieout check --proofs` takes them."""
-    text, proofs = "", []
+    text, proofs = _AUDIT_NOTE, []
     for move_id, paper in papers.moves.items():
         checked, start = paper.checked, len(text := f"{text}# {move_id}{BREAK}")
         text += checked.text + BREAK
         findings = moved(checked.report, start.__add__, text).findings
         proofs += [each.proof.model_dump_json() for each in findings if each.proof]
-    return {"checked.md": text, "proofs.json": "[\n" + ",\n".join(proofs) + "\n]\n"} if text else {}
+    return {"checked.txt": text, "proofs.json": "[\n" + ",\n".join(proofs) + "\n]\n"} if papers.moves else {}
 
 
 def _earlier_debates(memory: Memory | None, changes: Changes | None) -> Iterator[HeldDebate]:

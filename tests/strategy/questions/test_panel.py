@@ -14,7 +14,7 @@ from tieout.models import Gateway, Model, ModelSettings, UnfitReply
 from tieout.prompts import PROMPTS
 from tieout.strategy.committee.records import Committee, Conflict, Group, Pick, Rubric
 from tieout.strategy.questions import Panel, Statement, hold_debates
-from tieout.strategy.questions.debate import bouts
+from tieout.strategy.questions.debate import pairings
 
 CONTRARIAN = PERSONAS[3]
 
@@ -142,7 +142,7 @@ def test_a_small_model_may_find_no_fact(panel, model):
 
 
 def test_the_challenger_is_an_opponent_before_an_ally(dossier):
-    assert [(bout.move_id, bout.challenger.name) for bout in bouts(dossier)] == [
+    assert [(pairing.move_id, pairing.challenger.name) for pairing in pairings(dossier)] == [
         ("m1", "Market Contrarian"),
         ("m2", "Operations Expert"),
         ("m13", "Conservative Strategist"),

@@ -29,12 +29,12 @@ def convene(
     barred = {each.move_id for each in committee.debates if each.conceded}
     barred |= {each.move_id for each in committee.broken}
     eligible = [id for id in papers.moves if moves[id].status == "ok" and id not in barred]
+    # A move that stood its debate keeps its place, and the chair is not paid to say so.
+    changing = [each for each in committee.debates if each.outcome != "stands"]
     minutes, warnings = None, []
     if chair and len(papers.moves) > 1:
         try:
-            minutes = ask_chair(
-                chair, run.company or run.ticker, papers.moves, eligible, committee.debates, earlier
-            )
+            minutes = ask_chair(chair, run.company or run.ticker, papers.moves, eligible, changing, earlier)
         except ModelError as error:
             warnings.append(
                 f"The chair did not rule, so points made the short list, and no conflict is known. {error}"

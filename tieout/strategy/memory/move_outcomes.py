@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tieout.strategy.committee.records import Changes, Fate, Outcome
 from tieout.strategy.draft import Decision, Draft
+from tieout.strategy.memory.earlier_move import EarlierMove, quotation
 from tieout.strategy.memory.recall import Memory
-from tieout.strategy.memory.standing import Standing, quotation
 from tieout.strategy.relevance import terms
 from tieout.strategy.review import Review
 from tieout.strategy.work import Seat
@@ -29,7 +29,7 @@ def changes_since(memory: Memory, seats: Sequence[Seat]) -> Changes:
     )
 
 
-def _fate(seat: Seat, review: Review, earlier: Standing | None, memory: Memory) -> Fate:
+def _fate(seat: Seat, review: Review, earlier: EarlierMove | None, memory: Memory) -> Fate:
     fate = Fate(
         move_id=seat.move_id, persona=seat.work.persona.name, title=review.marked.title, outcome="new"
     )
@@ -67,7 +67,7 @@ def _words(move: Draft) -> Draft:
     return bare.model_copy(update={"evidence": ()})
 
 
-def _reason(review: Review, earlier: Standing, memory: Memory) -> str:
+def _reason(review: Review, earlier: EarlierMove, memory: Memory) -> str:
     """For an analyst that gave none."""
     leaned_on = (*review.passages, *(p for finding in review.findings for p in finding.passages[:1]))
     news = [passage for passage in leaned_on if passage.id in memory.difference.news_ids]
@@ -81,13 +81,15 @@ def _newcomer(seat: Seat, memory: Memory) -> str:
     return "The persona was changed." if persona.name in (p.name for p in personas) else "The persona is new."
 
 
-def _dropped(memory: Memory, earlier: Mapping[str, Standing | None], fates: Sequence[Fate]) -> Iterator[Fate]:
+def _dropped(
+    memory: Memory, earlier: Mapping[str, EarlierMove | None], fates: Sequence[Fate]
+) -> Iterator[Fate]:
     """A move whose analyst failed today is missing, and not dropped."""
-    seated = {standing.move_id: id for id, standing in earlier.items() if standing}
+    seated = {move.move_id: id for id, move in earlier.items() if move}
     new = {fate.move_id for fate in fates if fate.outcome == "new"}
     for move in memory.earlier.run.move_suggestions:
-        heir = seated.get(move.move_id)
-        if move.exists and (heir is None or heir in new):
-            why = f"Replaced by {heir}." if heir else "The persona was changed or removed."
+        successor = seated.get(move.move_id)
+        if move.exists and (successor is None or successor in new):
+            why = f"Replaced by {successor}." if successor else "The persona was changed or removed."
             about = {"move_id": move.move_id, "persona": move.persona, "title": move.title}
-            yield Fate(**about, outcome="dropped", why=why, replaced=bool(heir))
+            yield Fate(**about, outcome="dropped", why=why, replaced=bool(successor))

@@ -15,7 +15,7 @@ from tieout.models import ModelSettings
 from tieout.strategy.dossier import Dossier, method_of
 from tieout.strategy.draft import LEVELS, Draft, Level
 from tieout.strategy.memory.difference import Difference, by_interest
-from tieout.strategy.memory.standing import Standing, restand
+from tieout.strategy.memory.earlier_move import EarlierMove, recheck
 from tieout.strategy.personas import Persona
 from tieout.strategy.relevance import terms
 from tieout.strategy.review import Review, review
@@ -32,12 +32,12 @@ class Recall:
     """One analyst's. Empty if it has no earlier moves."""
 
     since: date | None = None
-    moves: Mapping[Level, Standing] = field(default_factory=dict)
+    moves: Mapping[Level, EarlierMove] = field(default_factory=dict)
     news: tuple[Passage, ...] = ()
     small_model: bool = False
 
     @property
-    def held(self) -> dict[Level, Standing]:
+    def held(self) -> dict[Level, EarlierMove]:
         """Kept with no call. A capable model judges for itself whether news matters; for a small one, code does."""
         return {
             level: move
@@ -76,15 +76,15 @@ class Memory:
         self.difference = Difference(earlier.sources.passages, sources.passages)
         self._small_model = model.embedded
         self._news = tuple(by_interest(self.difference.news, set(), self.company))
-        standings = {
-            id: restand(id, paper, earlier.run.as_of, sources, self.difference)
+        moves = {
+            id: recheck(id, paper, earlier.run.as_of, sources, self.difference)
             for id, paper in earlier.papers.moves.items()
         }
         other = () if earlier.papers.method == method_of(model) else (_OTHER_MODEL,)
-        news = self._news_by_move(standings)
-        self._standings = {
+        news = self._news_by_move(moves)
+        self._moves = {
             id: move.model_copy(update={"news": tuple(news[id]), "doubts": (*move.doubts, *other)})
-            for id, move in standings.items()
+            for id, move in moves.items()
         }
         committee = earlier.run.committee
         for debate in committee.debates if committee and self._news else ():
@@ -93,31 +93,31 @@ class Memory:
 
     def doubt(self, move_id: str, why: str) -> None:
         """Gives the author of that earlier move a reason to think again."""
-        if move := self._standings.get(move_id):
-            self._standings[move_id] = move.model_copy(update={"doubts": (*move.doubts, why)})
+        if move := self._moves.get(move_id):
+            self._moves[move_id] = move.model_copy(update={"doubts": (*move.doubts, why)})
 
     def recall(self, persona: Persona) -> Recall:
         """A persona may change its seat and its id. With any other change it is someone else."""
         same = [each for each in self.earlier.papers.personas if each.outlook == persona.outlook]
         own = [move for each in same[:1] for move in self.earlier.moves_of(each)]
-        moves = {move.risk_level: self._standings[move.move_id] for move in own}
+        moves = {move.risk_level: self._moves[move.move_id] for move in own}
         return Recall(self.earlier.run.as_of, moves, self._news, self._small_model) if moves else Recall()
 
-    def _news_by_move(self, standings: Mapping[str, Standing]) -> dict[str, list[Passage]]:
+    def _news_by_move(self, moves: Mapping[str, EarlierMove]) -> dict[str, list[Passage]]:
         """Each new passage goes to the moves that it bears on most, by the rarer words that they share."""
-        subjects = {id: self._subject(move) for id, move in standings.items()}
+        subjects = {id: self._subject(move) for id, move in moves.items()}
         common = self._common_terms()
         news = defaultdict(list)
         for passage in self._news:
             words = terms(passage.reading) - common
-            bearing = Counter({id: sum(subject[word] for word in words) for id, subject in subjects.items()})
-            for id, weight in bearing.most_common(_MOVES_A_PASSAGE_REOPENS):
+            overlap = Counter({id: sum(subject[word] for word in words) for id, subject in subjects.items()})
+            for id, weight in overlap.most_common(_MOVES_A_PASSAGE_REOPENS):
                 if weight >= _BEARS:
                     news[id].append((weight, passage))
         ranked = {id: sorted(found, key=lambda each: -each[0]) for id, found in news.items()}
-        return {id: [passage for _, passage in ranked.get(id, [])] for id in standings}
+        return {id: [passage for _, passage in ranked.get(id, [])] for id in moves}
 
-    def _subject(self, move: Standing) -> Counter[str]:
+    def _subject(self, move: EarlierMove) -> Counter[str]:
         papers = self.earlier.papers
         author = next(
             p for p in papers.personas if move.move_id in (m.move_id for m in self.earlier.moves_of(p))

@@ -18,7 +18,7 @@ from tieout.strategy.questions.statement import Statement
 CHAIR = "Committee"
 
 
-class Bout(NamedTuple):
+class Pairing(NamedTuple):
     move_id: str
     author: Persona
     challenger: Persona
@@ -35,12 +35,14 @@ def hold_debates(panel: Panel, tell: Listener) -> list[HeldDebate]:
         tell(Caution(text="There is no debate, because it takes two analysts."))
         return []
     pool = ThreadPoolExecutor()
-    held = [pool.submit(copy_context().run, _attempt, panel, bout, tell) for bout in bouts(panel.dossier)]
+    held = [
+        pool.submit(copy_context().run, _attempt, panel, pairing, tell) for pairing in pairings(panel.dossier)
+    ]
     pool.shutdown(wait=False)
     return [debate for future in held if (debate := future.result())]
 
 
-def bouts(dossier: Dossier) -> Iterator[Bout]:
+def pairings(dossier: Dossier) -> Iterator[Pairing]:
     """The challenger is one who proposed the opposite; else one who did not propose the same, and has spoken least."""
     committee, personas = dossier.run.committee or Committee(), dossier.papers.personas
     authors = {move.move_id: move.agent_id for move in dossier.run.move_suggestions}
@@ -55,27 +57,27 @@ def bouts(dossier: Dossier) -> Iterator[Bout]:
         others = [*personas[seat + 1 :], *personas[:seat]]
         challenger = min(others, key=lambda each: (each.id not in opposed, each.id in agreed, turns[each.id]))
         turns[challenger.id] += 1
-        yield Bout(pick.move_id, personas[seat], challenger)
+        yield Pairing(pick.move_id, personas[seat], challenger)
 
 
-def _attempt(panel: Panel, bout: Bout, tell: Listener) -> HeldDebate | None:
+def _attempt(panel: Panel, pairing: Pairing, tell: Listener) -> HeldDebate | None:
     def say(text: str, finished: bool = False) -> None:
         ticker = panel.dossier.run.ticker
-        tell(Progress(ticker=ticker, analyst=f"debate on {bout.move_id}", text=text, finished=finished))
+        tell(Progress(ticker=ticker, analyst=f"debate on {pairing.move_id}", text=text, finished=finished))
 
-    say(f"{bout.challenger.name} challenges {bout.author.name}")
+    say(f"{pairing.challenger.name} challenges {pairing.author.name}")
     try:
-        held = _exchange(panel, bout)
+        held = _exchange(panel, pairing)
     except TieoutError as error:
         say("not held", finished=True)
-        tell(Caution(text=f"{bout.move_id} was not debated. {error}"))
+        tell(Caution(text=f"{pairing.move_id} was not debated. {error}"))
         return None
     say(f"{held.debate.outcome}; {held.debate.tie_out}", finished=True)
     return held
 
 
-def _exchange(panel: Panel, bout: Bout) -> HeldDebate:
-    move_id, author, challenger = bout
+def _exchange(panel: Panel, pairing: Pairing) -> HeldDebate:
+    move_id, author, challenger = pairing
     asked = panel.ask(CHAIR, challenger, f"What is the weakest point of {move_id}?", move_id, "challenge")
     challenge = Statement.model_validate(asked.data)
     answered = panel.ask(challenger.name, author, challenge.text, move_id, "defend", challenge.findings)

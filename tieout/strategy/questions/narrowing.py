@@ -77,7 +77,7 @@ class Narrowing:
         )
 
 
-def bearing(move: Workpaper, subject: frozenset[str]) -> tuple[int, int]:
+def closeness(move: Workpaper, subject: frozenset[str]) -> tuple[int, int]:
     """To sort by: the subject's words in its title and evidence, and then anywhere in it."""
     heart = " ".join([move.text.title, *(passage.reading for passage in move.passages)])
     return len(subject & terms(heart)), len(subject & terms(words_of(move)))

@@ -16,7 +16,7 @@ from tieout.strategy.checking import Checker
 from tieout.strategy.committee.records import DebateOutcome
 from tieout.strategy.dossier import Dossier, KeptFiling, Workpaper, Workpapers, sources_of
 from tieout.strategy.personas import Persona
-from tieout.strategy.questions.narrowing import Narrowing, bearing, words_of
+from tieout.strategy.questions.narrowing import Narrowing, closeness, words_of
 from tieout.strategy.questions.statement import DECLINED, PROPOSALS, Statement, tie_out
 from tieout.strategy.relevance import terms
 from tieout.strategy.run import Run
@@ -191,7 +191,7 @@ class _Respondent:
         named = [
             each for each in matter.moves if each == matter.move_id or _names(matter.question, each, matter)
         ]
-        nearest = max(matter.moves, key=lambda each: bearing(matter.moves[each], subject), default=None)
+        nearest = max(matter.moves, key=lambda each: closeness(matter.moves[each], subject), default=None)
         chosen = named[:1] or ([nearest] if subject and nearest else list(matter.moves))
         evidence = [
             passage for each in chosen for passage in matter.moves[each].passages[: 2 if named else 1]

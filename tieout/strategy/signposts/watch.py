@@ -24,15 +24,15 @@ class _Thesis(Record):
     signposts: list[Signpost]
 
 
-class _Bearing(Record):
+class _Observation(Record):
     number: int
     passage: str
     quote: str
     verdict: Literal["holds", "broken"]
 
 
-class _Bearings(Record):
-    bearings: list[_Bearing]
+class _Observations(Record):
+    observations: list[_Observation]
 
 
 class Watch:
@@ -173,36 +173,42 @@ class Watch:
         if not (waiting and passages):
             return watched
         try:
-            bearings = self._bearings(waiting, passages)
+            observations = self._observations(waiting, passages)
         except ModelError as error:
             self.warnings.append(f"Today's news was not held against the signposts. Run again. {error}")
             return watched
-        for bearing in sorted(bearings, key=lambda each: each.verdict == "broken"):
-            if passage := self._sources.get(bearing.passage):
-                status: Status = "broken" if bearing.verdict == "broken" else "holding"
+        for observation in sorted(observations, key=lambda each: each.verdict == "broken"):
+            if passage := self._sources.get(observation.passage):
+                status: Status = "broken" if observation.verdict == "broken" else "holding"
                 why = f"{passage.source} says: “{passage.reading}”"
-                watched[bearing.number - 1] = self._now(waiting[bearing.number], status, why, passage)
+                watched[observation.number - 1] = self._now(waiting[observation.number], status, why, passage)
         return watched
 
-    def _bearings(self, waiting: Mapping[int, Watched], passages: Sequence[Passage]) -> list[_Bearing]:
+    def _observations(
+        self, waiting: Mapping[int, Watched], passages: Sequence[Passage]
+    ) -> list[_Observation]:
         if not (reader := self._reader):
             raise ModelError("The run has no reader.")
         shown = {passage.id for passage in passages}
 
-        def judged(bearing: _Bearing) -> _Bearing:
-            passage = self._sources.get(bearing.passage)
-            if bearing.number not in waiting or not passage or passage.id not in shown:
-                raise ValueError(f"There is no signpost {bearing.number}, or no passage {bearing.passage}.")
-            if not squeezed(bearing.quote) or squeezed(bearing.quote) not in squeezed(passage.reading):
-                raise ValueError(f'{passage.id} does not have the words "{bearing.quote}".')
-            signpost = waiting[bearing.number].signpost
+        def judged(observation: _Observation) -> _Observation:
+            passage = self._sources.get(observation.passage)
+            if observation.number not in waiting or not passage or passage.id not in shown:
+                raise ValueError(
+                    f"There is no signpost {observation.number}, or no passage {observation.passage}."
+                )
+            if not squeezed(observation.quote) or squeezed(observation.quote) not in squeezed(
+                passage.reading
+            ):
+                raise ValueError(f'{passage.id} does not have the words "{observation.quote}".')
+            signpost = waiting[observation.number].signpost
             if not signpost.threshold:
-                return bearing
+                return observation
             comma = self._sources.writes_decimal_comma(passage.source)
-            verdict = holds(signpost, read_number(passage, bearing.quote, decimal_comma=comma).quantity)
+            verdict = holds(signpost, read_number(passage, observation.quote, decimal_comma=comma).quantity)
             if verdict is None:
-                raise ValueError(f'"{bearing.quote}" is not in the unit of "{signpost.threshold}".')
-            return bearing.model_copy(update={"verdict": "holds" if verdict else "broken"})
+                raise ValueError(f'"{observation.quote}" is not in the unit of "{signpost.threshold}".')
+            return observation.model_copy(update={"verdict": "holds" if verdict else "broken"})
 
         room = _TOKENS_A_SIGNPOST * len(waiting)
         pieces = reader.pieces(
@@ -213,14 +219,14 @@ class Watch:
         )
         replies = reader.ask_each(
             "signposts/news",
-            _Bearings,
+            _Observations,
             [{"passages": piece} for piece in pieces],
             max_tokens=room + _TOKENS_A_SIGNPOST,
-            check=lambda reply: list(map(judged, reply.bearings)),
+            check=lambda reply: list(map(judged, reply.observations)),
             company=self._briefs.company or self._briefs.ticker,
             waiting=waiting,
         )
-        return [judged(bearing) for reply in replies for bearing in reply.bearings]
+        return [judged(observation) for reply in replies for observation in reply.observations]
 
     def _about(self, signposts: Sequence[Signpost]) -> list[Passage]:
         if not signposts:

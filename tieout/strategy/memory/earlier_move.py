@@ -18,7 +18,7 @@ from tieout.text.citations import MARK, cite
 _LONGEST_QUOTE = 180
 
 
-class Standing(Record):
+class EarlierMove(Record):
     move_id: str
     title: str
     written: date
@@ -41,7 +41,9 @@ class Standing(Record):
         return self.review.draft
 
 
-def restand(move_id: str, paper: Workpaper, day: date, sources: Sources, difference: Difference) -> Standing:
+def recheck(
+    move_id: str, paper: Workpaper, day: date, sources: Sources, difference: Difference
+) -> EarlierMove:
     """`day` is the one on which it was last published."""
     old = paper.checked
     findings = [_on_same_passages(each, difference) for each in old.report.findings]
@@ -57,16 +59,18 @@ def restand(move_id: str, paper: Workpaper, day: date, sources: Sources, differe
                 findings[at] = now = _on_other_passages(finding, today, sources, difference)
                 lapsed += [finding] * (now.verdict == "unsupported" != finding.verdict)
     pairs = list(zip(old.report.findings, filter(None, findings), strict=True))
-    heirs = [heir for passage in paper.passages for heir in _heirs(passage, pairs, difference)]
-    if paper.passages and not heirs:
-        heirs = [passage for _, now in pairs if now.borne_out for passage in now.passages[:1]]
-    draft = paper.text.with_parts(old.parts).model_copy(update={"evidence": _ids(heirs)})
+    successors = [
+        successor for passage in paper.passages for successor in _successors(passage, pairs, difference)
+    ]
+    if paper.passages and not successors:
+        successors = [passage for _, now in pairs if now.borne_out for passage in now.passages[:1]]
+    draft = paper.text.with_parts(old.parts).model_copy(update={"evidence": _ids(successors)})
     report = Report(findings=tuple(now for _, now in pairs), claims=tuple(claims), fallback=paper.fallback)
     ground = list(
         dict.fromkeys(filter(None, (difference.successor(p) for each in lapsed for p in each.passages)))
     )
-    lost = () if heirs else paper.passages
-    return Standing(
+    lost = () if successors else paper.passages
+    return EarlierMove(
         move_id=move_id,
         title=paper.text.title,
         written=paper.written or day,
@@ -124,12 +128,14 @@ def _on_other_passages(
     if finding.verdict == "unsupported":
         return unproved
     if still_stands(finding, sources):
-        heirs = [_stating(passage, finding, sources, difference) for passage in finding.passages]
-        if all(heirs):
+        successors = [_stating(passage, finding, sources, difference) for passage in finding.passages]
+        if all(successors):
             reason = (
                 "It tied out on an earlier day, and the briefs still give what it rested on, in other words."
             )
-            return unproved.model_copy(update={"passages": tuple(dict.fromkeys(heirs)), "reason": reason})
+            return unproved.model_copy(
+                update={"passages": tuple(dict.fromkeys(successors)), "reason": reason}
+            )
     if by_rules and by_rules.verdict == "unsupported":
         return by_rules
     return unproved.model_copy(update={"verdict": "unsupported", "reason": "The briefs no longer give it."})
@@ -163,12 +169,12 @@ def _claim(claim: Claim, difference: Difference) -> Claim:
     return claim.model_copy(update={"passages": today})
 
 
-def _heirs(
+def _successors(
     passage: Passage, findings: Iterable[tuple[Finding, Finding]], difference: Difference
 ) -> list[Passage]:
     """The same passage; or its successor; or those that now state the figures that the move took from it."""
-    if heir := difference.same(passage) or difference.successor(passage):
-        return [heir]
+    if successor := difference.same(passage) or difference.successor(passage):
+        return [successor]
     return [p for was, now in findings if passage in was.passages and now.borne_out for p in now.passages[:1]]
 
 
