@@ -120,6 +120,10 @@ def _enter(chat: Orchestrator, visit: Visit) -> None:
 def _correct_limit(chat: Orchestrator, visit: Visit) -> None:
     if visit["restore"]:
         chat.edit("Restored a limit", actions.RestoreLimit(limit=visit["limit"]))
+    elif visit["remove"]:
+        chat.edit("Removed a limit", actions.RemoveLimit(limit=visit["limit"]))
+    elif visit["carry"]:
+        chat.edit("Carried a correction over", actions.CarryOver(offer=visit["carry"]))
     else:
         chat.correct_limit(visit["limit"], None if visit["strike"] else visit["value"])
 

@@ -13,6 +13,8 @@ from tieout.credit.context import Context
 from tieout.credit.deals import saved_deals
 from tieout.credit.pages import PAGES
 from tieout.credit.papers import REWRITTEN, WORKINGS, Paper, place_of
+from tieout.credit.policy.records import CORRECTIONS
+from tieout.credit.standing import standing_guidelines
 from tieout.errors import TieoutError
 from tieout.models import ModelSettings
 from tieout.ui import viewer
@@ -100,7 +102,10 @@ class CreditPages:
         later = () if visit["after"] == "now" else state.turns[visit.number("after") :]
 
         def find(name: str) -> viewer.Source | None:
-            if not (paper := current.workings(state) if name == WORKINGS else state.named(name)):
+            written = (
+                each for each in (current.workings(state), *standing_guidelines(state)) if each.name == name
+            )
+            if not (paper := next(written, None) if name in (WORKINGS, CORRECTIONS) else state.named(name)):
                 return None
             if name in REWRITTEN:
                 return _as_it_stands(paper, visit["quote"])

@@ -104,7 +104,7 @@ def _rules(file: str) -> tuple[Paper, ...]:
 
 @cache
 def _teaser(file: str) -> tuple[Paper, ...]:
-    return read_guidelines([CORPUS / file], "teaser")
+    return read_guidelines([CORPUS / file if "/" in file else Path(__file__).with_name(file)], "teaser")
 
 
 def _numbers(text: str) -> set[str]:

@@ -31,3 +31,22 @@ guidelines/loan-underwriting-policy.md:
   - {ask: "What is the lowest credit score allowed for a residential mortgage?", holds: "620"}
   - {ask: "What is the quorum of the Executive Credit Committee?", holds: "5 members"}
   - {ask: "What is the policy on lending to crypto exchanges?"}
+# Fictional, and beside this file.
+heron.md:
+  - {ask: "Who is the borrower?", holds: 'Harrow Cold Stores', pages: [1]}
+  - {ask: "what's the loan amount", holds: 'GBP 48m', pages: [1]}
+  - {ask: "How is the revolver priced?", holds: '2\.60%', pages: [1]}
+  - {ask: "What is the tenor?", holds: '4 years', pages: [1]}
+  - {ask: "What was revenue in 2023?", holds: '81\.5', pages: [2]}
+  - {ask: "What is the ICR in the downside scenario?", holds: '2\.85x', pages: [2]}
+  - {ask: "What is the LTV covenant?", holds: 'Once the depots are let', pages: [3]}
+  - {ask: "What is the leverage covenant in 2026?", holds: '4\.50x', pages: [3]}
+  - {ask: "What are the main risks?", holds: 'One grocer', pages: [3]}
+  - {ask: "What was revenue in FY2021?"}
+  - {ask: "what is the moody's rating"}
+  - {ask: "What is the LTV?"}
+  - {ask: "How much liquidity does it have?"}
+  - {ask: "What are the depots worth?"}
+  - {ask: "What is Tesco's share of the fees?"}
+  - {ask: "Who is the chief executive?"}
+  - {ask: "Which football club does it back?"}

@@ -80,7 +80,9 @@ def _actions(message: str) -> list[dict]:
 def _bearing_on(words: str, prompt: str, most: int) -> dict[str, str]:
     """By id, the first sentence of each of the passages that share most words with these."""
     wanted = set(re.findall(r"\w{4,}", words.lower())) - {"what", "which", "does", "covers"}
-    prose = {id: text for id, text in _PASSAGE.findall(prompt) if "|" not in text and "▒" not in text}
+    prose = {
+        id: text for id, text in _PASSAGE.findall(prompt) if "|" not in text and "[corrected]" not in text
+    }
     shared = {id: len(wanted & set(re.findall(r"\w+", text.lower()))) for id, text in prose.items()}
     best = sorted(filter(shared.__getitem__, shared), key=lambda id: -shared[id])[:most]
     return {id: f"{prose[id].split('. ')[0].rstrip('.')}." for id in best}

@@ -10,7 +10,7 @@ from tieout.credit.context import Context
 from tieout.credit.pack_folder import PackFolder
 from tieout.credit.papers import Paper
 from tieout.errors import InputError, StorageError
-from tieout.store import Folder
+from tieout.store import Folder, open_store
 
 DEAL = Context(
     id="", created=datetime(2026, 1, 5, tzinfo=UTC), papers=[Paper(name="t.pdf", role="teaser", text="")]
@@ -95,3 +95,13 @@ def test_files_that_no_record_vouches_for_are_left_alone(tmp_path):
     Folder(tmp_path).write("t/pack.docx", b"mine")
     PackFolder(DEAL, Folder(tmp_path)).store(pack("new"))
     assert (held(tmp_path / "t"), held(tmp_path / "t-alder-ltd")) == ({"pack.docx": b"mine"}, pack("new"))
+
+
+def test_two_deals_stored_at_once_in_a_bucket_are_both_kept(bucket):
+    packs = [pack(name, borrower=name) for name in ("Alder", "Birch")]
+    folders = [PackFolder(DEAL, open_store(bucket)) for _ in packs]
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(PackFolder.store, folders, packs))
+    for files in packs:
+        place = open_store(folders[0].url_for(json.loads(files["pack.json"])))
+        assert {name: place.read(name) for name in NAMES} == files

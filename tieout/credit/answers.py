@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache, partial
 
-from tieout.credit.current import STRUCK, passages_at, sources_with
+from tieout.credit.current import passages_at, sources_with
+from tieout.credit.deal.superseded import GAP
 from tieout.credit.pages import PAGES
 from tieout.credit.papers import Citation, Paper, sources_of
 from tieout.credit.prose import Prose, checked, require_passages
@@ -65,7 +66,7 @@ def answer(question: str, deal: Papers, rules: Papers, model: Model) -> Prose:
 
 def nearest(query: str, passages: Sequence[Passage]) -> list[Passage]:
     """The best first, by their words and their meaning. None that holds a figure which the user replaced."""
-    if not (passages := [each for each in passages if STRUCK not in each.text]):
+    if not (passages := [each for each in passages if GAP not in each.text and "… " not in each.text]):
         return []
     texts = [f"{each.section}: {each.lead} {each.reading}" for each in passages]
     scores = Ranker(texts).scores(query)

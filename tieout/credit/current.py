@@ -6,24 +6,19 @@ from functools import lru_cache
 
 from tieout.credit.context import Context
 from tieout.credit.deal.records import Term
-from tieout.credit.papers import WORKINGS, Citation, Paper, having
+from tieout.credit.papers import WORKINGS, Citation, Paper
 from tieout.credit.policy.records import CORRECTIONS
 from tieout.credit.prose import DealSources
+from tieout.credit.standing import standing_sources
 from tieout.evidence import Passage, Sources
 from tieout.markdown import inline
 
-STRUCK = "▒"
 _BLOCK = re.compile(r"(?:.*\S.*\n?)+")
 
 
 def deal_papers(context: Context) -> tuple[Paper, ...]:
     """The deal's files, the user's entries, and what code worked out from them. Never the example."""
-    return tuple(paper for paper in (*context.facts, workings(context)) if paper.text.strip())
-
-
-def rule_papers(context: Context) -> tuple[Paper, ...]:
-    """The guidelines, as the user has corrected them."""
-    return having(context.papers, "guidelines")
+    return tuple(paper for paper in (*standing_sources(context), workings(context)) if paper.text.strip())
 
 
 def workings(context: Context) -> Paper:

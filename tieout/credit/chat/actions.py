@@ -118,6 +118,13 @@ class AddLimit(Record):
     words: str
 
 
+class CarryOver(Record):
+    """Make here a correction that the analyst made in another edition of the policy, by the offer's id."""
+
+    do: Literal["carry_over"] = "carry_over"
+    offer: str
+
+
 class AddSection(Record):
     """Add a section to the pack. `position` counts from 1; null is the end. `description` is what it must cover."""
 
@@ -158,6 +165,13 @@ class Undo(Record):
     do: Literal["undo"] = "undo"
 
 
+class RemoveLimit(Record):
+    """Take back a limit that the analyst added."""
+
+    do: Literal["remove_limit"] = "remove_limit"
+    limit: str
+
+
 class SetSections(Record):
     """Replace the list of sections. `were` holds each one's title until now, or "" for a new one."""
 
@@ -196,6 +210,7 @@ Spoken = (
     | StrikeLimit
     | RestoreLimit
     | AddLimit
+    | CarryOver
     | AddSection
     | ChangeSection
     | RemoveSection
@@ -203,8 +218,8 @@ Spoken = (
     | Undo
 )
 """Those that a message can ask for."""
-Action = Annotated[Spoken | SetSections | Rewrite | RestoreDraft, Field(discriminator="do")]
-OF_LIMITS = CorrectLimit | StrikeLimit | RestoreLimit | AddLimit
+Action = Annotated[Spoken | RemoveLimit | SetSections | Rewrite | RestoreDraft, Field(discriminator="do")]
+OF_LIMITS = CorrectLimit | StrikeLimit | RestoreLimit | AddLimit | CarryOver | RemoveLimit
 OF_SECTIONS = AddSection | ChangeSection | RemoveSection
 
 
@@ -221,3 +236,5 @@ class Edit(Record):
     text: str
     """The turn's."""
     inverse: tuple[Action, ...]
+    rules: dict[str, str] = {}
+    """The words of each rule that `inverse` names by id."""

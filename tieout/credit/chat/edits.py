@@ -7,13 +7,13 @@ from tieout.credit.agenda import Step
 from tieout.credit.chat import actions
 from tieout.credit.chat.actions import Action
 from tieout.credit.chat.commands import section_named
-from tieout.credit.chat.limits import change_limit
+from tieout.credit.chat.limits import change_limit, quotes_of_rules
 from tieout.credit.chat.turn_log import TurnLog
 from tieout.credit.context import Context
 from tieout.credit.deal import entry_for, known_term
 from tieout.credit.deals import DealFolder
 from tieout.credit.pages import PAGES
-from tieout.credit.papers import Paper, having
+from tieout.credit.papers import Paper
 from tieout.credit.uploads import File, Upload, name_of, read_upload
 from tieout.credit.writing.drafts import basis_of
 from tieout.credit.writing.edits import edit_draft
@@ -48,7 +48,9 @@ def take_files(log: TurnLog, folder: DealFolder, files: Sequence[File]) -> None:
 def apply(log: TurnLog, action: Action) -> None:
     """Makes the change, and notes how to take it back. It is saved as the turn closes."""
     before = log.context
-    log.can_undo(*_changed(log, action))
+    inverse = _changed(log, action)
+    ids = [id for each in inverse if (id := getattr(each, "limit", ""))]
+    log.can_undo(inverse, {id: quotes_of_rules(log.context)[id] for id in ids})
     _report(log, before, "")
 
 
@@ -104,9 +106,12 @@ def _undo(log: TurnLog) -> Sequence[Action]:
         log.say("There is no change to take back.")
         return ()
     *earlier, last = log.context.edits
-    log.say(f"Took back: {inline(last.text[:200])}")
-    for action in last.inverse:
-        _changed(log, action)
+    if last.rules and not last.rules.items() <= quotes_of_rules(log.context).items():
+        log.say(f"The rules have changed since, so this cannot be taken back: {inline(last.text[:200])}")
+    else:
+        log.say(f"Took back: {inline(last.text[:200])}")
+        for action in last.inverse:
+            _changed(log, action)
     log.context = log.context.model_copy(update={"edits": tuple(earlier)})
     return ()
 
@@ -228,14 +233,6 @@ def _show(log: TurnLog, step: Step) -> None:
 
 def _report(log: TurnLog, before: Context, said: str) -> None:
     log.say(said)
-    if having(before.papers, "guidelines") != having(log.context.papers, "guidelines"):
-        # A rule's id holds only among the guidelines that gave it.
-        kept = (
-            edit
-            for edit in log.context.edits
-            if not any(isinstance(a, actions.OF_LIMITS) for a in edit.inverse)
-        )
-        log.context = log.context.model_copy(update={"edits": tuple(kept)})
     stale = [each for each in log.context.out_of_date if each not in before.out_of_date]
     if stale := [each for each in stale if each in agenda.reached(before)]:
         log.say(f"Now out of date: {inline(', '.join(map(agenda.name_of, stale)))}.")

@@ -1,52 +1,78 @@
 """Changes to the policy's rules. They hold for every deal on the same guidelines."""
 
+from tieout.credit import policy
 from tieout.credit.chat import actions
 from tieout.credit.chat.actions import Action
 from tieout.credit.context import Context
 from tieout.credit.desk import policy_shelf
 from tieout.credit.papers import having
-from tieout.credit.policy import add_limit, correct_limit, shelved_policy
-from tieout.credit.policy.records import Rule
-from tieout.errors import InputError
-
-_SHARED = "for every deal on these guidelines"
+from tieout.credit.policy.records import Policy, Rule
 
 
 def described_rules(context: Context) -> dict[str, str]:
     """By id, as the model that reads a message is shown them."""
-    standing, struck = _rules(context)
+    read = _policy(context)
     return {
-        id: ", ".join(
-            filter(
-                None,
-                (rule.criterion, getattr(rule, "shown", ""), rule.applies_to, "struck out" * (id in struck)),
-            )
+        rule.id: ", ".join(
+            filter(None, (rule.criterion, "struck out" * (rule in read.struck), rule.shown, rule.applies_to))
         )
-        for id, rule in (standing | struck).items()
+        for rule in (*read.rules, *read.struck)
     }
+
+
+def quotes_of_rules(context: Context) -> dict[str, str]:
+    """By id, the words that each rule was read from. An id holds only while the same rules are loaded."""
+    read = _policy(context)
+    return {rule.id: (rule.original or rule).rule.quote for rule in (*read.rules, *read.struck)}
 
 
 def change_limit(context: Context, action: actions.OF_LIMITS) -> tuple[str, list[Action]]:
     """What to tell the user, and how to take it back."""
-    papers, shelf = having(context.papers, "guidelines"), policy_shelf()
-    standing, struck = _rules(context)
+    place, before = (having(context.papers, "guidelines"), policy_shelf()), _policy(context)
+    match action:
+        case actions.AddLimit():
+            policy.add_limit(*place, action.words)
+        case actions.CorrectLimit():
+            policy.correct_limit(*place, action.limit, action.value)
+        case actions.StrikeLimit():
+            policy.correct_limit(*place, action.limit, None)
+        case actions.RestoreLimit():
+            policy.restore_limit(*place, action.limit)
+        case actions.CarryOver():
+            policy.carry_over(*place, action.offer)
+        case actions.RemoveLimit():
+            gone = next((each for each in (*before.rules, *before.struck) if each.id == action.limit), None)
+            policy.remove_limit(*place, action.limit)
+            words = (gone.original or gone).rule.quote if gone else ""
+            return f"Removed: {words}", [actions.AddLimit(words=words)]
+    after = _policy(context)
+    changed = [each for each in after.rules if each not in before.rules]
+    struck = [each for each in after.struck if each not in before.struck]
+    said = [
+        *(f"{each.criterion} is now {each.shown}" for each in changed),
+        *(f"{each.criterion} is struck out" for each in struck),
+    ]
     if isinstance(action, actions.AddLimit):
-        add_limit(papers, shelf, action.words)
-        added = (id for id in _rules(context)[0] if id not in standing)
-        return f"Added, {_SHARED}: {action.words}", [actions.StrikeLimit(limit=id) for id in added]
-    if not (rule := (standing | struck).get(id := action.limit.strip().upper())):
-        raise InputError(
-            f"The policy has no limit {action.limit!r}.", "Check compliance, and then review the limits."
-        )
-    shown = getattr(rule, "shown", "")
-    value = None if isinstance(action, actions.StrikeLimit) else getattr(action, "value", shown)
-    correct_limit(papers, shelf, id, value)
-    back = actions.StrikeLimit(limit=id) if id in struck else actions.CorrectLimit(limit=id, value=shown)
-    return f"{rule.criterion} is {f'now {value}' if value else 'struck out'}, {_SHARED}.", [back]
+        return f"Added, for every deal on these guidelines: {action.words}", [
+            _back(each, before) for each in changed[:1]
+        ]
+    told = (
+        f"{'; '.join(said)}, for every deal on these guidelines." if said else "The limit already stands so."
+    )
+    return told, [_back(each, before) for each in (*changed, *struck)[:1]]
 
 
-def _rules(context: Context) -> tuple[dict[str, Rule], dict[str, Rule]]:
-    """Those that stand, and those that are struck out. There are none until the guidelines have been read."""
-    if not (policy := shelved_policy(having(context.papers, "guidelines"), policy_shelf())):
-        return {}, {}
-    return {rule.id: rule for rule in policy.rules}, {rule.id: rule for rule in policy.struck}
+def _back(rule: Rule, before: Policy) -> Action:
+    if any(each.id == rule.id for each in before.struck):
+        return actions.StrikeLimit(limit=rule.id)
+    if not (old := next((each for each in before.rules if each.id == rule.id), None)):
+        return actions.RemoveLimit(limit=rule.id)
+    return (
+        actions.CorrectLimit(limit=rule.id, value=old.shown)
+        if old.original
+        else actions.RestoreLimit(limit=rule.id)
+    )
+
+
+def _policy(context: Context) -> Policy:
+    return policy.shelved_policy(having(context.papers, "guidelines"), policy_shelf()) or Policy()

@@ -150,6 +150,11 @@ class Router:
         for checkpoint in given:
             self._log.think(f"✓ You approved {agenda.name_of(checkpoint)}")
         self._log.keep(revisions.approved(self._context, given))
+        # A limit that was met only on the figures read may now pass.
+        matrix = self._context.decided() if "analysis" in given and self._context.matrix else None
+        if matrix and matrix != self._context.matrix:
+            self._log.context = revisions.with_result(self._context, "compliance", compliance=matrix)
+            self._show(Step("check_compliance"))
         return given
 
     def _read_own_text(self, section: Section) -> None:
@@ -193,9 +198,9 @@ class Router:
         else:
             self._log.context = self._team.take(step, before, instruction)
         if section:
-            self._log.can_undo(*edits.way_back(section.title, before, self._context))
+            self._log.can_undo(edits.way_back(section.title, before, self._context))
         elif before.sections and before.sections != self._context.sections:
-            self._log.can_undo(actions.SetSections(sections=before.sections))
+            self._log.can_undo([actions.SetSections(sections=before.sections)])
         self._show(step)
 
     def _show(self, step: Step) -> None:

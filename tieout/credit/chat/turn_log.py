@@ -1,6 +1,6 @@
 """One turn as it unfolds. It is saved at each change, so that a kill loses nothing that was finished."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from threading import Lock
 
@@ -72,12 +72,15 @@ class TurnLog:
         self.note(requires_approval=True)
         self.context = self.context.model_copy(update={"awaiting": tuple(self._shown)})
 
-    def can_undo(self, *inverse: Action) -> None:
+    def can_undo(self, inverse: Sequence[Action], rules: Mapping[str, str] | None = None) -> None:
         """Notes how to take a change back. All the changes of one turn go back together."""
         if inverse:
             edits = [each for each in self.context.edits if each is not self._edit]
+            so_far = self._edit or Edit(text="", inverse=())
             self._edit = Edit(
-                text=self.turn.text, inverse=(*inverse, *(self._edit.inverse if self._edit else ()))
+                text=self.turn.text,
+                inverse=(*inverse, *so_far.inverse),
+                rules={**so_far.rules, **(rules or {})},
             )
             self.context = self.context.model_copy(update={"edits": (*edits, self._edit)[-_MOST_EDITS:]})
 

@@ -7,7 +7,7 @@ from tieout.credit.deal.numbers import is_money
 from tieout.credit.deal.records import Term
 from tieout.text.figures import Figure, figures_in
 
-_GAP = "[corrected]"
+GAP = "[corrected]"
 
 
 def blanked(text: str, old: Sequence[Term], power: int = 0, comma: bool | None = None) -> str:
@@ -43,7 +43,7 @@ def is_figure_of(figure: Figure, number: Decimal, unit: str, power: int = 0) -> 
 
 def with_gap(text: str, start: int, end: int) -> str:
     """Offsets into the text still hold afterwards."""
-    gap = _GAP if end - start >= len(_GAP) else "…"
+    gap = GAP if end - start >= len(GAP) else "…"
     # A form feed ends a page, so the pages after it keep their numbers.
     pages = "\f" * text.count("\f", start, end)
     return text[:start] + (pages + gap).ljust(end - start)[: end - start] + text[end:]

@@ -11,11 +11,13 @@ from tieout.bus import AgentMessage
 from tieout.credit.agenda import draft_checkpoint
 from tieout.credit.answers import excerpts_of, nearest, room_in
 from tieout.credit.context import Context
-from tieout.credit.current import STRUCK, deal_papers, passages_at, rule_papers, sources_with
+from tieout.credit.current import deal_papers, passages_at, sources_with
+from tieout.credit.deal.superseded import GAP
 from tieout.credit.links import unlinked
 from tieout.credit.papers import ENTRIES, WORKINGS
 from tieout.credit.policy.records import CORRECTIONS
 from tieout.credit.prose import Prose, checked, require_passages, tie
+from tieout.credit.standing import standing_guidelines
 from tieout.credit.writing import exhibits
 from tieout.credit.writing.questions import choose_questions
 from tieout.credit.writing.records import Section, SectionDraft
@@ -82,7 +84,7 @@ def assemble(section: Section, context: Context, prose: Prose, **fields: Any) ->
 
 def basis_of(context: Context) -> str:
     """A digest of all that a draft rests on."""
-    texts = "\0".join(paper.text for paper in (*deal_papers(context), *rule_papers(context)))
+    texts = "\0".join(paper.text for paper in (*deal_papers(context), *standing_guidelines(context)))
     return hashlib.sha256(texts.encode(errors="replace")).hexdigest()[:16]
 
 
@@ -91,7 +93,7 @@ def sources_for(context: Context, answers: Iterable[AgentMessage]) -> Sources:
     matrix = context.matrix
     cited = [each.rule for each in matrix.checks] + [each.rule for each in matrix.approvers] if matrix else []
     cited += [citation for message in answers for citation in _answer_in(message).citations]
-    return sources_with(deal_papers(context), rule_papers(context), cited)
+    return sources_with(deal_papers(context), standing_guidelines(context), cited)
 
 
 def words_of(markdown: str, context: Context) -> str:
@@ -161,8 +163,8 @@ def _written(
 
 
 def _check(sources: Sources, reply: _Draft) -> None:
-    if _NOT_PROSE.search(reply.text) or STRUCK in reply.text:
-        raise ValueError(f"The text must be prose or a list, with no heading, table, code or {STRUCK}.")
+    if _NOT_PROSE.search(reply.text) or GAP in reply.text:
+        raise ValueError(f"The text must be prose or a list, with no heading, table, code or {GAP}.")
     if reply.text.strip():
         require_passages(reply.text, reply.passages, sources)
 
@@ -215,5 +217,5 @@ def _answer_in(message: AgentMessage) -> Prose:
 
 def _without_figures(text: str) -> str:
     for figure in reversed(figures_in(text)):
-        text = text[: figure.start] + STRUCK + text[figure.end :]
+        text = text[: figure.start] + GAP + text[figure.end :]
     return text

@@ -47,6 +47,11 @@ def open_points(context: Context) -> list[OpenPoint]:
 
 
 def _limits(context: Context) -> Iterator[tuple[Kind, str]]:
+    for offer in context.compliance.offers if context.compliance else ():
+        yield (
+            "review",
+            f"{inline(offer.text)} It is not in force here. Carry it over under **Review the limits**.",
+        )
     checks = context.compliance.checks if context.compliance else ()
     for check in sorted(checks, key=lambda each: (each.status != "FAIL", each.level != "MUST")):
         name, limit = f"**{inline(check.criterion)}**", f"The limit ({check.level}): {inline(check.limit)}"
