@@ -11,6 +11,7 @@ from tieout.credit.prose import Prose, checked, require_passages
 from tieout.credit.search import Rulebook
 from tieout.credit.search.index import log_warning
 from tieout.credit.search.meaning import Meaning
+from tieout.credit.search.words import asking, stems
 from tieout.errors import InputError
 from tieout.evidence import Passage, Sources
 from tieout.evidence.reader.excerpts import Excerpts
@@ -18,6 +19,7 @@ from tieout.models import Model
 from tieout.models.tokens import estimate_tokens
 from tieout.record import Record
 from tieout.text.ranking import Ranker
+from tieout.text.stems import language_of
 
 DECLINED = "The documents do not say"
 _MOST_TOKENS = 60_000
@@ -69,7 +71,7 @@ def nearest(query: str, passages: Sequence[Passage]) -> list[Passage]:
     if not (passages := [each for each in passages if GAP not in each.text and "… " not in each.text]):
         return []
     texts = [f"{each.section}: {each.lead} {each.reading}" for each in passages]
-    scores = Ranker(texts).scores(query)
+    scores = Ranker(texts, partial(stems, language=language_of(*texts))).scores(query, asking())
     best = sorted(range(len(texts)), key=lambda at: -scores[at])[:_COMPARED]
     if (vectors := _meaning().encode([query, *(texts[at] for at in best)])) is not None:
         scores[best] += 2 * (vectors[1:] @ vectors[0])
@@ -124,7 +126,10 @@ def _quoted(question: str, deal: Papers, rules: Papers, sources: Sources) -> Pro
         *(each for each in sources.passages if each.source in names),
         *_found([question], rules, sources),
     ]
-    quotes = [(each.reading, Citation.of(each)) for each in nearest(question, passages)[:_QUOTED]]
+    # A list's item is quoted with its lead-in, which says nothing alone.
+    leads = {each.lead for each in passages}
+    best = nearest(question, [each for each in passages if each.quote not in leads])[:_QUOTED]
+    quotes = [(" … ".join(filter(None, (each.lead, each.reading))), Citation.of(each)) for each in best]
     return Prose(
         linked=PAGES.render("quoted", quotes=quotes).strip(), citations=tuple(each for _, each in quotes)
     )
