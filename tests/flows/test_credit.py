@@ -123,7 +123,6 @@ def test_a_pack_that_fails_midway_keeps_its_sections_and_a_rerun_pays_for_the_re
     ("arguments", "problem"),
     [
         (["missing.pdf"], "missing.pdf does not exist"),
-        ([EXAMPLE / "procedure.md"], "teaser"),
         ([EXAMPLE / "teaser.md", "--guidelines", "nowhere"], "nowhere"),
         ([EXAMPLE / "teaser.md", "--value", "base rate"], "NAME=VALUE"),
     ],

@@ -18,7 +18,7 @@ from tieout.example import example_uploads
 from tieout.settings import home
 
 TEASER = example_uploads()[0]
-RECIPE = "# Soup\n\nChop two onions, and simmer them for 20 minutes.\n"
+RECIPE = "# Soup\n\nChop two onions, and simmer them until soft.\n"
 
 
 def test_a_deal_survives_a_restart_and_shares_nothing_with_another(drafted, open_chat):
@@ -54,6 +54,11 @@ def test_a_document_that_is_no_teaser_is_refused_unless_a_teaser_comes_with_it(o
         "soup.md": "deal",
         "deal 7.md": "teaser",
     }
+
+
+def test_a_document_with_figures_and_no_loan_is_refused_by_the_reader(open_chat):
+    result = open_chat().process_message("Analyze this", {"soup.md": f"{RECIPE}It takes 20 minutes.\n"})
+    assert (result["outcome"], "not a loan teaser" in result["response"]) == ("failed", True)
 
 
 def test_a_model_failure_in_mid_pack_keeps_the_finished_sections(drafted, model, open_chat):
