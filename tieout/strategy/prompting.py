@@ -30,7 +30,10 @@ _TOKENS_FOR_SIZING = 800
 _ROOMY_WINDOW = 32_000
 # Up to this many tokens of news, an analyst is shown only the news and what its moves rest on.
 _LITTLE_NEWS = 4_000
-_F1_SHARE = 0.8
+# A repair carries the drafts, each with its sizing.
+_TOKENS_OF_DRAFTS = 4_000
+# F2, the passages' ids, and F1's tables with a header beside each value.
+_TOKENS_BESIDE_F1 = 12_000
 # For the rules, a persona, its topics and a repair's list of problems.
 _TOKENS_BESIDE_BRIEFS = 1_600
 # More than this slows the embedded model down, and it uses none of it.
@@ -49,7 +52,9 @@ _LEGAL_FORM = re.compile(
 
 def f1_room(model: Model) -> int:
     """The tokens that a built F1 may fill, so that this model is shown it whole, and F2 beside it."""
-    return SHORT_ROOM if model.small else min(HOSTED_ROOM, int(_F1_SHARE * max(0, _room_for_briefs(model))))
+    return (
+        SHORT_ROOM if model.small else min(HOSTED_ROOM, max(0, _room_for_briefs(model) - _TOKENS_BESIDE_F1))
+    )
 
 
 def quoted(text: str) -> str:
@@ -239,6 +244,5 @@ def _reply_tokens(model: Model) -> int:
 
 
 def _room_for_briefs(model: Model) -> int:
-    # A repair also carries the drafts.
-    beside = _TOKENS_BESIDE_BRIEFS + _reply_tokens(model) * (1 + _is_roomy(model))
+    beside = _TOKENS_BESIDE_BRIEFS + _reply_tokens(model) + _TOKENS_OF_DRAFTS * _is_roomy(model)
     return min(_EMBEDDED_BRIEF_TOKENS if model.small else _MOST_BRIEF_TOKENS, model.context_window - beside)
