@@ -14,6 +14,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -96,13 +97,17 @@ def bare(text: str) -> str:
 
 
 def rows_for(words: str, checks: Sequence[Check], policy: Sequence[Paper]) -> list[Check]:
-    """Those whose quote holds the words, or else whose passage does."""
+    """Those whose quote holds the words, or else whose passage does. Of a table's row, those on the words' figures."""
     texts = {each.name: each.text for each in policy}
-    passages = [texts.get(each.rule.source, "")[each.rule.start : each.rule.end] for each in checks]
-    quoting = [each for each in checks if bare(words) in bare(each.rule.quote)]
-    return quoting or [
-        each for each, passage in zip(checks, passages, strict=True) if bare(words) in bare(passage)
-    ]
+    # A passage may end at the full stop of "Rs.", just before its figure.
+    passages = [texts.get(each.rule.source, "")[each.rule.start : each.rule.end + 20] for each in checks]
+    rows = [each for each in checks if bare(words) in bare(each.rule.quote)]
+    rows = rows or [each for each, text in zip(checks, passages, strict=True) if bare(words) in bare(text)]
+    return [each for each in rows if sizes(each.limit) & sizes(words)] or rows
+
+
+def sizes(text: str) -> set[Decimal]:
+    return {end.size for figure in figures_in(text) for end in (figure, figure.upto) if end}
 
 
 def outcomes(case: Case, analysis: Analysis, compliance: Compliance) -> Iterator[tuple[str, str]]:

@@ -132,6 +132,14 @@ def test_last_years_debt_passes_once_the_formula_adds_the_loan():
     assert statuses == ["REVIEW", "PASS"]
 
 
+def test_a_cap_that_sizes_the_loan_can_pass_and_a_covenant_on_cover_cannot():
+    analysis = deal(
+        fact("ltv", "60%", id="f1", basis="covenant"), fact("dscr", "1.5x", id="f2", basis="covenant")
+    )
+    assert row(analysis, LTV, formula="f1", truth="at_most").status == "PASS"
+    assert row(analysis, COVER, formula="f2", truth="at_least").status == "REVIEW"
+
+
 def test_a_reading_may_test_one_facility():
     analysis = deal(fact("amount", "$30m", id="f1", facility="Revolver"), amount="$90m")
     assert row(analysis, rule("amount", "at most", "$40m"), formula="f1").status == "PASS"

@@ -71,6 +71,10 @@ def test_a_fact_that_its_passage_does_not_bear_out_is_shown_in_doubt(text, quote
     assert term(text, quote, unit, **more).doubt
 
 
+def test_a_bare_figure_is_shown_with_what_it_comes_to():
+    assert term("| €m | 2025 |\n|---|---|\n| Loan | 4.2 |", "4.2", "money").shown == "4.2 (€4.2 million)"
+
+
 def test_every_passage_is_in_a_rule_or_set_aside_and_a_rule_outlives_its_figure():
     found = sources("No loan may run past its fifth anniversary.\n\nFees are 1%.\n\nLTV must not exceed 65%.")
     test = {"measure": "tenor", "bound": "at most", "passage": "T.1", "figure": "fifth", "unit": "years"}

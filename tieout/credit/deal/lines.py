@@ -9,8 +9,8 @@ from tieout.evidence import Passage
 from tieout.text.markup import plain
 from tieout.text.sentences import sentences
 
-LABELLED = re.compile(r"[\W\d]{0,8}(?P<label>[^\W\d][^:\t]{1,60}?)(?::\s|\s{3,}|\t)\s*(?P<value>\S.*)")
-_CAPTION = re.compile(r"[\d. ]*(?P<words>[^\W\d_](?:[^\W\d]|[ &/,'’()-]){2,60}):?")
+LABELLED = re.compile(r"[\W\d]{0,8}(?P<label>[^\W\d][^:\t\n]{1,60}?)(?::\s|\s{3,}|\t)\s*(?P<value>\S[\s\S]*)")
+_CAPTION = re.compile(r"[\d. ]*(?P<words>[A-Z](?:[^\W\d]|[ &/,'’()-]){2,60}):?")
 _STRUCK = re.compile(r"~~.*?~~")
 
 

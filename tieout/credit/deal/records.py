@@ -1,10 +1,12 @@
 """What is known of a deal. Saved with a conversation, so fields are only ever added."""
 
+import re
 from decimal import Decimal
 from typing import Any, Literal
 
 from pydantic import model_validator
 
+from tieout.credit.deal.numbers import shown
 from tieout.credit.papers import ENTRIES, Citation
 from tieout.credit.prose import Prose
 from tieout.record import Record
@@ -77,6 +79,15 @@ class Term(Record):
         """The label, with whose figure it is."""
         whose = self.facility or ("" if self.party in ("borrower", "property") else self.party)
         return self.label if whose.casefold() in self.label.casefold() else f"{self.label} ({whose})"
+
+    @property
+    def shown(self) -> str:
+        """The source's words, and what they come to if their scale or unit stands elsewhere."""
+        if self.number is None or not re.fullmatch(r"[\d.,() -]+", self.value):
+            return self.value
+        in_full = shown(self.number, self.unit)
+        is_plain = re.sub(r"\D", "", self.value) == re.sub(r"\D", "", in_full) and "illion" not in in_full
+        return in_full if is_plain else f"{self.value} ({in_full})"
 
     @property
     def when(self) -> str:

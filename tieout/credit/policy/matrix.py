@@ -24,6 +24,8 @@ from tieout.credit.policy.records import (
 )
 
 _ORDER: tuple[Status, ...] = ("FAIL", "REVIEW", "PASS", "N/A")
+# A term that caps one of these sizes the loan, so the deal cannot be above it. Other covenants are only promises.
+_SIZING = ("ltv", "ltc", "ltgdv")
 _SCENARIOS = (
     ("Rates rise 2 points", ("fixed_rate", "margin"), Decimal(1), Decimal("0.02")),
     ("Income falls 10%", ("noi", "ebitda"), Decimal("0.9"), Decimal(0)),
@@ -160,7 +162,8 @@ class _Deal:
         if reading.formula and not is_entered and names_in(reading.formula) != [test.measure]:
             extra = recomputed([*reading.facts, *self.analysis.terms])[: len(reading.facts)]
             measures = Measures(self.analysis, extra, self.approved) if extra else self.measures
-            return measures.of(reading.formula, test.unit, rule.basis)
+            is_cap = test.measure in _SIZING and reading.truth == "at_most"
+            return measures.of(reading.formula, test.unit, "covenant" if is_cap else rule.basis)
         if test.measure:
             return self.measures.named(test.measure, rule.party, rule.basis)
         return Value(None, missing=(rule.criterion.lower(),))

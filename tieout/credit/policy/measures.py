@@ -46,7 +46,7 @@ class Value:
     def shown(self) -> str:
         if self.number is None:
             return "not known"
-        return self.terms[0].value if self.is_stated else self.show(self.number)
+        return self.terms[0].shown if self.is_stated else self.show(self.number)
 
     def show(self, number: Decimal) -> str:
         return shown(number, self.unit, {"%": 1, "x": 2}.get(self.unit))
@@ -163,7 +163,7 @@ class Measures:
         elif term.number is None:
             value = Value(None, terms=(term,), missing=() if term.doubt else (f"a figure for the {name}",))
         else:
-            pieces = (Piece(words=name), Piece(words=term.value, citation=term.citation))
+            pieces = (Piece(words=name), Piece(words=term.shown, citation=term.citation))
             value = Value(term.number, term.unit, pieces, (term,), term.rounding)
         doubts, flatters = [f"the {name} is in doubt: {term.doubt}"] * bool(term.doubt), []
         if term.chosen and not self._approved:
