@@ -9,7 +9,8 @@ from tieout.watchlist import Entry, Watchlist
 
 def deployed_desks(watchlist: Watchlist | None, dashboard: str) -> Desks:
     """The command's model options are the strategy desk's alone."""
-    return Desks({"blocks": True}, {"blocks": True}, dashboard, partial(_entry, watchlist))
+    listed = tuple(each.ticker for each in watchlist.entries) if watchlist else ()
+    return Desks({"blocks": True}, {"blocks": True}, dashboard, partial(_entry, watchlist), listed)
 
 
 def _entry(watchlist: Watchlist | None, ticker: str) -> Entry:

@@ -8,9 +8,9 @@ from prefect.cache_policies import NO_CACHE
 from prefect.futures import PrefectFuture
 
 from tieout.errors import Cancelled, InputError, TieoutError
-from tieout.events import Listener, Progress
+from tieout.events import Listener, Preview, Progress
 from tieout.strategy.analyst import Analyst
-from tieout.strategy.draft import LEVELS
+from tieout.strategy.draft import LEVELS, Draft
 from tieout.strategy.work import Work
 from tieout.tasks.artifacts import show_progress
 from tieout.tasks.origin import in_deployment
@@ -22,9 +22,15 @@ def analyse(analyst: Analyst, tell: Listener) -> Work:
     progress = partial(Progress, ticker=analyst.ticker, analyst=analyst.persona.name)
     tell(progress(text="working"))
     work = analyst.work(
-        on_repair=lambda draft: tell(progress(text="drafted, repairing", lines=_lines(draft)))
+        on_repair=lambda draft: tell(progress(text="drafted, repairing", lines=_lines(draft))),
+        on_draft=lambda drafts: tell(progress(text="drafted", moves=tuple(map(_preview, drafts)))),
     )
-    tell(progress(text=f"{len(work.reviews)} of {len(LEVELS)} moves", finished=True, lines=_lines(work)))
+    checked = tuple(_preview(each.marked, each.checked.report.score) for each in work.reviews.values())
+    tell(
+        progress(
+            text=f"{len(checked)} of {len(LEVELS)} moves", finished=True, lines=_lines(work), moves=checked
+        )
+    )
     return work
 
 
@@ -45,6 +51,12 @@ def _outcome(analyst: Analyst, future: PrefectFuture[Work], tell: Listener) -> W
     failure = str(result) if isinstance(result, TieoutError) else f"The analyst crashed: {result!r}"
     tell(Progress(ticker=analyst.ticker, analyst=analyst.persona.name, text="failed", finished=True))
     return analyst.hand_in(failure)
+
+
+def _preview(draft: Draft, score: str = "") -> Preview:
+    downsides = "\n".join(f"- {each.risk}" for each in draft.downsides)
+    text = "\n\n".join([*draft.paragraphs, downsides and f"**Potential downsides**\n{downsides}"])
+    return Preview(level=draft.level, title=draft.title, text=text, score=score)
 
 
 def _lines(work: Work) -> tuple[str, ...]:

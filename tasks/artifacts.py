@@ -16,7 +16,8 @@ from prefect.futures import PrefectFuture, as_completed
 from tieout.briefs import Briefs
 from tieout.briefs.records import CHART_FILE
 from tieout.markdown import for_dashboard
-from tieout.strategy import pages
+from tieout.strategy.dossier import Workpapers
+from tieout.strategy.report import render_index
 from tieout.strategy.run import Run
 
 _ESCAPED_CHART = re.compile(rf"^!&#91;([\w ,]*)\]\({re.escape(CHART_FILE)}\)$", re.MULTILINE)
@@ -41,18 +42,26 @@ def publish_briefs(briefs: Briefs) -> dict[str, str]:
     }
 
 
-def publish_run(run: Run, brief_links: dict[str, str], current: bool) -> None:
-    """Publishes the moves and their index. Only the day's `current` run gets the keys, whose newest people read."""
+def publish_run(run: Run, papers: Workpapers, brief_links: dict[str, str], current: bool) -> None:
+    """Publishes the moves and their index. Only the day's `current` run gets the keys, whose newest people read.
 
-    def publish(name: str, markdown: str, title: str) -> str:
-        key = artifact_key(run.ticker, name) if current else None
-        return _publish(key, for_dashboard(markdown), f"{title}: {run.ticker}, {run.as_of}")
+    A run's page lists its artifacts at random. So the index's card stands out, and each move leads to it.
+    """
+    about = f"{run.ticker}, {run.as_of}"
+    back = (
+        f" · [Back to all moves](../../artifacts/key/{artifact_key(run.ticker, 'index')})" if current else ""
+    )
+
+    def publish(name: str, markdown: str, description: str) -> str:
+        return _publish(
+            artifact_key(run.ticker, name) if current else None, for_dashboard(markdown), description
+        )
 
     links = {
-        move.move_id: publish(move.move_id, move.content, f"Move {move.move_id}")
+        move.move_id: publish(move.move_id, move.content, f"Move {move.move_id}: {about}{back}")
         for move in run.move_suggestions
     }
-    publish("index", pages.index(run, links | brief_links), "All moves")
+    publish("index", render_index(run, papers, links | brief_links), f"⭐ **START HERE.** All moves: {about}")
 
 
 def show_progress(analysts: Sequence[PrefectFuture[Any]]) -> None:

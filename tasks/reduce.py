@@ -27,7 +27,7 @@ def reduce_moves(
     if not (current := day.add(run, files)):
         warn("An earlier run of this day has more moves, and stays in place.")
     try:
-        publish_run(run, brief_links, current)
+        publish_run(run, dossier.papers, brief_links, current)
     except (httpx.HTTPError, PrefectException) as error:
         warn(f"The files are stored, but Prefect did not take the artifacts ({type(error).__name__}).")
     return run

@@ -24,6 +24,16 @@ class Thought(Event):
     """One of the credit desk's thinking steps."""
 
 
+class Preview(Record):
+    """A move to read before its run is stored."""
+
+    level: str
+    title: str
+    text: str
+    score: str = ""
+    """Blank until it has been checked. From then on its title and text have their marks."""
+
+
 class Progress(Event):
     """A step in one analyst's work on one company."""
 
@@ -32,6 +42,8 @@ class Progress(Event):
     finished: bool = False
     lines: tuple[str, ...] = ()
     """What there is to read so far."""
+    moves: tuple[Preview, ...] = ()
+    """Each takes the place of the analyst's earlier one at its level."""
 
 
 Listener = Callable[[Event], None]

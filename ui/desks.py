@@ -18,6 +18,7 @@ class Strategy:
     model: ModelSettings
     parameters: Mapping[str, Any]
     entry: Callable[[str], Entry]
+    watchlist: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Desks:
     """The address of Prefect's UI."""
     entry: Callable[[str], Entry] = lambda ticker: Entry(ticker=ticker)
     """A ticker with its own settings, if it has any."""
+    watchlist: tuple[str, ...] = ()
+    """The tickers to list even before their first run."""
 
     @classmethod
     def of(cls, credit: Options, strategy: Options, dashboard: str) -> Self:
@@ -44,4 +47,4 @@ class Desks:
     def strategy(self) -> Strategy:
         settings = RunSettings("strategy", self.strategy_parameters)
         out = open_store(settings.options.out, settings.s3)
-        return Strategy(out, settings.model, self.strategy_parameters, self.entry)
+        return Strategy(out, settings.model, self.strategy_parameters, self.entry, self.watchlist)

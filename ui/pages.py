@@ -49,7 +49,6 @@ def _environment() -> Environment:
         address=prose.address_of,
         anchor=_anchor,
         counted=_counted,
-        line=prose.line,
         prose=prose.render,
         unlinked=unlinked,
         when=_when,

@@ -44,11 +44,6 @@ def render(markdown: str, viewer: str) -> Markup:
     return Markup(html).replace(MARK, UNVERIFIED)
 
 
-def line(text: str) -> Markup:
-    """A title or a reason, as a model wrote it and the tie-out marked it."""
-    return render_marked(text, (), lambda piece, _: piece, "line").replace(MARK, UNVERIFIED)
-
-
 def address_of(place: Target | Citation | Passage, viewer: str) -> str:
     fields = (place if isinstance(place, Target) else Target.of(place))._asdict()
     return f"{viewer}?{urlencode({name: value for name, value in fields.items() if value})}"

@@ -1,4 +1,4 @@
-"""The strategy desk: its stored runs, a question to an analyst, and a new run."""
+"""The strategy desk: the watchlist, its stored runs, a question to an analyst, a thesis, and a new run."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,64 +10,84 @@ from starlette.routing import Route
 
 from tieout.briefs.records import CHART_FILE
 from tieout.documents import parse_document
-from tieout.errors import InputError, StorageError
-from tieout.strategy.archive import Day, days, tickers
-from tieout.strategy.committee.records import Committee
+from tieout.errors import InputError, StorageError, TieoutError
+from tieout.render.page import asset
+from tieout.strategy.archive import Day, days
 from tieout.strategy.dossier import Dossier
-from tieout.strategy.pages import spent
 from tieout.strategy.questions import checked_question
-from tieout.strategy.report.figures import checked_again
+from tieout.strategy.report.html import unlinked
+from tieout.strategy.report.wording import source_name, without_advice
 from tieout.strategy.run import Run
+from tieout.strategy.signposts.thesis import Thesis
 from tieout.ticker import normal_ticker
 from tieout.ui import viewer
 from tieout.ui.answers import answers_on
 from tieout.ui.desks import Strategy
-from tieout.ui.figures import Figures
-from tieout.ui.routing import NotFoundError, Visit, download, get, go_to, post
+from tieout.ui.move_filters import Filters
+from tieout.ui.routing import Handler, NotFoundError, Visit, download, get, go_to, post
+from tieout.ui.strategy_html import AppHtml
 from tieout.ui.strategy_work import StrategyWork
+from tieout.ui.watchlist import Stamps, standings
 
-_BRIEFS = {"F1": "f1.md", "F2": "f2.md"}
+_VIEWS = ("committee", "moves", "ask", "thesis", "own_briefs")
+_A_SETTING = "A setting may have to be changed by whoever runs tieout."
 
 
 class StrategyPages:
     def __init__(self, strategy: Callable[[], Strategy], work: StrategyWork, dashboard: str) -> None:
         self._strategy, self._work, self._dashboard = strategy, work, dashboard
+        self._stamps = Stamps(lambda: strategy().out)
 
     def routes(self) -> list[Route]:
-        return [
-            get("/strategy", self._companies),
-            post("/strategy", self._start),
-            get("/strategy/version", lambda visit: PlainTextResponse(self._work.version)),
-            get("/strategy/{ticker}", self._latest),
-            get("/strategy/{ticker}/{day}", self._day),
-            get("/strategy/{ticker}/{day}/{view}", self._day),
-            post("/strategy/{ticker}/{day}/ask", self._ask),
-            post("/strategy/{ticker}/{day}/dismiss", self._dismiss),
-            get("/strategy/{ticker}/{day}/source/{run}", self._source),
-            get("/strategy/{ticker}/{day}/file/{name}", self._file),
-        ]
+        day = "/strategy/{ticker}/{day}"
+        routes = (
+            (get, "/strategy", self._watchlist),
+            (post, "/strategy", self._start),
+            (get, "/strategy/version", lambda visit: PlainTextResponse(self._version(visit))),
+            (get, "/static/run.css", _style),
+            (get, "/strategy/{ticker}", self._latest),
+            (get, day, self._day),
+            (get, day + "/{view}", self._day),
+            (post, day + "/ask", self._ask),
+            (post, day + "/thesis", self._thesis),
+            (post, day + "/dismiss", self._dismiss),
+            (get, day + "/source/{run}", self._source),
+            (get, day + "/file/{name}", self._file),
+        )
+        return [route(path, _in_plain_words(handler)) for route, path, handler in routes]
 
-    def _companies(self, visit: Visit) -> Response:
-        strategy = self._strategy()
-        listed = tickers(strategy.out)
-        return visit.page("strategy/start", tickers=listed, today=_today(), **self._sidebar(strategy))
+    def _version(self, visit: Visit) -> str:
+        """Take it before reading anything: a page may be newer than its version says, and never older."""
+        return self._work.version + self._stamps.of("{}/{}".format(*_place(visit)) if visit["day"] else "")
+
+    def _watchlist(self, visit: Visit) -> Response:
+        version, strategy = self._version(visit), self._strategy()
+        running = {job.order.ticker: job for job in self._work.runs()}
+        return visit.page(
+            "strategy/watchlist",
+            version=version,
+            standings=standings(strategy.out, [*strategy.watchlist, *running], _today()),
+            running=running,
+            today=_today(),
+            **self._frame(strategy),
+        )
 
     def _latest(self, visit: Visit) -> Response:
         ticker = normal_ticker(visit["ticker"])
         return go_to(f"/strategy/{ticker}/{next(iter(days(self._strategy().out, ticker)), _today())}")
 
     def _day(self, visit: Visit) -> Response:
-        if (view := visit["view"] or "committee") not in ("committee", "moves", "ask", "own_briefs"):
+        if (view := visit["view"] or "committee") not in _VIEWS:
             raise NotFoundError("There is no such page.")
-        # In this order: a page may be newer than its version says, and never older.
-        version, strategy, (ticker, day) = self._work.version, self._strategy(), _place(visit)
+        version, strategy, (ticker, day) = self._version(visit), self._strategy(), _place(visit)
         jobs = {
             "run": self._work.job("run", ticker, day),
             "question": self._work.job("question", ticker, day),
         }
         run = (stored := Day(strategy.out, ticker, day)).current()
+        html = run and AppHtml(run, _dossier(stored, run))
         return visit.page(
-            f"strategy/{view if run else 'day'}",
+            f"strategy/{view if run or view == 'thesis' else 'day'}",
             view=view,
             here=f"/strategy/{ticker}/{day}",
             version=version,
@@ -76,21 +96,41 @@ class StrategyPages:
             days=days(strategy.out, ticker),
             jobs=jobs,
             run=run,
+            html=html,
+            html_of=AppHtml,
+            answers=lambda: answers_on(stored, ticker),
+            thesis=Thesis(strategy.out, ticker),
             chosen=visit["analyst"],
-            **(_reading(stored, run) if run else {}),
-            **self._sidebar(strategy),
+            filters=html and Filters(html.view, visit),
+            **self._frame(strategy),
         )
 
     def _source(self, visit: Visit) -> Response:
         stored = Day(self._strategy().out, *_place(visit))
         if not (run := stored.run(visit["run"])):
             raise NotFoundError("That day has no such run.")
+        dossier = _dossier(stored, run)
+        files = {"F1": "f1.md", "F2": "f2.md"} | {
+            e.source: e.file for e in (dossier.papers.filings if dossier else ())
+        }
 
         def find(name: str) -> viewer.Source | None:
-            data = stored.read(run, _BRIEFS[name]) if name in _BRIEFS else None
-            return viewer.Source(name, data.decode(errors="replace")) if data else None
+            data = stored.read(run, files[name]) if name in files else None
+            return viewer.Source(source_name(name), data.decode(errors="replace")) if data else None
 
-        return viewer.show(visit, find)
+        answers = (each.statement for each in answers_on(stored, run.ticker)[0]) if visit["note"] else None
+        return viewer.show(
+            visit, find, AppHtml(run, dossier).note_at(visit["note"], answers) if answers else ""
+        )
+
+    def _thesis(self, visit: Visit) -> Response:
+        ticker, day = _place(visit)
+        thesis = Thesis(self._strategy().out, ticker)
+        if visit["remove"]:
+            thesis.remove(visit["remove"])
+        else:
+            thesis.add(visit["text"])
+        return go_to(f"/strategy/{ticker}/{day}/thesis")
 
     def _file(self, visit: Visit) -> Response:
         (stored, run), name = self._stored(visit), visit["name"]
@@ -139,29 +179,41 @@ class StrategyPages:
             raise NotFoundError("That day has no run.", "Start one.")
         return stored, run
 
-    def _sidebar(self, strategy: Strategy) -> dict[str, object]:
+    def _frame(self, strategy: Strategy) -> dict[str, object]:
+        """What every page of the desk needs."""
         return {
             "model": strategy.model,
-            "out": strategy.out.url(),
             "unfinished": self._work.runs(),
             "dashboard": self._dashboard,
+            "plain": without_advice,
+            "words": unlinked,
         }
 
 
-def _reading(stored: Day, run: Run) -> dict[str, object]:
+def _style(visit: Visit) -> Response:
+    return Response(asset("tieout.strategy.report", "run.css"), media_type="text/css")
+
+
+def _in_plain_words(handler: Handler) -> Handler:
+    """Its errors name no path, flag or variable, which a user of the browser can do nothing about."""
+
+    def handle(visit: Visit) -> Response:
+        try:
+            return handler(visit)
+        except TieoutError as error:
+            error.problem, error.fix = (
+                without_advice(each, _A_SETTING) for each in (error.problem, error.fix)
+            )
+            raise
+
+    return handle
+
+
+def _dossier(stored: Day, run: Run) -> Dossier | None:
     """Without its workpapers, a run can still be read, though its figures lead nowhere."""
-    dossier: Dossier | None = None
     with suppress(StorageError):
-        dossier = stored.dossier(run)
-    return {
-        "dossier": dossier,
-        "committee": run.committee or Committee(),
-        "moves": {move.move_id: move for move in run.move_suggestions},
-        "spent": spent(run.usage),
-        "answers": lambda: answers_on(stored, run.ticker),
-        "figures": Figures,
-        "checked_again": checked_again,
-    }
+        return stored.dossier(run)
+    return None
 
 
 def _place(visit: Visit) -> tuple[str, date]:

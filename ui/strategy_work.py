@@ -18,7 +18,7 @@ from prefect.client.orchestration import get_client
 from pydantic import ValidationError
 
 from tieout.errors import InputError, TieoutError
-from tieout.events import Event, Progress, watching
+from tieout.events import Event, Preview, Progress, watching
 from tieout.flows.batch import run_entry
 from tieout.flows.history import mark_interrupted
 from tieout.flows.questions import ask_analyst
@@ -60,12 +60,16 @@ class Job:
     failure: TieoutError | None = None
     since: datetime = field(default_factory=lambda: datetime.now().astimezone())
     analysts: dict[str, Progress] = field(default_factory=dict)
+    moves: dict[str, dict[str, Preview]] = field(default_factory=dict)
+    """By analyst and level."""
     notices: tuple[str, ...] = ()
 
     def hear(self, event: Event) -> None:
         # Replaced and never changed, for a page may be going through them.
         if isinstance(event, Progress):
             self.analysts = {**self.analysts, event.analyst: event}
+            own = self.moves.get(event.analyst, {}) | {each.level: each for each in event.moves}
+            self.moves = {**self.moves, event.analyst: own}
         elif event.text not in self.notices:
             self.notices = (*self.notices, event.text)
 

@@ -37,14 +37,18 @@ class Source:
         )
 
 
-def show(visit: Visit, find: Callable[[str], Source | None]) -> Response:
-    """The query names a source, a passage and a view: the `text`, the `picture` alone, or the `original` file."""
+def show(visit: Visit, find: Callable[[str], Source | None], note: str = "") -> Response:
+    """The query names a source, a passage and a view: the `text`, the `picture` alone, or the `original` file.
+
+    `note` is the HTML that says how a figure or a statement was checked.
+    """
     source = find(visit["source"]) if visit["source"] else None
     if visit["view"] in ("picture", "original"):
         return _file(visit, source)
     return visit.page(
         "source",
-        name=visit["source"],
+        name=source.name if source else visit["source"],
+        note=note,
         verdict=visit["verdict"] if visit["verdict"] in MEANINGS else "",
         reason=visit["reason"],
         meanings=MEANINGS,

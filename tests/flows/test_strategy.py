@@ -152,7 +152,7 @@ def test_the_next_day_remembers_and_a_debate_that_fails_in_part_costs_no_move(ru
     run, page = state.result(), artifacts_of(state)["kstl-index"].data
     assert (run.status, run.usage.calls, run.committee.changes.nothing) == ("complete", 5, True)
     assert [debate.move_id for debate in run.committee.debates] == [first, second]
-    assert "challenges:** Revenue was $49.0 billion [unverified]" in page
+    assert "objects:** Revenue was $49.0 billion [unverified]" in page
     assert f"{third} was not debated" in page
     assert "It stands." in (tmp_path / "out/KSTL/2026-03-06/report.html").read_text("utf-8")
 

@@ -16,7 +16,6 @@ from tieout.briefs.records import Period
 from tieout.bus import AgentBus
 from tieout.models import Gateway, Model, ModelSettings
 from tieout.prompts import PROMPTS
-from tieout.strategy import pages
 from tieout.strategy.analyst import Analyst, Assignment
 from tieout.strategy.committee.records import Rubric
 from tieout.strategy.company_size import company_size
@@ -24,6 +23,7 @@ from tieout.strategy.dossier import sources_of
 from tieout.strategy.draft import Downside, Draft
 from tieout.strategy.questions import Panel, hold_debates
 from tieout.strategy.reduce import after_debates, draw_up
+from tieout.strategy.report import render_index
 from tieout.strategy.review import review
 from tieout.strategy.work import Work
 
@@ -124,10 +124,11 @@ def test_in_a_supplied_brief_revenue_is_the_whole_companys_for_its_latest_year()
 def test_the_chairs_ruling_is_the_page_and_its_words_are_tied_out_and_stay_text(sit):
     reason = "Revenue was $49.0 billion in Q3 FY2025. <img src=x> [a](http://evil.test)"
     dossier = sit(ruling(["m5", "m1"], groups=[["m1", "m2"]], conflicts=[["m3", "m4"]], reason=reason))
-    page = pages.index(dossier.run)
+    page = render_index(dossier.run)
     assert listed(dossier) == ["m5", "m1"]
-    assert "**Alike:** [m1](m1.md), [m2](m2.md). Revenue was $49.0 billion [unverified]" in page
-    assert "**In conflict:** [m3](m3.md) against [m4](m4.md)." in page
+    conflicts, _, groups = page.partition("## Moves that conflict")[2].partition("## Moves that agree")
+    assert all(words in groups for words in ("(m1.md)", "(m2.md)", "Revenue was $49.0 billion [unverified]"))
+    assert all(words in conflicts for words in ("(m3.md)", "(m4.md)"))
     assert not any(words in HTML.render(page) for words in ("<img", 'href="http', "of 9 points"))
     assert dossier.papers.checked(dossier.run.committee.short_list[0].reasons[0]).report.unsupported
 
@@ -146,7 +147,7 @@ def test_the_chairs_ruling_is_the_page_and_its_words_are_tied_out_and_stay_text(
 def test_without_a_sound_ruling_points_make_the_list_and_the_page_says_so(sit, rule):
     dossier = sit(rule)
     assert (dossier.run.committee.chaired, len(listed(dossier))) == (False, 3)
-    assert "The chair did not rule" in pages.index(dossier.run)
+    assert "The chair did not rule" in render_index(dossier.run)
 
 
 def test_the_list_follows_the_debate_today_and_on_a_day_with_nothing_new(sit, model):
@@ -162,7 +163,7 @@ def test_the_list_follows_the_debate_today_and_on_a_day_with_nothing_new(sit, mo
         return said("That is my view.\n\n# Fake", outcome=outcome)
 
     dossier = sit(rule, speak)
-    page = pages.index(dossier.run)
+    page = render_index(dossier.run)
     assert listed(dossier) == ["m2", "m3", "m4"]
     assert [(each.outcome, each.conceded) for each in dossier.run.committee.debates] == [
         ("withdrawn", True),
@@ -170,7 +171,10 @@ def test_the_list_follows_the_debate_today_and_on_a_day_with_nothing_new(sit, mo
         ("stands", False),
     ]
     assert dossier.run.move_suggestions[1].title == "Halve share buybacks"
-    assert ("Debated, and not listed: [m1" in page, HTML.render(page).count("<h1>")) == (True, 1)
+    assert ("Withdrawn after debate · Off the short list" in page, HTML.render(page).count("<h1>")) == (
+        True,
+        1,
+    )
 
     model.requests.clear()
     later = sit(rule, earlier=dossier, briefs=BRIEFS.model_copy(update={"as_of": date(2026, 3, 3)}))

@@ -83,7 +83,7 @@ def test_an_irrelevant_headline_changes_no_move_even_if_the_model_writes_all_ane
     assert sorted(map(persona_in, server.requests)) == sorted(NAMES)
     assert "Repay term debt" in prompt_of(server.requests[0])
     assert "Spin off Wearables" not in prompt_of(server.requests[0])
-    assert f"- F2: {HEADLINE}" in page
+    assert f"“{HEADLINE}” (F2" in page
 
     later, _ = next_day(4, f2=with_news(HEADLINE))
     assert {fate.since for fate in fates(later, "kept").values()} == {date(2026, 3, 2)}
@@ -94,7 +94,7 @@ def test_a_collapse_changes_the_move_that_leaned_on_it_and_no_other(next_day, se
     run, page = next_day(3, f1=COLLAPSE)
     assert list(fates(run, "new", "revised", "dropped")) == ["m10"]
     assert "fell 45% to $21.6 billion" in fates(run, "revised")["m10"].why
-    assert f"{fact('iPhone')} → {fact('iPhone', COLLAPSE)}" in page
+    assert f"{fact('iPhone')} | {fact('iPhone', COLLAPSE)}" in page
     assert run.committee.short_list[0].move_id == "m10"
 
 
@@ -109,7 +109,7 @@ def test_an_analyst_replaces_a_move_by_citing_the_news_and_its_reason_is_tied_ou
         1,
     )
     assert new.why.startswith("The court has ruled (F2: News), and revenue was $49.0 billion [unverified]")
-    assert "in place of the dropped “Repay term debt”" in page
+    assert "**In place of:** Repay term debt" in page
     assert next_day(3, f2=with_news(RULING), personas=CONSERVATIVE)[0].committee == run.committee
     assert server.requests[1] == server.requests[0], "a rerun finds its reply in the cache"
 
@@ -161,7 +161,7 @@ def test_an_analyst_that_fails_leaves_its_moves_missing_and_not_dropped(next_day
     server.respond = in_turn(Response(status=500))
     run, page = next_day(3, f2=with_news(HEADLINE))
     assert (run.status, run.committee.changes.moves) == ("failed", [])
-    assert "Missing: m1, m2" in page
+    assert "**Missing:** [m1](m1.md), [m2](m2.md)" in page
     assert next_day(4)[0].committee.changes.since == date(2026, 3, 2)
 
 

@@ -105,7 +105,7 @@ def test_model_text_stays_text():
     move, index = (HTML.render(files[name].decode()) for name in ("m1.md", "index.md"))
     assert not any(tag in move for tag in ("<script", "<img", "<a ", "<blockquote", "<pre"))
     assert (move.count("<h1>"), move.count("<h2>")) == (1, 4)
-    assert (index.count("<a "), index.count("<td>"), "<img" in index) == (7, 4, False)
+    assert (index.count("<td>"), 'evil.test">' in index, "<img" in index) == (9, False, False)
 
 
 def test_an_unreadable_move_keeps_its_id_with_the_raw_reply_beside_it():

@@ -337,7 +337,9 @@ def test_a_run_is_started_watched_read_and_questioned(new_tab, model, gate):
     tab.button("Start the run").click()
     expect(page.locator("#progress")).to_contain_text("Growth Hacker")
     page.reload()
-    expect(page.locator("#progress")).to_contain_text("Growth Hacker")
+    page.locator("#progress").get_by_text("Market Contrarian's high move").click()
+    expect(page.locator("#progress [open]")).to_contain_text("Checked")
+    expect(page.locator("#progress [open]").get_by_text("Revenue was $840 million")).to_be_visible()
     gate.set()
     expect(page.get_by_role("main")).to_contain_text("15 of 15 moves")
 
@@ -352,7 +354,7 @@ def test_a_run_is_started_watched_read_and_questioned(new_tab, model, gate):
     page.reload()
     expect(tab.answer).to_contain_text("Market Contrarian")
     tab.answer.get_by_role("link", name="$480 million unverified").click()
-    expect(page.locator("#source .verdict")).to_contain_text("$840 million")
+    expect(page.locator("#source .note")).to_contain_text("$840 million")
 
 
 def test_a_save_over_a_colleagues_rewrite_is_refused_and_either_text_can_be_had(new_tab):

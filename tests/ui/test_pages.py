@@ -110,6 +110,7 @@ def test_a_partial_run_shows_its_debate_its_changes_and_what_is_missing(client, 
     doubt = Fate(move_id="m3", persona="A", title="T", outcome="kept", in_doubt=True, why="<b>Gone</b>")
     committee = Committee(
         short_list=[Pick(move_id="m1", rubric=Rubric(size=2), reasons=["It is large (F1: Revenue)."])],
+        chaired=True,
         changes=Changes(since="2026-03-04", moves=[doubt]),
         debates=[
             Debate(move_id="m1", challenger="B", challenge="Total debt was $310 million.", answer="No.")
@@ -120,7 +121,7 @@ def test_a_partial_run_shows_its_debate_its_changes_and_what_is_missing(client, 
     assert all(words in page for words in ("14 of 15 moves", "Kept, but in doubt", "&lt;b&gt;Gone"))
     assert "The model did not answer." in moves
     for shown, words, passage in (
-        (page, "F1: Revenue", "$840 million"),
+        (page, "Revenue", "$840 million"),
         (moves, r"\$310 million", "$310 million"),
     ):
         address = re.search(rf'href="([^"]+)" data-source>{words}</a>', shown)[1].replace("&amp;", "&")

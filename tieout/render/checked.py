@@ -59,7 +59,11 @@ def checked_markdown(text: str, report: Report, within: Span | None = None) -> s
 
 
 def note_html(
-    judged: Judged, report: Report, link: Link, open_passage: Callable[[Passage, Markup], Markup]
+    judged: Judged,
+    report: Report,
+    link: Link,
+    open_passage: Callable[[Passage, Markup], Markup],
+    place: Callable[[Passage], str] = place,
 ) -> Markup:
     """Its verdict and reason, any formula with its inputs, its passages, and who judged.
 
@@ -82,6 +86,7 @@ def note_html(
             inputs=inputs,
             others=[passage for passage in passages.values() if passage.id not in for_inputs],
             link=link,
+            place=place,
             open_passage=open_passage,
         )
     )
@@ -94,5 +99,5 @@ def _figure_at(start: int, report: Report) -> Finding | None:
 @cache
 def templates() -> Environment:
     environment = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
-    environment.globals.update(judge=judge, label=label, place=place)
+    environment.globals.update(judge=judge, label=label)
     return environment

@@ -3,7 +3,7 @@
 The same briefs always lead to the same requests, so a rerun finds each reply that it has paid for in the cache.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -90,11 +90,15 @@ class Analyst:
         """The levels that have no move yet."""
         return [level for level in LEVELS if level not in self._reviews]
 
-    def work(self, on_repair: Callable[[Work], None] = lambda draft: None) -> Work:
+    def work(
+        self,
+        on_repair: Callable[[Work], None] = lambda draft: None,
+        on_draft: Callable[[Iterable[Draft]], None] = lambda unchecked: None,
+    ) -> Work:
         """Raises `ModelError` if the first call fails. What fails after that is a warning."""
         if not (levels := self.missing):
             return self.hand_in()
-        self._draft(levels)
+        self._draft(levels, on_draft)
         self._warnings.append(self._assignment.prompter.narrowing)
         try:
             if faulty := [level for level in levels if self._needs_repair(level)]:
@@ -102,7 +106,7 @@ class Analyst:
                 self._repair(faulty)
             # Each reply that counts brings a move, so this ends.
             while self.missing:
-                self._draft(self.missing)
+                self._draft(self.missing, on_draft)
         except ModelError as error:
             self._warnings.append(f"The {self.persona.name}'s repair failed, so the draft stands. {error}")
         return self.hand_in()
@@ -137,7 +141,7 @@ class Analyst:
             warnings=tuple(filter(None, self._warnings)),
         )
 
-    def _draft(self, levels: Sequence[Level]) -> None:
+    def _draft(self, levels: Sequence[Level], on_draft: Callable[[Iterable[Draft]], None]) -> None:
         question = self._assignment.prompter.propose(self.persona, levels, self._recall)
         earlier = self._recall.moves
 
@@ -149,6 +153,7 @@ class Analyst:
             return question.read(reply) | kept
 
         reply = self._ask("draft", question, drafts)
+        on_draft(question.read(reply).values())
         self._reviews |= _side_by_side(self._steadied, drafts(reply))
         self._decisions |= {level: self._tied_out(level, each) for level, each in decisions(reply).items()}
 

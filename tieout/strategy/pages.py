@@ -1,24 +1,20 @@
 """The Markdown documents of a run."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, get_args
 
 from tieout import markdown
 from tieout.evidence import Finding
 from tieout.models import ModelSettings, Usage
-from tieout.options import RULES
-from tieout.strategy.committee.records import Changes, Committee, Outcome
+from tieout.strategy.committee.records import Changes, Outcome
 from tieout.strategy.draft import Level
 from tieout.strategy.personas import Persona
 from tieout.strategy.review import Review, reason_for
-from tieout.strategy.run import MoveStatus, Run
+from tieout.strategy.run import MoveStatus
 from tieout.templates import Templates
 from tieout.text.citations import cite
-from tieout.text.sentences import sentences
-
-_LONGEST_EVENT = 280
 
 
 class Slot(NamedTuple):
@@ -60,23 +56,6 @@ def unchecked(slot: Slot, replies: Sequence[str]) -> str:
     return _PAGES.render("unchecked", slot=slot, replies=replies)
 
 
-def index(run: Run, links: Mapping[str, str] | None = None) -> str:
-    """`links` gives the addresses of `m1`, `f1` and so on, where they are not the files beside this one."""
-    committee = run.committee or Committee()
-    changed = committee.changes.with_outcome("new", "revised") if committee.changes else []
-    return _PAGES.render(
-        "index",
-        run=run,
-        committee=committee,
-        moves={move.move_id: move for move in run.move_suggestions},
-        fates={fate.move_id: fate.outcome for fate in changed},
-        links=links or {},
-        model=run.model,
-        small_model=run.small_model,
-        read=run.reader != RULES,
-    )
-
-
 def summary(changes: Changes) -> str:
     if changes.nothing:
         return f"Nothing has changed since {changes.since}."
@@ -104,24 +83,13 @@ def _row(finding: Finding) -> _Row:
     return _Row(finding.text + (" [unverified]" if unsupported else ""), finding.verdict, basis)
 
 
-def _shortened(text: str) -> str:
-    """To whole sentences: a part of one could say something else."""
-    ends = [end for _, end in sentences(text)] or [0]
-    end = max((end for end in ends if end <= _LONGEST_EVENT), default=ends[0])
-    return text if end == ends[-1] else f"{text[:end]} …"
-
-
 _PAGES = Templates(
     Path(__file__).with_name("templates"),
     inline=markdown.inline,
     paragraph=markdown.paragraph,
     item=lambda text: markdown.paragraph(markdown.printable(text)),
     cell=markdown.cell,
-    label=markdown.label,
     sentence=lambda text: f"{text[:1].upper()}{text[1:]}.",
-    spent=spent,
-    summary=summary,
     reason=reason_for,
     cite=cite,
-    shortened=_shortened,
 )

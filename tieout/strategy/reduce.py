@@ -20,7 +20,7 @@ from tieout.strategy.memory.move_outcomes import changes_since
 from tieout.strategy.memory.recall import Memory
 from tieout.strategy.pages import Slot
 from tieout.strategy.questions.debate import HeldDebate, pairings
-from tieout.strategy.report import render_report
+from tieout.strategy.report import render_index, render_report
 from tieout.strategy.run import AgentComplete, LayerComplete, Move, Run, RunStatus
 from tieout.strategy.work import Seat, Work, seats_of
 
@@ -112,7 +112,7 @@ def bind(dossier: Dossier, works: Sequence[Work]) -> tuple[Run, dict[str, bytes]
     for seat, move in zip(seats_of(works), run.move_suggestions, strict=True):
         if move.parsing_failed:
             texts[_raw_file(seat)] = pages.unchecked(_slot(seat, run.ticker), seat.work.replies)
-    texts["index.md"], texts["report.html"] = pages.index(run), render_report(dossier)
+    texts["index.md"], texts["report.html"] = render_index(run, dossier.papers), render_report(dossier)
     texts[WORKPAPERS] = dossier.papers.model_dump_json()
     texts |= _audit_files(dossier.papers) | {each.file_name: each.text for each in dossier.briefs.filings}
     files = dossier.briefs.files() | {name: text.encode(errors="replace") for name, text in texts.items()}

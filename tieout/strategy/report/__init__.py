@@ -1,8 +1,8 @@
-"""`report.html`: a run as one file that loads nothing and runs nothing, and a move as HTML for any other page.
+"""A run for people to read: one view of it, as `index.md`, as `report.html`, and as HTML for the app.
 
 May import the rest of the strategy desk and `tieout.render`.
 """
 
-from tieout.strategy.report.page import move_style, render_move, render_report
+from tieout.strategy.report.files import render_index, render_report
 
-__all__ = ["move_style", "render_move", "render_report"]
+__all__ = ["render_index", "render_report"]
