@@ -23,7 +23,7 @@ from tieout.credit.papers import Paper, Role
 from tieout.credit.policy import decide, read_policy
 from tieout.credit.policy.records import Check, Compliance
 from tieout.credit.readers import Reader, reader_for
-from tieout.documents import read_document
+from tieout.documents import parse_document, read_document
 from tieout.models import Gateway, Model, ModelSettings, UnfitReply
 from tieout.prompts import PROMPTS
 from tieout.store import Folder, Store
@@ -55,7 +55,7 @@ def paper(path: Path, role: Role) -> Paper:
 
 def faults(shared: Path) -> Iterator[Case]:
     for case in map(json.loads, (shared / "faults/credit.jsonl").read_text("utf-8").splitlines()):
-        deal = Paper(name="deal.md", role="teaser", text=case["deal"])
+        deal = Paper(name="deal.md", role="teaser", text=parse_document(case["deal"].encode(), "deal.md"))
         policy = Paper(name="policy.md", role="guidelines", text=case["policy"])
         yield Case(case["name"], (deal,), (policy,), case["rules"])
 
