@@ -178,7 +178,7 @@ json:
     .move_suggestions: {agent_id: string, content: string, error: string, move_id: string, parsing_failed: boolean,
       persona: string, risk_level: high low medium, status: failed needs_review ok parsing_failed, ticker: string,
       payoff: object null, tie_out: object, title: string}
-    .move_suggestions.payoff: {cost: object null, currency: string, faulty: boolean,
+    .move_suggestions.payoff: {cost: object null, currency: string, faulty: boolean, only_once: boolean,
       effect_on: [cash flow, profit, revenue],
       why_not: string, yearly_effect: object null}
     .move_suggestions.payoff.cost: {base: number, formula: string, high: number, low: number,

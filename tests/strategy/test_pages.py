@@ -80,6 +80,14 @@ def test_a_citation_names_the_section_that_states_the_figure(written, printed):
     assert f"\nRevenue was $840 million in FY2025{printed}.\n" in move.content
 
 
+def test_a_heading_that_is_a_whole_sentence_is_cited_by_its_first_words():
+    sources = Sources({"F1": f"# We face {'many and ' * 20}grave risks in 12 states\n\n{RIGHT}"})
+    draft = Draft(level="low", title="Expand", paragraphs=(f"{RIGHT[:-1]} (F1.1).",))
+    cited = review(draft, sources).marked
+    assert cited.paragraphs[0].endswith("(F1: We face many and many and many and many and many…).")
+    assert review(cited, sources).marked == cited
+
+
 def test_a_wrong_figure_is_marked_wherever_it_stands():
     run, files = published(
         title="Build on $480 million of FY2025 revenue",

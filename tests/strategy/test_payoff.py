@@ -40,9 +40,14 @@ def test_code_computes_the_worst_and_the_best_case_and_sets_them_against_revenue
     assert (effect.low, effect.base, effect.high) == (-4_000_000, 40_000_000, 83_000_000)
     assert (move.payoff.cost.base, move.status, len(model.requests)) == (8_000_000, "ok", 1)
     assert (
-        "on revenue a year: $40.0 million (from −$4.00 million to $83.0 million), or 4.8% of revenue"
+        "on revenue, a year: $40 million (from −$4 million to $83 million), or 4.8% of revenue"
         in move.content
     )
+
+
+def test_a_gain_that_comes_once_is_not_shown_as_yearly(sized):
+    move = sized(only_once=True, yearly_effect="revenue * 4 * (1 - gain)")
+    assert "on revenue, once: $3.2 billion (from $3 billion to $3.4 billion)" in move.content
 
 
 def test_a_case_in_which_two_rates_cancel_is_zero(sized):

@@ -39,6 +39,7 @@ class Sizing(Record):
     cost: str = ""
     yearly_effect: str = ""
     effect_on: EffectOn = "profit"
+    only_once: bool = False
     why_not: str = ""
 
     def reworded(self, reword: Callable[[str], str]) -> "Sizing":

@@ -1,5 +1,6 @@
 """What a move would cost, and bring in a year: the analyst's formulas, computed by code over its assumptions."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
@@ -43,6 +44,8 @@ class Payoff(Record):
     cost: Estimate | None = None
     yearly_effect: Estimate | None = None
     effect_on: EffectOn = "profit"
+    only_once: bool = False
+    """The effect comes in one year, and not in each."""
     currency: str = ""
     why_not: str = ""
     """Why it has no estimate, or lacks one of the two."""
@@ -50,10 +53,15 @@ class Payoff(Record):
     """The formulas could not be computed, and `why_not` is code's reason."""
 
     @property
+    def how_often(self) -> str:
+        return "once" if self.only_once else "a year"
+
+    @property
     def summary(self) -> str:
         parts = (
             self.cost and f"Estimated outlay: {self.cost}.",
-            self.yearly_effect and f"Estimated effect on {self.effect_on} a year: {self.yearly_effect}.",
+            self.yearly_effect
+            and f"Estimated effect on {self.effect_on}, {self.how_often}: {self.yearly_effect}.",
             self.why_not and f"Not sized: {self.why_not}",
         )
         return " ".join(part for part in parts if part)
@@ -93,7 +101,12 @@ def compute_payoff(sizing: Sizing, move: Checked) -> Payoff:
     except ProofError as error:
         return Payoff(why_not=f"The analyst's sizing could not be computed. {error}", faulty=True)
     return Payoff(
-        cost=cost, yearly_effect=effect, effect_on=sizing.effect_on, currency=currency, why_not=why_not
+        cost=cost,
+        yearly_effect=effect,
+        effect_on=sizing.effect_on,
+        only_once=sizing.only_once,
+        currency=currency,
+        why_not=why_not,
     )
 
 
@@ -153,9 +166,16 @@ def _estimate(formula: str, inputs: Mapping[str, list[Quantity]], currency: str)
     }
     ends = (evaluate(formula, {name: values[end] for name, values in ranked.items()}) for end in (0, -1))
     low, _, high = sorted(round(each.value) for each in (result, *ends))
-    words = [money(each, _SIGNS.get(currency, currency)) for each in (round(result.value), low, high)]
+    words = [_roughly(each, currency) for each in (round(result.value), low, high)]
     shown = words[0] if low == high else "{} (from {} to {})".format(*words)
     return Estimate(formula=formula, low=low, base=round(result.value), high=high, shown=shown)
+
+
+def _roughly(amount: int, currency: str) -> str:
+    """To two digits, which is more than assumptions can bear."""
+    return re.sub(
+        r"\.0+(?= )|(?<=\.\d)0(?= )", "", money(float(f"{amount:.2g}"), _SIGNS.get(currency, currency))
+    )
 
 
 def _share(share: float) -> str:

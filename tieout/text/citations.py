@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from textwrap import shorten
 from typing import NamedTuple
 
 from tieout.text.passages.passage import Passage
 
 MARK = " [unverified]"
 PASSAGE_ID = r"[A-Z]{1,6}\d{0,3}\.\d{1,6}"
+_LONGEST_SECTION = 100
 _SECTION = r"F\d{1,2}: ?(?:[^()\[\]\n]|\([^()\n]{0,60}\)){0,160}"
 _CITATION = re.compile(
     rf"[(\[](?P<ids>{PASSAGE_ID}(?:[,;] ?(?:and )?{PASSAGE_ID}){{0,20}})[)\]]"
@@ -62,12 +64,16 @@ def cite(passages: Sequence[Passage], *, by_id: bool = False) -> str:
 
 
 def _by_section(passage: Passage) -> str:
-    return f"{passage.id.partition('.')[0]}: {passage.section}" if passage.section else passage.id
+    section = passage.section
+    # A risk factor's heading is a whole sentence, too long to read as a citation or to be known for one.
+    if len(section) > _LONGEST_SECTION:
+        section = shorten(section.partition("(")[0], _LONGEST_SECTION // 2, placeholder="…")
+    return f"{passage.id.partition('.')[0]}: {section}" if section else passage.id
 
 
 def _same(cited: str, passage: Passage) -> bool:
     prefix, _, section = cited.partition(":")
-    section = section.strip().casefold()
+    section = section.strip().removesuffix("…").casefold()
     return passage.id.startswith(f"{prefix}.") and any(
         section in each.casefold() for each in passage.headings
     )

@@ -257,10 +257,11 @@ def _proposals(moves: Mapping[str, Workpaper]) -> str:
             *draft.paragraphs[1:],
             *(f"{each.risk} Mitigation: {each.mitigation}" for each in draft.downsides),
             *(
-                f"{a.what}: low {a.low}, base {a.base}, high {a.high}."
+                f"{a.name}, {a.what}: low {a.low}, base {a.base}, high {a.high}."
                 for a in (sizing.assumptions if sizing else ())
             ),
             move.payoff.summary if move.payoff else "",
+            f"Its effect is computed as {sizing.yearly_effect}" if sizing and sizing.yearly_effect else "",
             draft.signpost.text if draft.signpost else "",
         ]
         sound = (text[slice(*span)] for text in texts for span in sentences(text))

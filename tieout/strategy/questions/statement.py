@@ -72,8 +72,9 @@ def tie_out(
     `rests_on` are the passages that the model chose for the whole. Code quotes those that no sentence cites.
     """
     parts = filter(None, map(str.strip, re.split(r"\n\s*\n", text)))
+    proposals = [each for each in checker.sources.passages if each.source == PROPOSALS]
     checked = _not_by_proposals(
-        checker.check(parts, [each.id for each in rests_on], said_before, said_before)
+        checker.check(parts, [each.id for each in (*rests_on, *proposals)], said_before, said_before)
     )
     spans = [span for part in checked.spans for span in sentences(checked.text, *part)]
     backing = {span: list(_backing(checked, span, checker.sources)) for span in spans}
