@@ -98,4 +98,4 @@ def _summary(pack: "Pack", place: str) -> Iterator[str]:
     for check in pack.compliance_checks:
         if check.status == "FAIL":
             yield f"FAIL {check.criterion}: {check.value}, against {check.limit}."
-    yield f"Read its open points first: {place}/pack.docx, or pack.md."
+    yield f"Read it in {place}/pack.docx, or pack.md. Its figures are in pack.xlsx."

@@ -9,10 +9,11 @@ from weakref import WeakValueDictionary
 
 from tieout.credit.chat.actions import Action
 from tieout.credit.chat.orchestrator import Orchestrator
-from tieout.credit.deals import saved_deals
+from tieout.credit.deals import DealFolder, saved_deals
 from tieout.credit.uploads import Upload
 from tieout.errors import InputError, TieoutError
 from tieout.flows.chat import delete_deal, open_chat
+from tieout.text.markup import plain
 from tieout.ui.routing import NotFoundError
 from tieout.ui.work import Threads, Watched
 
@@ -77,6 +78,13 @@ class Conversation(Watched):
         if self.failure:
             raise self.failure
 
+    def refusal(self) -> str:
+        """Waits until a first file is taken. If the turn ends with none, it gives the reasons."""
+        while self._turn and self._turn.is_alive() and not self.chat.state.papers:
+            self._turn.join(0.05)
+        state = self.chat.state
+        return "" if state.papers or not state.turns else plain(state.turns[-1].linked)
+
     def stop(self) -> None:
         self.chat.cancel()
         if self._turn:
@@ -117,6 +125,12 @@ class Conversations:
         with self._lock:
             if (conversation := self._open.pop(deal_id, None)) and conversation in self._recent:
                 self._recent.remove(conversation)
+
+    def discard(self, conversation: Conversation) -> None:
+        """For a deal that never took a file, and so has no runs."""
+        DealFolder(conversation.chat.id).delete()
+        with self._lock:
+            self._open.pop(conversation.chat.id, None)
 
     def cancel_all(self) -> None:
         for conversation in self.at_work().values():

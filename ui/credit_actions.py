@@ -35,6 +35,9 @@ class CreditActions:
             post("/deals/{deal}/sections", self._edit(_set_sections)),
             post("/deals/{deal}/draft", self._edit(_set_draft)),
             post("/deals/{deal}/write", self._write),
+            post("/deals/{deal}/what-if", self._edit(_suppose)),
+            post("/deals/{deal}/adopt", self._edit(_adopt)),
+            post("/deals/{deal}/rename", self._edit(_rename)),
             post("/deals/{deal}/retry", self._retry),
             post("/deals/{deal}/undo", self._edit(lambda chat, visit: chat.edit("Undo", actions.Undo()))),
         ]
@@ -42,7 +45,12 @@ class CreditActions:
     def _open(self, visit: Visit) -> Response:
         if not (files := _uploads(visit)):
             raise InputError("No file was chosen.", "Choose a teaser, or load the example.")
-        return _sent(self._conversations.new(), "", files)
+        conversation = self._conversations.new()
+        response = _sent(conversation, "", files)
+        if refusal := conversation.refusal():
+            self._conversations.discard(conversation)
+            raise InputError(refusal)
+        return response
 
     def _message(self, visit: Visit) -> Response:
         conversation, files = self._as_seen(visit), _uploads(visit)
@@ -115,6 +123,21 @@ def _enter(chat: Orchestrator, visit: Visit) -> None:
         chat.edit("Removed an entry", actions.RemoveEntry(label=visit["remove"]))
     else:
         chat.enter(visit["label"], visit["value"])
+
+
+def _suppose(chat: Orchestrator, visit: Visit) -> None:
+    pairs = zip(visit.texts("label"), visit.texts("value"), strict=False)
+    changes = tuple(actions.Change(label=label, value=value) for label, value in pairs if value.strip())
+    text = " and ".join(f"{each.label} is {each.value}" for each in changes)
+    chat.edit(f"What if {text}?", actions.WhatIf(changes=changes))
+
+
+def _adopt(chat: Orchestrator, visit: Visit) -> None:
+    chat.edit("Adopted a what-if", actions.Adopt(scenario=visit.number("scenario")))
+
+
+def _rename(chat: Orchestrator, visit: Visit) -> None:
+    chat.edit("Renamed the deal", actions.Rename(name=visit["name"]))
 
 
 def _correct_limit(chat: Orchestrator, visit: Visit) -> None:

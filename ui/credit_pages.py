@@ -9,13 +9,19 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from tieout.credit import agenda, current
+from tieout.credit.analysis import report
+from tieout.credit.analysis.appraisal import Appraisal
+from tieout.credit.analysis.capital import GENERAL
+from tieout.credit.analysis.charts import charts_of, draw
+from tieout.credit.analysis.what_if import compare
+from tieout.credit.chat.actions import WhatIf
 from tieout.credit.context import Context
 from tieout.credit.deals import saved_deals
 from tieout.credit.pages import PAGES
 from tieout.credit.papers import REWRITTEN, WORKINGS, Paper, place_of
 from tieout.credit.policy.records import CORRECTIONS
-from tieout.credit.standing import standing_guidelines
-from tieout.errors import TieoutError
+from tieout.errors import InputError, TieoutError
+from tieout.markdown import inline
 from tieout.models import ModelSettings
 from tieout.ui import viewer
 from tieout.ui.conversations import Conversations
@@ -30,7 +36,18 @@ _ROLES = {
     "example": "Example pack",
 }
 _STANDINGS = {"missing": "to do", "out_of_date": "out of date", "draft": "to approve", "approved": "approved"}
-_VIEWS = {"conversation", "terms", "requirements", "compliance", "limits", "structure", "drafts", "log"}
+_VIEWS = {
+    "conversation",
+    "terms",
+    "financials",
+    "scenarios",
+    "requirements",
+    "compliance",
+    "limits",
+    "structure",
+    "drafts",
+    "log",
+}
 _CHANGED = "The line that was cited has changed since. It read: “{}”"
 _REPLACED = "This file was loaded again after it was cited, so the passage cannot be marked."
 
@@ -52,6 +69,7 @@ class CreditPages:
             get("/deals/{deal}", self._deal),
             get("/deals/{deal}/version", self._version),
             get("/deals/{deal}/source/{after}", self._source),
+            get("/deals/{deal}/chart/{name}", self._chart),
             get("/deals/{deal}/download/{file}", self._download),
             get("/deals/{deal}/{view}", self._deal),
         ]
@@ -87,6 +105,8 @@ class CreditPages:
             finished=agenda.finished(state),
             limits=conversation.chat.limits,
             result=PAGES.render,
+            appraised=report.render,
+            compare=_compared,
             **self._sidebar(),
         )
         page.background = BackgroundTask(conversation.drawn.set)
@@ -102,10 +122,11 @@ class CreditPages:
         later = () if visit["after"] == "now" else state.turns[visit.number("after") :]
 
         def find(name: str) -> viewer.Source | None:
-            written = (
-                each for each in (current.workings(state), *standing_guidelines(state)) if each.name == name
-            )
-            if not (paper := next(written, None) if name in (WORKINGS, CORRECTIONS) else state.named(name)):
+            written = {
+                each.name: each for each in (current.workings(state), *current.reference_papers(state))
+            }
+            is_written = name in (WORKINGS, CORRECTIONS, GENERAL)
+            if not (paper := written.get(name) if is_written else state.named(name)):
                 return None
             if name in REWRITTEN:
                 return _as_it_stands(paper, visit["quote"])
@@ -115,6 +136,12 @@ class CreditPages:
             return viewer.Source(name, paper.text, chat.original(paper))
 
         return viewer.show(visit, find)
+
+    def _chart(self, visit: Visit) -> Response:
+        charts = charts_of(Appraisal(self._conversations[visit["deal"]].chat.state))
+        if not (panels := charts.get(f"#chart/{visit['name']}")):
+            raise NotFoundError("There is no such chart.")
+        return Response(draw(panels), media_type="image/png", headers={"Cache-Control": "no-store"})
 
     def _download(self, visit: Visit) -> Response:
         chat, name = self._conversations[visit["deal"]].chat, visit["file"]
@@ -136,6 +163,14 @@ class CreditPages:
             return {"model": None, "trouble": str(error)}
 
 
+def _compared(state: Context, scenario: WhatIf) -> str:
+    """A term that it names may have gone with a file."""
+    try:
+        return compare(state, scenario.changes).markdown()
+    except InputError as error:
+        return inline(str(error))
+
+
 def _as_it_stands(paper: Paper, quote: str) -> viewer.Source:
     """Its lines move, so the one that was cited is found by its words."""
     place = place_of(quote, paper)
@@ -148,7 +183,10 @@ def _tabs(state: Context) -> list[Tab]:
     least = next((each for each in ("out of date", "to approve", "to do") if each in drafts), None)
     return [
         Tab("terms", _standing(state, "analysis")),
-        *(Tab(view, _standing(state, view)) for view in ("requirements", "compliance", "structure")),
+        Tab("financials", ""),
+        *(Tab(view, _standing(state, view)) for view in ("requirements", "compliance")),
+        Tab("scenarios", ""),
+        Tab("structure", _standing(state, "structure")),
         Tab("drafts", least or ("approved" if drafts else "to do")),
     ]
 

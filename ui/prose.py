@@ -1,4 +1,4 @@
-"""A desk's Markdown as HTML. Its citations and figures lead to their sources; no other link or image is kept."""
+"""A desk's Markdown as HTML. It keeps no link but those to its sources, and no image but its charts."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from tieout.credit.links import LINK, Target, target
+from tieout.credit.links import CHART, LINK, Target, target
 from tieout.credit.papers import Citation
 from tieout.evidence import Passage
 from tieout.render.marked import render_marked
@@ -27,12 +27,31 @@ UNVERIFIED = Markup(' <span class="flag">unverified</span>')
 @lru_cache(maxsize=1024)
 def render(markdown: str, viewer: str) -> Markup:
     """`viewer` is the address at which the sources are shown."""
-    # A citation is drawn as a chip, which needs no brackets.
+    first, *rest = CHART.split(markdown)
+    charts = (
+        _chart(name, viewer) + _text(after, viewer) for name, after in zip(rest[::2], rest[1::2], strict=True)
+    )
+    return _text(first, viewer) + Markup("").join(charts)
+
+
+def _chart(name: str, viewer: str) -> Markup:
+    """It shows the deal as it is now, so it has no place in an earlier turn."""
+    here, _, when = viewer.rpartition("/source/")
+    image = Markup('<img class="chart" src="{}/chart/{}" alt="A chart of the figures below">')
+    return image.format(here, name) if when == "now" else Markup()
+
+
+def _text(markdown: str, viewer: str) -> Markup:
+    # A citation is drawn as a small mark, which needs no brackets.
     text, places = _without_links(_BRACKETED.sub(lambda found: found[1].replace("); [", ") ["), markdown))
     targets = list(places.values())
 
     def wrap(piece: Markup, covering: Sequence[int]) -> Markup:
         words = UNVERIFIED if piece == MARK.strip() else piece
+        if targets[covering[0]].verdict == "cited":
+            words = Markup('<span class="mark" title="{0}"><span class="unseen">{0}</span></span>').format(
+                words
+            )
         return link(targets[covering[0]], viewer) + words + Markup("</a>")
 
     html = str(render_marked(text, list(places), wrap))

@@ -10,6 +10,8 @@ _FILES: dict[str, Role] = {
     "policy.md": "guidelines",
     "procedure.md": "procedure",
     "example-pack.md": "example",
+    "accounts.md": "deal",
+    "scorecard.md": "guidelines",
 }
 
 

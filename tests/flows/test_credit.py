@@ -105,7 +105,13 @@ def test_a_pack_that_fails_midway_keeps_its_sections_and_a_rerun_pays_for_the_re
         "calls"
     ]
     assert whole == json.loads((folder / "pack.json").read_text("utf-8"))
-    assert {path.name for path in folder.iterdir()} == {"pack.md", "pack.docx", "log.md", "pack.json"}
+    assert {path.name for path in folder.iterdir()} == {
+        "pack.md",
+        "pack.docx",
+        "pack.xlsx",
+        "log.md",
+        "pack.json",
+    }
     assert [each["status"] for each in whole["compliance_checks"]].count("FAIL") == 1
     assert {each["from_agent"] for each in whole["messages"]} == {"Writer"}
 

@@ -157,7 +157,7 @@ def teaser(borrower="Alder Mills Ltd", amount="12", purpose="A new grain store")
 
 def test_a_deal_goes_from_its_uploads_through_every_step_to_a_word_file(new_tab):
     tab = new_tab()
-    page, files = tab.page, {each.role: (each.name, each.data) for each in example_uploads()}
+    page, files = tab.page, {each.role: (each.name, each.data) for each in example_uploads()[:4]}
     tab.open_deal(
         Teaser=files["teaser"],
         Guidelines=files["guidelines"],

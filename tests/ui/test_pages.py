@@ -7,10 +7,12 @@ import time
 import httpx
 import pytest
 
+from tests.credit.analysis.conftest import example_with
 from tests.strategy.dossiers import dossier_of, keep
 from tests.ui.running import running_app
 from tests.ui.test_guards import NO_MODEL
 from tieout.credit.deal.entries import entry_citations, entry_for
+from tieout.credit.deals import DealFolder
 from tieout.credit.links import cite
 from tieout.store import Folder
 from tieout.strategy.committee.records import Changes, Committee, Debate, Fate, Pick, Rubric
@@ -68,6 +70,27 @@ def test_an_old_citation_into_the_entries_follows_its_line_or_says_that_it_chang
 def test_a_message_that_is_too_long_is_refused_while_it_is_still_in_its_box(client):
     refusal = client.post(f"{open_deal(client, TEASER.format(12))}/message", data={"text": "word " * 1000})
     assert (refusal.status_code, "4,000" in refusal.text) == (400, True)
+
+
+def test_refused_uploads_leave_no_deal(client):
+    refusal = client.post("/deals", files={"teaser": ("teaser.md", b"")})
+    assert (refusal.status_code, "teaser.md is empty" in refusal.text) == (400, True)
+    assert "None yet." in client.get("/").text
+
+
+def test_financials_and_scenarios_show_the_analysis_and_a_what_if_can_be_adopted(client):
+    context = example_with()
+    folder = DealFolder()
+    folder.save(context.model_copy(update={"id": folder.id}))
+    deal = f"/deals/{folder.id}"
+    page = client.get(f"{deal}/financials").text
+    assert ("37,800,000" in page, f'src="{deal}/chart/debt"' in page) == (True, True)
+    assert client.get(f"{deal}/chart/debt").content.startswith(b"\x89PNG")
+    supposed = {"label": ["Amount", "Tenor"], "value": ["39m", ""], "view": "scenarios"}
+    assert "What if: Amount: 39m" in client.post(f"{deal}/what-if", data=supposed).text
+    assert not folder.load().entries
+    client.post(f"{deal}/adopt", data={"scenario": 1})
+    assert folder.load().analysis.term("amount").number == 39_000_000
 
 
 def test_a_page_that_is_behind_cannot_approve(client):

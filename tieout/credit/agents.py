@@ -7,9 +7,8 @@ from typing import Any, Final, Self
 from tieout.bus import Answer, Responder
 from tieout.credit.answers import answer
 from tieout.credit.context import Context
-from tieout.credit.current import deal_papers
+from tieout.credit.current import deal_papers, reference_papers
 from tieout.credit.papers import Paper, having
-from tieout.credit.standing import standing_guidelines
 from tieout.models import Model
 from tieout.record import Record
 
@@ -28,7 +27,7 @@ class QueryContext(Record):
 
     @classmethod
     def of(cls, context: Context, governance: str) -> Self:
-        return cls(files=deal_papers(context), guidelines=standing_guidelines(context), governance=governance)
+        return cls(files=deal_papers(context), guidelines=reference_papers(context), governance=governance)
 
 
 def responders(model: Model) -> dict[str, Responder]:

@@ -4,7 +4,8 @@ from datetime import datetime
 from typing import Literal
 
 from tieout.bus import AgentMessage
-from tieout.credit.chat.actions import Action, Edit, Offer
+from tieout.credit.analysis.records import Accounts, Scorecard
+from tieout.credit.chat.actions import Action, Edit, Offer, WhatIf
 from tieout.credit.deal.records import Analysis, Requirement
 from tieout.credit.papers import FACTS, WORKINGS, Entry, Paper, Role, entries_paper, having
 from tieout.credit.policy import decide, workings
@@ -70,6 +71,12 @@ class Context(Record):
     """What the matrix was decided from. A deal of the first release has neither until it is checked again."""
     corrections: str = ""
     """Stands for the user's corrections to the limits, as they were when the matrix was made."""
+    accounts: Accounts | None = None
+    scorecard: Scorecard | None = None
+    scenarios: tuple[WhatIf, ...] = ()
+    """What the user has supposed and not adopted, the latest last."""
+    name: str = ""
+    """The user's own for the deal."""
     structure: Structure | None = None
     drafts: dict[str, SectionDraft] = {}
     """By the section's title."""
@@ -115,7 +122,7 @@ class Context(Record):
     @property
     def title(self) -> str:
         borrower, teaser = self.analysis and self.analysis.term("borrower"), self.paper("teaser")
-        return borrower.value if borrower else teaser.name if teaser else "New deal"
+        return self.name or (borrower.value if borrower else teaser.name if teaser else "New deal")
 
     def decided(self) -> Compliance | None:
         """The matrix for the deal as it stands, from the rules and readings of the last check. No model is called."""

@@ -4,12 +4,16 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from tieout.credit.analysis.capital import general_reference
+from tieout.credit.analysis.report import worked_out
 from tieout.credit.context import Context
 from tieout.credit.deal.records import Term
-from tieout.credit.papers import WORKINGS, Citation, Paper
+from tieout.credit.desk import policy_shelf
+from tieout.credit.papers import WORKINGS, Citation, Paper, having
+from tieout.credit.policy import shelved_policy
 from tieout.credit.policy.records import CORRECTIONS
 from tieout.credit.prose import DealSources
-from tieout.credit.standing import standing_sources
+from tieout.credit.standing import standing_guidelines, standing_sources
 from tieout.evidence import Passage, Sources
 from tieout.markdown import inline
 
@@ -19,6 +23,17 @@ _BLOCK = re.compile(r"(?:.*\S.*\n?)+")
 def deal_papers(context: Context) -> tuple[Paper, ...]:
     """The deal's files, the user's entries, and what code worked out from them. Never the example."""
     return tuple(paper for paper in (*standing_sources(context), workings(context)) if paper.text.strip())
+
+
+def reference_papers(context: Context) -> tuple[Paper, ...]:
+    """The guidelines, and what the published standards say in general."""
+    return (*standing_guidelines(context), general_reference())
+
+
+def policy_stands(context: Context) -> bool:
+    """Whether the rules are still those of the last check, so that its readings can be used again."""
+    now = shelved_policy(having(context.papers, "guidelines"), policy_shelf())
+    return bool(context.matrix or (now and context.policy and now.rules == context.policy.rules))
 
 
 def workings(context: Context) -> Paper:
@@ -38,6 +53,7 @@ def workings(context: Context) -> Paper:
         lines.append("The deal as it now stands has not been checked against any policy.")
     still_open = "".join(f"- {inline(line)}\n" for line in lines)
     text = context.workings.text + (f"\n## Open points\n\n{still_open}" if lines else "")
+    text += "\n" + re.sub(r"(?m)^###", "##", worked_out(context))
     return Paper(name=WORKINGS, role="workings", text=text)
 
 

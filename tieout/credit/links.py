@@ -13,6 +13,7 @@ from tieout.evidence import Passage
 from tieout.markdown import inline
 
 LINK = r"\[((?:\\.|[^][\\])*)\]\(#tie/[\w%.~/-]*\)"
+CHART = re.compile(r"(?m)^!\[[^]]*\]\(#chart/([\w-]+)\)\n*")
 _TARGET = re.compile(r"#tie/(\w+)/([^/]*)/(\d+)-(\d+)/([^/]*)/?(.*)")
 
 
@@ -58,4 +59,5 @@ def unlinked(markdown: str) -> str:
         # Directly before a bracket, "[unverified]" would be a link of its own.
         return bare + " " * (bare.endswith("]") and markdown.startswith("(", match.end()))
 
+    markdown = CHART.sub("", markdown)
     return re.sub(LINK, words, markdown)

@@ -17,7 +17,7 @@ from tieout.store import Store
 
 _RECORD = "pack.json"
 # The record vouches for the others, so it is the first to go and the last to come.
-_FILES = ("pack.md", "pack.docx", "log.md", _RECORD)
+_FILES = ("pack.md", "pack.docx", "pack.xlsx", "log.md", _RECORD)
 # A lock that has not changed hands for so long is that of a run which was killed.
 _SECONDS_TO_STORE = 60
 

@@ -1,11 +1,13 @@
 """The three agents at work on one deal. A conversation and `tieout pack` take the same steps."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from tieout.bus import AgentBus, AgentMessage
 from tieout.credit import revisions
 from tieout.credit.agenda import Step
 from tieout.credit.agents import COMPLIANCE_ADVISOR, PROCESS_ANALYST, WRITER, QueryContext, responders
+from tieout.credit.analysis.reading import read_accounts, read_scorecard
 from tieout.credit.context import Context
 from tieout.credit.deal import refill, require_teaser, with_entries
 from tieout.credit.desk import policy_shelf
@@ -56,9 +58,13 @@ class Team:
     def _analyse(self, context: Context) -> Context:
         files = having(context.facts, "teaser", "deal")
         require_teaser(files)
-        analysis = with_entries(self._reader(PROCESS_ANALYST).read_deal(files), context.entries)
+        with ThreadPoolExecutor(1) as beside:
+            accounts = beside.submit(read_accounts, files, self._model_of(PROCESS_ANALYST))
+            analysis = with_entries(self._reader(PROCESS_ANALYST).read_deal(files), context.entries)
         self._think(f"✓ Found {len(analysis.terms)} terms, and worked out the ratios")
-        return revisions.with_result(context, "analysis", analysis=analysis, ratios=work_out(analysis))
+        return revisions.with_result(
+            context, "analysis", analysis=analysis, ratios=work_out(analysis), accounts=accounts.result()
+        )
 
     def _discover(self, context: Context) -> Context:
         assert context.analysis
@@ -74,16 +80,23 @@ class Team:
         guidelines, shelf = having(context.papers, "guidelines"), policy_shelf()
         # Taken first, so that a correction which comes in between outdates the matrix.
         corrections = corrections_digest(guidelines, shelf)
-        policy = read_policy(guidelines, reader, shelf)
-        ratios = work_out(context.analysis)
-        readings = reader.read_against(context.analysis, policy, standing_sources(context))
+        ratios, sources = work_out(context.analysis), standing_sources(context)
+        with ThreadPoolExecutor(1) as beside:
+            card = beside.submit(read_scorecard, guidelines, sources, self._model_of(COMPLIANCE_ADVISOR))
+            policy = read_policy(guidelines, reader, shelf)
+            readings = reader.read_against(context.analysis, policy, sources)
         # What was set aside after reading is on the shelf, and may be most of a long policy.
         unread = tuple(each for each in policy.set_aside if each.unread)
         kept = {"policy": policy.model_copy(update={"set_aside": unread}), "readings": readings}
         context = context.model_copy(update=kept)
         self._think(f"✓ Checked the deal against {len(policy.rules)} rules")
         return revisions.with_result(
-            context, "compliance", compliance=context.decided(), ratios=ratios, corrections=corrections
+            context,
+            "compliance",
+            compliance=context.decided(),
+            ratios=ratios,
+            corrections=corrections,
+            scorecard=card.result(),
         )
 
     def _reader(self, agent: str) -> Reader:

@@ -27,7 +27,7 @@ _CUES: tuple[tuple[Role, str], ...] = (
     ("procedure", r"procedures?|checklist"),
     (
         "guidelines",
-        r"(?<!insurance )polic(y|ies)|guidelines?|guidance|regulations?|rule(s|book)|eba|basel|crr",
+        r"(?<!insurance )polic(y|ies)|guidelines?|guidance|regulations?|rule(s|book)|scorecard|eba|basel|crr",
     ),
     ("example", r"credit pack"),
     ("deal", r"accounts|financials|financial statements|valuation|appraisal|rent roll|annual report"),
@@ -67,6 +67,7 @@ def name_of(file: File) -> str:
 def read_upload(upload: Upload, loaded: Sequence[Paper], sent_with: Sequence[str] = ()) -> Paper:
     """A new edition of a loaded file gets that one's name. Any other gets a name of its own.
 
+    A second teaser is one only if it is named as such, or is an edition of the first.
     `sent_with` names the files of the same message, which it never replaces.
     """
     name = name_of(upload)
@@ -87,8 +88,9 @@ def read_upload(upload: Upload, loaded: Sequence[Paper], sent_with: Sequence[str
         raise InputError(f"A deal holds at most {MOST_FILES} files.", f"Remove one before you add {name}.")
     role = upload.role or (earlier.role if earlier else _guess(name, text))
     name = earlier.name if earlier else free_name(name, others)
-    if role == "teaser" and having(others, "teaser"):
-        role = "deal"
+    for old in having(others, "teaser") if role == "teaser" else ():
+        is_revision = old.name not in sent_with and (upload.role or _likeness(old.text, text) >= _ALIKE)
+        role = "teaser" if is_revision else "deal"
     paper = Paper(name=name, role=role, text=text, cautions=cautions)
     if paper.role == "teaser":
         require_teaser((paper,))

@@ -181,4 +181,4 @@ def test_one_yes_confirms_only_what_was_asked_about(drafted, say):
         {"do": "remove_file", "name": "policy.md"},
     )
     assert drafted.process_message("yes")["next_suggestion"].startswith("Remove policy.md?")
-    assert (drafted.state.drafts[SUMMARY].edited, len(drafted.state.papers)) == (False, 4)
+    assert (drafted.state.drafts[SUMMARY].edited, len(drafted.state.papers)) == (False, 6)

@@ -44,7 +44,6 @@ def test_yes_takes_each_step_in_turn_and_logs_each_approval(chat):
     [
         ([], "Analyze the deal", "teaser first"),
         ([], "yes", "teaser first"),
-        ([TEASER], "Ask ComplianceAdvisor: the maximum LTV", "No guidelines are loaded"),
     ],
 )
 def test_a_step_asked_for_too_early_says_what_it_needs(open_chat, model, loaded, text, needed):

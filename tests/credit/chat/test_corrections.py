@@ -21,7 +21,7 @@ def words_in_word(chat):
 
 
 def correct(chat):
-    chat.enter("loan amount", "EUR 39.5 million")
+    chat.enter("loan amount", "EUR 39.4 million")
     chat.correct_limit(ltv_rule(chat), "68%")
 
 
@@ -35,7 +35,7 @@ def test_no_old_figure_reaches_writer_the_agents_or_the_word_file(drafted, model
     )
     for text in (shown, words_in_word(drafted)):
         assert [figure for figure in OLD if figure in text] == []
-        assert all(figure in text for figure in ("39.5 million", "68%"))
+        assert all(figure in text for figure in ("39.4 million", "68%"))
 
 
 def test_an_old_figure_no_longer_ties_in_a_section_that_is_out_of_date(drafted):

@@ -121,7 +121,7 @@ def test_a_disk_that_fills_as_a_file_is_replaced_leaves_its_text_and_its_origina
 def test_a_replaced_or_removed_file_leaves_no_copy(chat):
     chat.process_message("", {"teaser.md": TEASER.data + b"\nMore.\n"})
     chat.remove_file("policy.md")
-    assert len(list((home() / "deals" / chat.id / "files").iterdir())) == len(chat.state.papers) == 3
+    assert len(list((home() / "deals" / chat.id / "files").iterdir())) == len(chat.state.papers) == 5
 
 
 def test_a_new_deal_whose_first_turn_broke_off_keeps_its_files(open_chat):
@@ -191,4 +191,4 @@ def test_a_later_file_replaces_only_an_earlier_edition_of_itself_and_says_so(cha
     assert "both are kept" in other["response"]
     edition = chat.process_message("", {"teaser.md": TEASER.data.replace(b"42.0", b"47.0")})
     assert "in place of its earlier edition" in edition["response"]
-    assert len(chat.state.papers) == 5
+    assert len(chat.state.papers) == 7

@@ -57,9 +57,9 @@ def test_each_table_is_placed_once_where_it_belongs(deal):
         ["terms"],
         [],
         ["financials", "ratios"],
-        ["risks"],
+        ["risks", "rating"],
         ["compliance"],
-        ["decision", "requirements"],
+        ["requirements"],
     ]
     assert unplaced(deal) == []
 
@@ -69,7 +69,7 @@ def test_a_section_about_a_topic_is_preferred_to_one_that_mentions_it(deal):
         deal, "Risk rating", "Summary of strengths and weaknesses", "Facility", "Summary and conclusions"
     )
     placed = [exhibits_of(section, other) for section in other.structure.sections]
-    assert placed == [[], ["risks"], ["terms"], ["decision", "requirements"]]
+    assert placed == [["rating"], ["risks"], ["terms"], ["requirements"]]
 
 
 def test_the_matrix_and_the_ratios_are_there_whatever_the_structure(written):
@@ -77,16 +77,16 @@ def test_the_matrix_and_the_ratios_are_there_whatever_the_structure(written):
     assert all(words in appendix for words in ("FAIL", "1.39x", "Key terms"))
 
 
-def test_open_points_come_first_and_sources_last(files):
+def test_the_decision_comes_first_and_the_open_points_and_sources_last(files):
     text = files["pack.md"].decode()
     headings = [line for line in text.splitlines() if line.startswith("## ")]
-    assert (headings[0], headings[-1]) == ("## Open points", "## Sources")
+    assert (headings[0], *headings[-2:]) == ("## Decision", "## Open points", "## Sources")
     assert all(
         words in text.partition("## ")[0]
         for words in ("not yet approved", "SmolLM3-3B", "small model's draft")
     )
     points = Pack.model_validate_json(files["pack.json"]).open_points
-    assert [point.kind for point in points] == ["breach", "review", "unverified", "requirement"]
+    assert [point.kind for point in points] == ["breach", "review", "unverified", "figures", "requirement"]
 
 
 def test_no_file_holds_the_browsers_links(written, scripted):
@@ -146,5 +146,10 @@ def test_a_value_that_the_user_replaced_is_not_in_the_pack(deal):
 def test_a_pack_can_be_made_at_any_stage_and_says_what_it_lacks(deal):
     assert b"No document is loaded" in pack_files(context_of())["pack.md"]
     unchecked = pack_of(changed(deal, papers=(TEASER,), compliance=None))
-    assert [point.kind for point in unchecked.open_points] == ["requirement", "missing", "not_assessed"]
-    assert "has not been checked against any limit" in unchecked.sections[-1].content
+    assert [point.kind for point in unchecked.open_points] == [
+        "figures",
+        "requirement",
+        "missing",
+        "not_assessed",
+    ]
+    assert "has not been checked against any limit" in unchecked.recommendation.text

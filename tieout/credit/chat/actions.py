@@ -35,7 +35,8 @@ class Draft(Record):
 
 class Ask(Record):
     """Put a question to ProcessAnalyst (the deal) or ComplianceAdvisor (the rules, and the deal against them).
-    Use it for every question of fact, opinion or arithmetic, a what-if included. `question` must stand alone: spell out
+    Use it for every question of fact, opinion or arithmetic, IFRS 9 and Basel included.
+    `question` must stand alone: spell out
     what "it" or "and last year?" refers to."""
 
     do: Literal["query_agent"] = "query_agent"
@@ -79,6 +80,33 @@ class Enter(Record):
     do: Literal["enter_value"] = "enter_value"
     label: str
     value: str
+
+
+class Change(Record):
+    label: str
+    value: str
+
+
+class WhatIf(Record):
+    """Have code show the limits and key figures before and after a change that the analyst only supposes. Each of
+    `changes` is a `label` and a `value`, as for enter_value. It records nothing."""
+
+    do: Literal["what_if"] = "what_if"
+    changes: tuple[Change, ...]
+
+
+class Adopt(Record):
+    """Record the values of a what-if that was shown. `scenario` counts from 1; null is the last one."""
+
+    do: Literal["adopt"] = "adopt"
+    scenario: int | None = None
+
+
+class Rename(Record):
+    """Give the deal another name in the list of deals and on the pack."""
+
+    do: Literal["rename_deal"] = "rename_deal"
+    name: str
 
 
 class RemoveEntry(Record):
@@ -205,6 +233,9 @@ Spoken = (
     | Approve
     | Reply
     | Enter
+    | WhatIf
+    | Adopt
+    | Rename
     | RemoveEntry
     | CorrectLimit
     | StrikeLimit

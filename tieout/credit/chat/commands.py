@@ -6,8 +6,10 @@ from contextlib import suppress
 from tieout.credit.agents import COMPLIANCE_ADVISOR, PROCESS_ANALYST
 from tieout.credit.chat.actions import (
     Action,
+    Adopt,
     Approve,
     Ask,
+    Change,
     Draft,
     Enter,
     Proceed,
@@ -15,6 +17,7 @@ from tieout.credit.chat.actions import (
     ShowLog,
     TakeStep,
     Undo,
+    WhatIf,
 )
 from tieout.credit.context import Context
 from tieout.credit.deal import entry_for, known_term
@@ -29,6 +32,7 @@ _NAMES: list[tuple[str, Action]] = [
     ("no, wait", Reply(text="Understood. I will wait, and nothing has changed.")),
     ("help", Reply()),
     ("undo", Undo()),
+    ("adopt, adopt it", Adopt()),
     ("analyze, analyse, analyze deal, analyse deal", TakeStep(do="analyze_deal")),
     ("discover requirements", TakeStep(do="discover_requirements")),
     ("check compliance", TakeStep(do="check_compliance")),
@@ -54,9 +58,9 @@ def command(text: str, context: Context) -> Action | None:
     if action := COMMANDS.get(" ".join(words)):
         return action
     entry = _entry(text, context)
-    if entry and [figure.words for figure in figures_in(entry.value)] == [entry.value]:
+    if entry and _is_one_figure(entry):
         return entry
-    return _question(text, ": ?") or _draft(text, ": ?", context)
+    return _what_if(text, context) or _question(text, ": ?") or _draft(text, ": ?", context)
 
 
 def loose_command(text: str, context: Context) -> Action | None:
@@ -72,6 +76,21 @@ def section_named(name: str, context: Context) -> Section | None:
     name, titles = name.strip().casefold(), {each.title.casefold(): each for each in context.sections}
     named = [section for title, section in titles.items() if f" {name} " in f" {title} "]
     return titles.get(name) or (named[0] if len(named) == 1 else None)
+
+
+def _is_one_figure(entry: Enter) -> bool:
+    return [figure.words for figure in figures_in(entry.value)] == [entry.value]
+
+
+def _what_if(text: str, context: Context) -> WhatIf | None:
+    """As "what if the amount is 1.5m and the tenor is 10 years?"."""
+    if not (match := re.fullmatch(r"(?i)what if:? (.+?)[?.]?", text)):
+        return None
+    entries = [_entry(each, context) for each in re.split(r",? and |[,;] ", match[1])]
+    changes = tuple(
+        Change(label=each.label, value=each.value) for each in entries if each and _is_one_figure(each)
+    )
+    return WhatIf(changes=changes) if len(changes) == len(entries) else None
 
 
 def _question(text: str, joint: str) -> Ask | None:

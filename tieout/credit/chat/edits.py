@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tieout.credit import agenda, revisions
 from tieout.credit.agenda import Step
+from tieout.credit.analysis.what_if import compare, completed
 from tieout.credit.chat import actions
 from tieout.credit.chat.actions import Action
 from tieout.credit.chat.commands import section_named
@@ -20,8 +21,9 @@ from tieout.credit.writing.edits import edit_draft
 from tieout.credit.writing.exhibits import EXHIBITS, place_of
 from tieout.credit.writing.records import Section, SectionDraft
 from tieout.errors import InputError
-from tieout.markdown import inline
+from tieout.markdown import inline, printable
 
+_MOST_SCENARIOS = 8
 _PARTS = {
     "teaser": "the teaser",
     "deal": "a further source on this deal",
@@ -78,6 +80,8 @@ def _changed(log: TurnLog, action: Action) -> Sequence[Action]:
     match action:
         case actions.Enter() | actions.RemoveEntry():
             return _enter(log, action)
+        case actions.WhatIf() | actions.Adopt():
+            return _suppose(log, action)
         case _ if isinstance(action, actions.OF_LIMITS):
             said, inverse = change_limit(context, action)
             log.say(inline(said))
@@ -92,13 +96,22 @@ def _changed(log: TurnLog, action: Action) -> Sequence[Action]:
             return _set_draft(log, section, edit_draft(section, action.text, context))
         case actions.RestoreDraft():
             return _restore(log, section_called(action.title, context), action.version)
-        case actions.RemoveFile():
-            log.context = revisions.without_paper(context, action.name)
-            log.say(f"Removed {inline(action.name)}.")
-            return ()
+        case actions.RemoveFile() | actions.Rename():
+            return _by_name(log, action)
         case actions.Undo():
             return _undo(log)
     raise InputError(f"{action.do} is no change to a deal.")
+
+
+def _by_name(log: TurnLog, action: actions.RemoveFile | actions.Rename) -> Sequence[Action]:
+    context = log.context
+    if isinstance(action, actions.RemoveFile):
+        log.context = revisions.without_paper(context, action.name)
+        log.say(f"Removed {inline(action.name)}.")
+        return ()
+    log.context = context.model_copy(update={"name": printable(action.name)[:120]})
+    log.say(f"The deal is now called {inline(log.context.title)}.")
+    return [actions.Rename(name=context.name)]
 
 
 def _undo(log: TurnLog) -> Sequence[Action]:
@@ -133,6 +146,23 @@ def _enter(log: TurnLog, action: actions.Enter | actions.RemoveEntry) -> Sequenc
     log.context = revisions.without_entry(log.context, old.name)
     log.say(f"Removed your entry for {inline(old.label)}.")
     return [actions.Enter(label=old.label, value=old.value)]
+
+
+def _suppose(log: TurnLog, action: actions.WhatIf | actions.Adopt) -> Sequence[Action]:
+    scenarios, inverse = list(log.context.scenarios), list[Action]()
+    if isinstance(action, actions.WhatIf):
+        log.say(compare(log.context, action.changes).markdown())
+        log.say("Nothing has changed. Say **adopt** to record these values.")
+        scenarios = [*(each for each in scenarios if each != action), action][-_MOST_SCENARIOS:]
+    elif 0 < (number := action.scenario or len(scenarios)) <= len(scenarios):
+        for change in completed(log.context, scenarios.pop(number - 1).changes):
+            inverse[:0] = _enter(log, actions.Enter(label=change.label, value=change.value))
+    else:
+        raise InputError(
+            "There is no such what-if to adopt.", 'Try one, such as "what if the tenor is 7 years?"'
+        )
+    log.context = log.context.model_copy(update={"scenarios": tuple(scenarios)})
+    return inverse
 
 
 def _rearranged(
@@ -216,6 +246,9 @@ def _take(log: TurnLog, folder: DealFolder, file: File) -> InputError | None:
         log.say(
             f"Two files are called {inline(name_of(upload))}, and both are kept. Remove any that no longer holds."
         )
+    if paper.role == "teaser" and (old := log.context.paper("teaser")) and old.name != paper.name:
+        log.context = revisions.without_paper(log.context, old.name)
+        log.say(f"{inline(paper.name)} takes the place of {inline(old.name)}, the earlier teaser.")
     log.note(files=(*log.turn.files, paper.name))
     log.keep(revisions.with_paper(log.context, paper))
     return None

@@ -83,9 +83,12 @@ def _check(said: str, context: Context, reply: _Actions) -> None:
     if not 0 < len(reply.actions) <= _MOST_ACTIONS:
         raise ValueError(f"Give 1 to {_MOST_ACTIONS} actions.")
     words, numbers = " ".join(said.casefold().split()), set(_NUMBER.findall(said))
-    for action in reply.actions:
+    supposed = [
+        change for each in reply.actions if isinstance(each, actions.WhatIf) for change in each.changes
+    ]
+    for action in (*reply.actions, *supposed):
         match action:
-            case actions.Enter(value=value) | actions.CorrectLimit(value=value):
+            case actions.Enter(value=value) | actions.Change(value=value) | actions.CorrectLimit(value=value):
                 if " ".join(value.casefold().split()) not in words or set(_NUMBER.findall(value)) - numbers:
                     raise ValueError(
                         f'The analyst did not write "{value}". Copy their words, or ask with a reply.'

@@ -114,6 +114,9 @@ class Router:
             case actions.Reply():
                 self._log.say(inline(action.text) or PAGES.render("help", context=self._context))
             case _:
+                if isinstance(action, actions.WhatIf) and not self._context.analysis:
+                    self._prepare("analyze_deal")
+                    self._take(Step("analyze_deal"))
                 if isinstance(action, actions.OF_SECTIONS) and not self._context.structure:
                     self._prepare("generate_structure")
                     self._take(Step("generate_structure"))
@@ -212,8 +215,8 @@ class Router:
         if agent == PROCESS_ANALYST and (reason := agenda.lacking(self._context, "query_agent")):
             raise NotYetError(reason)
         if agent == COMPLIANCE_ADVISOR and not self._context.paper("guidelines"):
-            raise NotYetError(
-                f"No guidelines are loaded, so {agent} has nothing to answer from. Upload them first."
+            self._log.say(
+                f"No guidelines are loaded, so {agent} has only a general note on Basel III and IFRS 9."
             )
         [message] = self._team.ask(USER, [(agent, question)], self._context)
         self._log.say(f"**{agent}**\n\n{Prose.model_validate(message.data).linked}")

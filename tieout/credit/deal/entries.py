@@ -22,6 +22,10 @@ _EXAMPLES = {
 }
 _POSITIVE = ("amount", "value", "cost", "tenor", "amortisation")
 _SPREAD = re.compile(r"(?i)(?:\+|\bplus\b|(?P<less>\s[-−]\s|\bminus\b))\s*$")
+# A sum with any other words may well include interest.
+_YEARLY = re.compile(
+    r"(?i)(\S{0,4} ?[\d.,]+ ?\w*) (?:a year|per year|per annum)(?:,? (?:with )?(?:the )?balance\b\D*)?"
+)
 _FIXED = re.compile(r"(?i)(?:fixed(?: at)?)?\W*(?:(?:p\.?a\.?|per annum|a year)\W*)?(?:$|fixed\b)")
 
 
@@ -70,6 +74,17 @@ def entry_citations(entries: Mapping[str, Entry]) -> list[tuple[Entry, Citation]
         (entry, Citation(source=ENTRIES, quote=line[1], start=line.start(1), end=line.end()))
         for entry, line in zip(entries.values(), lines, strict=False)
     ]
+
+
+def numbers_in(term: Term) -> Iterator[Term]:
+    """What a term in words says in its plain form: a rate, or a set repayment such as "EUR 840,000 a year"."""
+    if term.name == "pricing":
+        yield from rates_in(term)
+    elif term.name == "repayment" and (found := _YEARLY.fullmatch(term.value)):
+        amount, label = typed_amount(found[1], MONEY), glossary()["annual_principal"].label
+        if amount and not amount.unscaled:
+            named = {"name": "annual_principal", "label": label, "value": found[1], "id": ""}
+            yield term.model_copy(update={**named, "number": amount.number, "unit": amount.unit})
 
 
 def rates_in(pricing: Term) -> Iterator[Term]:
@@ -141,7 +156,7 @@ def _terms(entry: Entry, line: Citation, read: Sequence[Term]) -> list[Term]:
         term = term.model_copy(
             update={"number": amount.number, "unit": currency if is_deals else amount.unit}
         )
-    return [*rates_in(term), term] if term.name == "pricing" else [term]
+    return [*numbers_in(term), term]
 
 
 def _any_amount(value: str) -> Amount | None:

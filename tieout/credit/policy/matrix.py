@@ -46,10 +46,14 @@ def work_out(analysis: Analysis) -> tuple[Ratio, ...]:
 
 
 def decide(
-    analysis: Analysis, policy: Policy, readings: Sequence[Reading], approved: bool = False
+    analysis: Analysis,
+    policy: Policy,
+    readings: Sequence[Reading],
+    approved: bool = False,
+    stressed: bool = True,
 ) -> Compliance:
     """The matrix. `approved` says that the user has approved the terms as they were read."""
-    deal = _Deal(analysis, approved)
+    deal = Deal(analysis, approved)
     by_id = {reading.rule_id: reading for reading in readings}
     read = [
         (rule, by_id.get(rule.id, Reading(rule_id=rule.id, reason="The model skipped it.")))
@@ -64,7 +68,7 @@ def decide(
     return Compliance(
         checks=tuple(sorted(checks, key=lambda check: (_ORDER.index(check.status), check.level != "MUST"))),
         ratios=deal.measures.ratios(),
-        sensitivities=tuple(_sensitivities(deal, tested)),
+        sensitivities=tuple(_sensitivities(deal, tested)) if stressed else (),
         not_assessed=policy.not_assessed,
         approvers=tuple(each for each in policy.authorities if deal.is_within(each)),
         notes=policy.notes,
@@ -72,7 +76,9 @@ def decide(
     )
 
 
-class _Deal:
+class Deal:
+    """A deal's facts, to be held against one rule at a time."""
+
     def __init__(self, analysis: Analysis, approved: bool) -> None:
         self.analysis, self.approved = analysis, approved
         self.measures = Measures(analysis, approved=approved)
@@ -210,13 +216,13 @@ def _of_every_branch(
     return statuses.pop() if len(possible) > 1 and statuses in ({"PASS"}, {"FAIL"}) else None
 
 
-def _sensitivities(deal: _Deal, tested: Sequence[tuple[Rule, Reading]]) -> Iterator[Sensitivity]:
+def _sensitivities(deal: Deal, tested: Sequence[tuple[Rule, Reading]]) -> Iterator[Sensitivity]:
     before = {ratio.name: ratio for ratio in deal.measures.ratios() if ratio.value is not None}
     for scenario, names, times, plus in _SCENARIOS:
         terms = (term for name in names for term in deal.measures.named(name).terms[-1:] if term.name == name)
         if not (term := next(terms, None)) or term.number is None or term.disputed or term.doubt:
             continue
-        stressed = _Deal(
+        stressed = Deal(
             with_terms(deal.analysis, [_shifted(term, term.number * times + plus)]), deal.approved
         )
         for ratio in stressed.measures.ratios():

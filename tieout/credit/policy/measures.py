@@ -79,6 +79,10 @@ class Measures:
             self._named[key] = self._best(glossary()[name], party, basis)
         return self._named[key]
 
+    def term(self, name: str) -> Term | None:
+        """The deal's own fact of that name, even one with no figure."""
+        return self._analysis.term(name)
+
     def of(self, formula: str, unit: str, basis: Basis = "actual", path: tuple[str, ...] = ()) -> Value:
         """A formula over facts' ids and the glossary's names."""
         inputs = {name: self._input(name, basis, path) for name in names_in(formula)}

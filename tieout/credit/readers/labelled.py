@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from tieout.credit.deal.entries import rates_in
+from tieout.credit.deal.entries import numbers_in
 from tieout.credit.deal.glossary import YEAR, Label, Measure, glossary, parsed
 from tieout.credit.deal.lines import LABELLED, lines_of
 from tieout.credit.deal.numbers import typed_amount
@@ -119,7 +119,7 @@ def _terms(label: str, value: str, passage: Passage, above: str, around: str, co
             return []
         if measure.unit == "words" and value and not value.startswith("["):
             term = Term(name=measure.name, label=measure.label, value=value, citation=Citation.of(passage))
-            return [term, *rates_in(term)] if measure.name == "pricing" else [term]
+            return [term, *numbers_in(term)]
         if not is_anothers and (number := _number(measure, found, value, passage, above, comma)):
             return [number]
     return []

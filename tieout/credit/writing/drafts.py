@@ -9,9 +9,10 @@ from typing import Any
 
 from tieout.bus import AgentMessage
 from tieout.credit.agenda import draft_checkpoint
+from tieout.credit.analysis.capital import GENERAL
 from tieout.credit.answers import excerpts_of, nearest, room_in
 from tieout.credit.context import Context
-from tieout.credit.current import deal_papers, passages_at, sources_with
+from tieout.credit.current import deal_papers, passages_at, reference_papers, sources_with
 from tieout.credit.deal.superseded import GAP
 from tieout.credit.links import unlinked
 from tieout.credit.papers import ENTRIES, WORKINGS
@@ -19,6 +20,7 @@ from tieout.credit.policy.records import CORRECTIONS
 from tieout.credit.prose import Prose, checked, require_passages, tie
 from tieout.credit.standing import standing_guidelines
 from tieout.credit.writing import exhibits
+from tieout.credit.writing.mitigants import mitigants
 from tieout.credit.writing.questions import choose_questions
 from tieout.credit.writing.records import Section, SectionDraft
 from tieout.errors import TieoutError
@@ -62,7 +64,9 @@ def draft_section(
     prose = write(section, context, model, answers, instruction)
     if not prose.linked and (last := context.drafts.get(section.title)) and last.prose and instruction:
         raise TieoutError(f"Writer found nothing to write for that, so “{section.title}” stays as it was.")
-    return assemble(section, context, prose, agent_queries=tuple(answers))
+    holder = exhibits.place_of("compliance", context.sections) or next(iter(context.sections), section).title
+    found = mitigants(context, sources_for(context, answers), model) if section.title == holder else {}
+    return assemble(section, context, prose, agent_queries=tuple(answers), mitigants=found)
 
 
 def assemble(section: Section, context: Context, prose: Prose, **fields: Any) -> SectionDraft:
@@ -93,13 +97,13 @@ def sources_for(context: Context, answers: Iterable[AgentMessage]) -> Sources:
     matrix = context.matrix
     cited = [each.rule for each in matrix.checks] + [each.rule for each in matrix.approvers] if matrix else []
     cited += [citation for message in answers for citation in _answer_in(message).citations]
-    return sources_with(deal_papers(context), standing_guidelines(context), cited)
+    return sources_with(deal_papers(context), reference_papers(context), cited)
 
 
 def words_of(markdown: str, context: Context) -> str:
     """Without the escapes, marks and citations that are code's to give, as "(teaser.pdf, p. 2; policy.md, Limits)"."""
     names = "|".join(
-        map(re.escape, (ENTRIES, WORKINGS, CORRECTIONS, *(paper.name for paper in context.papers)))
+        map(re.escape, (ENTRIES, WORKINGS, CORRECTIONS, GENERAL, *(paper.name for paper in context.papers)))
     )
     text = re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", unlinked(markdown))
     return re.sub(rf" ?\((?:{names})(?:[,;](?:[^()\n]|\([^()\n]*\))*)?\)", "", text).replace(MARK, "")

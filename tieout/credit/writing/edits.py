@@ -33,8 +33,11 @@ def edit_draft(section: Section, text: str, context: Context, reader: Model | No
         raise InputError("The section is empty.", "Write its text, or take it out of the structure.")
     sources = sources_for(context, last.agent_queries)
     prose = checked(words, sources, reader) if reader else tie(words, sources)
+    kept = last.mitigants if last.basis == blank.basis else {}
     notes = (_TABLE_KEPT,) * tampered
-    return assemble(section, context, prose, agent_queries=last.agent_queries, edited=True, notes=notes)
+    return assemble(
+        section, context, prose, agent_queries=last.agent_queries, edited=True, notes=notes, mitigants=kept
+    )
 
 
 def as_it_stands(section: Section, context: Context) -> SectionDraft | None:

@@ -3,9 +3,12 @@
 To add one: write `templates/exhibits/NAME.jinja`, and list it in `EXHIBITS`.
 """
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from tieout.credit.analysis import report
+from tieout.credit.analysis.appraisal import Appraisal
 from tieout.credit.context import Context
 from tieout.credit.current import standing_terms
 from tieout.credit.deal.records import Requirement, Term
@@ -20,6 +23,8 @@ _FINANCIAL = frozenset(
     current_assets current_liabilities ltv ltc dscr interest_cover debt_yield leverage net_leverage current_ratio
     debt_to_worth""".split()  # noqa: SIM905
 )
+_LINES = {"noi": "ebitda"}
+_APPRAISED = {"spreads": "spreads", "debt": "debt", "rating": "rating", "decision": "covenants"}
 
 
 class Exhibit(NamedTuple):
@@ -41,16 +46,29 @@ EXHIBITS = {
     ),
     "financials": Exhibit(
         "a table of the financials",
-        lambda deal: any(map(_is_financial, standing_terms(deal))),
+        lambda deal: _financials(deal),
         "financial cash income",
     ),
     "ratios": Exhibit(
         "the ratios with their workings", lambda deal: deal.ratios, "ratio metric financial cash complian"
     ),
+    "spreads": Exhibit(
+        "the accounts in standard lines, with their ratios",
+        lambda deal: deal.accounts and deal.accounts.statements,
+        "financial cash income",
+    ),
+    "debt": Exhibit(
+        "sources and uses, the debt schedule, and cover by year in a base and a downside case",
+        lambda deal: deal.analysis and (Appraisal(deal).debt or Appraisal(deal).funding),
+        "repay debt financial cash",
+    ),
     "risks": Exhibit(
         "lists of strengths and risks",
         lambda deal: deal.analysis and (deal.analysis.strengths or deal.analysis.risks),
         "risks mitiga strength risk",
+    ),
+    "rating": Exhibit(
+        "the rating, expected loss and capital", lambda deal: deal.analysis, "rating grade capital risk"
     ),
     "compliance": Exhibit(
         "the compliance matrix and sensitivities",
@@ -58,13 +76,12 @@ EXHIBITS = {
         "complian polic guideline exception",
     ),
     "decision": Exhibit(
-        "where the deal stands against policy",
-        lambda deal: deal.analysis,
-        "recommend conclusion decision",
-        False,
+        "the largest loan within the limits, and proposed covenants",
+        lambda deal: deal.analysis and report.render("covenants", deal).strip(),
+        "recommend conclusion decision covenant",
     ),
     "requirements": Exhibit(
-        "a table of what is still needed",
+        "the conditions precedent",
         lambda deal: open_requirements(deal),
         "precedent covenant requirement outstanding recommend conclusion decision",
     ),
@@ -110,19 +127,37 @@ def render(names: Iterable[str], context: Context) -> str:
         "analysis": context.analysis,
         "terms": [term for term in terms if term.kind == "value" and not _is_financial(term)],
         "covenants": [term for term in terms if term.kind == "covenant"],
-        "financials": [term for term in terms if _is_financial(term)],
+        "financials": _financials(context),
         "ratios": context.ratios,
         "compliance": context.compliance,
         "stale": context.out_of_date,
         "requirements": open_requirements(context),
         "documents": [paper.name for paper in having(context.papers, "teaser", "deal")],
     }
-    return "\n".join(PAGES.render(f"exhibits/{name}", **values) for name in names).strip()
+    pages = (
+        report.render(_APPRAISED[name], context)
+        if name in _APPRAISED
+        else PAGES.render(f"exhibits/{name}", **values)
+        for name in names
+    )
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(pages)).strip()
 
 
 def open_requirements(context: Context) -> list[Requirement]:
     still_open = (each for each in context.requirements or () if each.status == "open")
     return sorted(still_open, key=lambda each: _PRIORITIES.index(each.priority))
+
+
+def _financials(context: Context) -> list[Term]:
+    """Those that the spreads do not already show."""
+    spreads = Appraisal(context).spreads
+    spread = {(row.name, cell.number) for each in spreads for row in each.rows for cell in row.cells if cell}
+    terms = (term for term in standing_terms(context) if _is_financial(term))
+    return [
+        term
+        for term in terms
+        if term.disputed or (_LINES.get(term.name, term.name), term.number) not in spread
+    ]
 
 
 def _is_financial(term: Term) -> bool:

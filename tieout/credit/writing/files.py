@@ -1,9 +1,13 @@
-"""The pack as files: Markdown, Word, JSON and the log."""
+"""The pack as files: Markdown, Word, Excel, JSON and the log."""
 
 from datetime import date
 from typing import TYPE_CHECKING
 
 from tieout.bus import format_log
+from tieout.credit.agenda import draft_checkpoint
+from tieout.credit.analysis import report
+from tieout.credit.analysis.appraisal import Appraisal
+from tieout.credit.analysis.charts import charts_of, draw
 from tieout.credit.context import Context
 from tieout.credit.links import target, unlinked
 from tieout.credit.pages import PAGES
@@ -28,11 +32,13 @@ _LOOKS: dict[str, "Look"] = {"cited": "note", "unsupported": "highlight"}
 def pack_files(context: Context) -> dict[str, bytes]:
     pack = pack_of(context)
     spare = exhibits.render(exhibits.unplaced(context), context)
-    linked = PAGES.render("pack", pack=pack, day=_day(context), spare=spare)
+    linked = PAGES.render("pack", pack=pack, day=_day(context), spare=spare, decision=_decision(context))
+    appraisal = Appraisal(context)
     log = format_log(each.model_copy(update={"query": inline(each.query)}) for each in pack.messages)
     return {
         "pack.md": unlinked(linked).encode(errors="replace"),
-        "pack.docx": _docx(linked, pack),
+        "pack.docx": _docx(linked, pack, appraisal),
+        "pack.xlsx": _xlsx(pack, appraisal),
         "log.md": f"{log}\n".encode(errors="replace"),
         "pack.json": f"{_without_links(pack).model_dump_json(indent=2)}\n".encode(),
     }
@@ -48,7 +54,22 @@ def _day(context: Context) -> date:
     return max(moment.date() for moment in (context.created, *(turn.at for turn in context.turns)))
 
 
-def _docx(linked: str, pack: Pack) -> bytes:
+def _decision(context: Context) -> str:
+    titles = (
+        each.title for each in context.sections if draft_checkpoint(each.title) not in context.out_of_date
+    )
+    drafts = filter(None, map(context.drafts.get, titles))
+    mitigants = {id: prose for draft in drafts for id, prose in draft.mitigants.items()}
+    return report.render("decision", context, mitigants=mitigants) if context.analysis else ""
+
+
+def _xlsx(pack: Pack, appraisal: Appraisal) -> bytes:
+    from tieout.credit.analysis.workbook import write_workbook
+
+    return write_workbook(pack.title, appraisal.sheets, appraisal.lacks)
+
+
+def _docx(linked: str, pack: Pack, appraisal: Appraisal) -> bytes:
     from tieout.documents.docx_writer import Cover, write_docx
 
     def look_of(address: str) -> "Look":
@@ -61,4 +82,5 @@ def _docx(linked: str, pack: Pack) -> bytes:
         subject="Credit pack",
         footer="A small model's draft" if pack.small_model else "",
     )
-    return write_docx(linked, cover, look_of, _TONES)
+    pictures = {address: draw(panels) for address, panels in charts_of(appraisal).items()}
+    return write_docx(linked, cover, look_of, _TONES, pictures)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, get_args
 
 from tieout.credit.agenda import draft_checkpoint
+from tieout.credit.analysis.appraisal import Appraisal
 from tieout.credit.context import Context
 from tieout.credit.deal.records import Conflict, Term
 from tieout.credit.links import cite, link
@@ -17,6 +18,7 @@ Kind = Literal[
     "dispute",
     "wording",
     "unverified",
+    "figures",
     "requirement",
     "out_of_date",
     "missing",
@@ -41,7 +43,7 @@ class OpenPoint(Record):
 
 def open_points(context: Context) -> list[OpenPoint]:
     """With the links of `tieout.credit.links`."""
-    finders = (_limits, _analysis, _drafts, _requirements, _unfinished, _not_assessed, _unread)
+    finders = (_limits, _analysis, _figures, _drafts, _requirements, _unfinished, _not_assessed, _unread)
     points = (OpenPoint(kind=kind, text=text) for finder in finders for kind, text in finder(context))
     return sorted(points, key=lambda point: get_args(Kind).index(point.kind))
 
@@ -54,7 +56,7 @@ def _limits(context: Context) -> Iterator[tuple[Kind, str]]:
         )
     checks = context.compliance.checks if context.compliance else ()
     for check in sorted(checks, key=lambda each: (each.status != "FAIL", each.level != "MUST")):
-        name, limit = f"**{inline(check.criterion)}**", f"The limit ({check.level}): {inline(check.limit)}"
+        name, limit = f"**{inline(check.criterion)}**", f"The policy: {inline(check.limit)}"
         if check.status == "FAIL":
             yield "breach", f"{name} is {inline(check.value)}. {limit} {cite(check.rule)}."
         elif check.status == "REVIEW":
@@ -76,6 +78,11 @@ def _analysis(context: Context) -> Iterator[tuple[Kind, str]]:
         yield "reading", " ".join(map(inline, analysis.notes))
 
 
+def _figures(context: Context) -> Iterator[tuple[Kind, str]]:
+    if context.analysis:
+        yield from (("figures", inline(words)) for words in Appraisal(context).lacks)
+
+
 def _sourced(side: Term, conflict: Conflict) -> str:
     label = "" if side.label == conflict.sides[0].label else f"{side.label} "
     return f"{inline(label + side.value)} {cite(side.citation)}"
@@ -83,6 +90,8 @@ def _sourced(side: Term, conflict: Conflict) -> str:
 
 def _drafts(context: Context) -> Iterator[tuple[Kind, str]]:
     for draft in filter(None, (context.drafts.get(section.title) for section in context.sections)):
+        for finding in (each for prose in draft.mitigants.values() for each in prose.unverified):
+            yield "unverified", f"Among the mitigants, {_highlighted(finding)}."
         if draft.unread:
             yield "wording", f"In **{inline(draft.name)}**: {inline(draft.unread)}"
         for finding in draft.unverified:

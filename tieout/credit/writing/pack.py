@@ -6,6 +6,13 @@ from typing import Literal
 
 from tieout.bus import AgentMessage
 from tieout.credit import agenda
+from tieout.credit.analysis.appraisal import Appraisal
+from tieout.credit.analysis.capital import Capital
+from tieout.credit.analysis.decision import Recommendation, recommend
+from tieout.credit.analysis.rating import Rating
+from tieout.credit.analysis.schedule import DebtYear
+from tieout.credit.analysis.sheet import Figures
+from tieout.credit.analysis.sizing import Sizing
 from tieout.credit.context import Approval, Context
 from tieout.credit.current import standing_terms
 from tieout.credit.deal.records import Conflict, Requirement, Term
@@ -74,6 +81,13 @@ class Pack(Record):
     usage: Usage
     teaser_sha256: str = ""
     """Of the teaser's text. It tells one deal's pack from another's."""
+    recommendation: Recommendation | None = None
+    spreads: tuple[Figures, ...] = ()
+    debt_schedule: tuple[DebtYear, ...] = ()
+    debt_model: Figures | None = None
+    sizing: Sizing = Sizing()
+    rating: Rating = Rating()
+    capital: Capital | None = None
 
 
 def pack_of(context: Context) -> Pack:
@@ -82,6 +96,7 @@ def pack_of(context: Context) -> Pack:
     context = context.model_copy(update={"drafts": {**context.drafts, **drafts}})
     analysis, compliance, complete = context.analysis, context.compliance, agenda.finished(context)
     teaser = context.paper("teaser")
+    appraisal = Appraisal(context)
     return Pack(
         title=printable(context.title),
         status="complete" if complete else "partial",
@@ -106,6 +121,13 @@ def pack_of(context: Context) -> Pack:
         messages=tuple(_messages(context)),
         usage=context.usage,
         teaser_sha256=hashlib.sha256(teaser.text.encode(errors="replace")).hexdigest() if teaser else "",
+        recommendation=recommend(appraisal) if analysis else None,
+        spreads=tuple(each.figures for each in appraisal.spreads),
+        debt_schedule=appraisal.debt.years if appraisal.debt else (),
+        debt_model=appraisal.debt.figures if appraisal.debt else None,
+        sizing=appraisal.sizing,
+        rating=appraisal.rating,
+        capital=appraisal.capital,
     )
 
 

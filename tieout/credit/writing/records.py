@@ -6,6 +6,7 @@ from typing import Literal
 from tieout.bus import AgentMessage
 from tieout.credit.links import unlinked
 from tieout.credit.papers import Citation
+from tieout.credit.prose import Prose
 from tieout.evidence import Proof
 from tieout.evidence.report import CheckedBy
 from tieout.record import Record
@@ -55,6 +56,8 @@ class SectionDraft(Record):
     """What a reader should have judged and did not, and why."""
     basis: str = ""
     """A digest of the papers that it was checked against."""
+    mitigants: dict[str, Prose] = {}
+    """Of each breach, by its limit's id. One section of the pack holds them."""
     earlier: tuple["SectionDraft", ...] = ()
     """The section's other versions, the oldest first."""
 

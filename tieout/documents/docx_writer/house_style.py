@@ -30,8 +30,8 @@ TONES: dict[Tone, tuple[str, str]] = {
 _FONT = "Calibri"
 # Size, and the space before and after, in points.
 _PARAGRAPHS = {
-    "Normal": (10.5, 0, 7),
-    "Title": (22, 0, 10),
+    "Normal": (10, 0, 7),
+    "Title": (20, 0, 10),
     "Heading 1": (14, 18, 6),
     "Heading 2": (11.5, 12, 4),
     "Heading 3": (10.5, 10, 3),

@@ -13,8 +13,10 @@ from tieout.documents.docx_writer.spans import Span, add_spans
 
 Cells = Sequence[Sequence[Span]]
 
-# In points: a wide character of table text, an average one, and a cell's two margins.
-_WIDE, _AVERAGE, _MARGINS = 5.6, 4.3, 10
+# In points: an average character of table text, and a cell's two margins.
+_AVERAGE, _MARGINS = 4.9, 10
+# Bold, in DejaVu Sans: the widest font that takes Calibri's place where that is not installed.
+_WIDTHS = dict.fromkeys("ijltfr,.:;()[]'’-", 4.0) | dict.fromkeys("mwMW%@", 9.6)
 # Only a longer string, such as a web address, may be broken.
 _LONGEST_WORD = 32
 _SIZE, _SMALLEST = 9, 6
@@ -68,8 +70,12 @@ def column_widths(rows: Sequence[Sequence[str]], total: float) -> list[float]:
 
 
 def _least_widths(rows: Sequence[Sequence[str]]) -> list[float]:
-    words = ([len(word) for cell in column for word in cell.split()] for column in zip(*rows, strict=True))
-    return [min(max(each, default=1), _LONGEST_WORD) * _WIDE + _MARGINS for each in words]
+    def width(word: str) -> float:
+        return sum(_WIDTHS.get(each, 7.2 if each.isupper() else 6.3) for each in word[:_LONGEST_WORD])
+
+    return [
+        max(map(width, " ".join(column).split()), default=6) + _MARGINS for column in zip(*rows, strict=True)
+    ]
 
 
 def _text(cell: Sequence[Span]) -> str:

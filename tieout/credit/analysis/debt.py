@@ -1,0 +1,262 @@
+"""The debt model: each year's debt service, and how well income covers it in a base and a downside case."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from tieout.credit.analysis.facilities import LacksError
+from tieout.credit.analysis.inputs import assumed, assumptions, input_of, is_settled
+from tieout.credit.analysis.records import Input
+from tieout.credit.analysis.schedule import DebtYear, Facility, months_of
+from tieout.credit.analysis.sheet import PRIOR, Cell, Line, Sheet, filled, rows_of
+from tieout.credit.analysis.spreads import Spread, obligor
+from tieout.credit.deal.numbers import comparable
+from tieout.credit.policy.measures import Measures
+
+SCHEDULE, BASE, DOWNSIDE = "Debt schedule", "Base case", "Downside case"
+SCHEDULED = ("interest", "principal", "balance", "average_balance", "floating_balance", "months")
+"""The rows that are sums of the facilities' months."""
+COVENANTS = ("dscr", "interest_cover", "leverage", "ltv")
+_OTHER = (
+    ("other_debt", "existing_debt", "total_debt", "amount", ("borrowings",)),
+    ("other_interest", "existing_interest", "interest_expense", "loan_interest", ("interest",)),
+    ("other_service", "existing_payments", "debt_service", "loan_payments", ("interest", "debt_repaid")),
+)
+
+
+class DebtModel(Sheet):
+    facilities: tuple[Facility, ...]
+    lacks: tuple[str, ...] = ()
+    on_projections: bool = False
+    """The borrower has no actual income to go by."""
+
+    @property
+    def years(self) -> tuple[DebtYear, ...]:
+        columns = zip(*map(self.numbers, ("interest", "principal", "balance")), strict=True)
+        return tuple(
+            DebtYear(
+                year=year, interest=_cents(interest), principal=_cents(principal), balance=_cents(balance)
+            )
+            for year, (interest, principal, balance) in enumerate(columns, 1)
+        )
+
+    @property
+    def incomes(self) -> list[Input]:
+        cells = (cell for row in self.rows if row.name == "yearly_income" for cell in row.cells if cell)
+        return [given for cell in cells for given in cell.inputs]
+
+    @property
+    def weakest(self) -> list[int]:
+        """The first column with the lowest cover, if there is any cover."""
+        return [
+            at
+            for at, each in enumerate(self.numbers("dscr"))
+            if each is not None and each == self.lowest("dscr")
+        ][:1]
+
+    def lowest(self, name: str) -> Decimal | None:
+        return min((each for each in self.numbers(name) if each is not None), default=None)
+
+
+def debt_model(
+    facilities: Sequence[Facility], measures: Measures, spreads: Sequence[Spread], limits: Mapping[str, Input]
+) -> DebtModel:
+    """`limits` are by the names of `COVENANTS`. Raises LacksError."""
+    currency = facilities[0].amount.unit
+    if not all(comparable(each.amount.unit, currency) for each in facilities):
+        raise LacksError("the facilities in one currency")
+    spreads = [each for each in spreads if comparable(each.currency, currency)]
+    is_property = measures.named("noi").number is not None
+    incomes, on_projections = _incomes(measures, "noi" if is_property else "ebitda", spreads, currency)
+    other = _other_debt(measures, obligor(spreads), is_property, currency)
+    given = {**assumptions(measures), **other, **{f"{name}_limit": each for name, each in limits.items()}}
+    if (value := input_of(measures, "value")) and comparable(value.unit, currency):
+        given["value"] = value
+        given["prior_debt"] = input_of(measures, "prior_debt") or assumed(
+            "Prior debt", 0, currency, "none is stated"
+        )
+        if measures.term("prior_debt") and not given["prior_debt"].citation:
+            del given["value"]
+    alone = [name for name, *_ in _OTHER if name not in other]
+    given |= {name: assumed("Other debt", 0, currency, "not known, and left out") for name in alone}
+    lines = _lines("Net operating income" if is_property else "EBITDA", is_property, alone)
+    numbers, columns = {name: each.number for name, each in given.items()}, list[dict[str, Cell]]()
+    for year, cells in enumerate(_scheduled(facilities)):
+        before = {PRIOR + name: cell.number for name, cell in columns[-1].items()} if columns else {}
+        stated = {"yearly_income": incomes[year]} if year < len(incomes) else {}
+        columns.append(filled(lines, cells | stated, numbers | before))
+    lacks = ["a year's EBITDA or net operating income, so it shows no cover"] * (not incomes)
+    lacks += ["the borrower's other debt and its cost, so its ratios leave that out"] * bool(
+        alone and incomes
+    )
+    return DebtModel(
+        title="Debt model",
+        currency=currency,
+        columns=tuple(
+            f"Year {year}" + f" ({each['months'].number} mo.)" * (each["months"].number < 12)
+            for year, each in enumerate(columns, 1)
+        ),
+        rows=rows_of(lines, columns),
+        given=given,
+        facilities=tuple(facilities),
+        lacks=tuple(lacks),
+        on_projections=on_projections,
+    )
+
+
+def _scheduled(facilities: Sequence[Facility]) -> list[dict[str, Cell]]:
+    """A facility that matures before the others is taken as repaid or refinanced then."""
+    schedules = [(each, months_of(each)) for each in facilities]
+    longest, years = max(len(months) for _, months in schedules), []
+    for start in range(0, longest, 12):
+        runs = [(each, run) for each, months in schedules if (run := months[start : start + 12])]
+        months = [month for _, run in runs for month in run]
+        sums = (
+            sum(each.interest for each in months),
+            sum(each.principal for each in months),
+            sum(run[-1].opening - run[-1].principal for _, run in runs),
+            sum(each.opening / 12 for each in months),
+            sum(month.opening / 12 for each, run in runs if each.floating for month in run),
+            min(12, longest - start),
+        )
+        years.append(
+            {name: Cell(number=Decimal(number)) for name, number in zip(SCHEDULED, sums, strict=True)}
+        )
+    return years
+
+
+def _incomes(
+    measures: Measures, name: str, spreads: Sequence[Spread], currency: str
+) -> tuple[list[Cell], bool]:
+    """The last actual year's, or else the borrower's own projections, and whether it is those."""
+    stated, actual, projected = input_of(measures, name), obligor(spreads), obligor(spreads, projected=True)
+    stated = stated if stated and comparable(stated.unit, currency) else None
+    terms = measures.named(name).terms
+    if not stated and any(term.disputed for term in terms):
+        return [], False
+    if stated and not any(term.kind == "projection" for term in terms):
+        return [Cell.of(stated)], False
+    if actual and (last := actual.last("ebitda")):
+        return [Cell.of(_from_spread("EBITDA", last.number, actual, actual.latest or 0))], False
+    if (
+        projected
+        and None not in (years := projected.numbers("ebitda"))
+        and "mo.)" not in "".join(projected.columns)
+    ):
+        return [
+            Cell.of(_from_spread("EBITDA", each or Decimal(0), projected, at))
+            for at, each in enumerate(years)
+        ], True
+    return [Cell.of(stated)] if stated else [], bool(stated)
+
+
+def _from_spread(label: str, number: Decimal, spread: Spread, column: int) -> Input:
+    whose = "the borrower's own projections" if spread.projected else "the accounts"
+    return Input(
+        label=label, number=number, unit=spread.currency, note=f"From {whose} for {spread.columns[column]}"
+    )
+
+
+def _other_debt(
+    measures: Measures, accounts: Spread | None, is_property: bool, currency: str
+) -> dict[str, Input]:
+    """What the borrower owes and pays beside the new loan. It is held level."""
+    debts = [measures.term(name) for name in ("existing_debt", "prior_debt")]
+    if all(not each or each.number == 0 for each in debts) and (is_property or debts[0]):
+        return {name: assumed("Other debt", 0, currency, "the files show none") for name, *_ in _OTHER}
+    found = {}
+    for name, stated, total, new, lines in _OTHER:
+        whole, part = measures.named(total), measures.named(new)
+        label = f"Other {name.removeprefix('other_').replace('service', 'debt service')}"
+        cells = (
+            [accounts.last(line) for line in lines] if accounts and accounts.party == "borrower" else [None]
+        )
+        if own := input_of(measures, stated) or (name == "other_debt" and input_of(measures, "prior_debt")):
+            found[name] = own
+        elif is_settled(whole) and not whole.flatters and is_settled(part):
+            number = max(Decimal(0), (whole.number or Decimal(0)) - (part.number or 0))
+            found[name] = Input(
+                label=label, number=number, unit=whole.unit, note=f"{whole.working}, less the new loan's"
+            )
+        elif accounts and all(cells):
+            number = sum((each.number for each in cells if each), Decimal(0))
+            found[name] = assumed(
+                label, number, currency, "as in the last accounts, with none of it refinanced"
+            )
+    return {name: each for name, each in found.items() if comparable(each.unit, currency)}
+
+
+def _lines(income: str, is_property: bool, alone: Sequence[str]) -> list[Line]:
+    def line(
+        name: str, label: str, part: str, formula: str = "", unit: str = "money", needs: str = ""
+    ) -> Line:
+        label += ", new loan alone" * (needs in alone)
+        return Line(
+            name=name, label=label, part=part, formula=formula, unit=unit, total=name.endswith("dscr")
+        )
+
+    lines = [
+        line("months", "Months", "", unit="days"),
+        line("average_balance", "Average balance, for a full year", ""),
+        line("floating_balance", "Of which at a floating rate", ""),
+        line("interest", "Interest", SCHEDULE),
+        line("principal", "Scheduled principal", SCHEDULE),
+        line("balance", "Balance at the year's end, before any balloon", SCHEDULE),
+        line("yearly_income", f"{income}, for a full year", "", "last_yearly_income * (1 + income_growth)"),
+        line("income", income, BASE, "yearly_income * months / 12"),
+        line(
+            "service",
+            "Debt service",
+            BASE,
+            "interest + principal + other_service * months / 12",
+            needs="other_service",
+        ),
+        line("down_income", income, DOWNSIDE, "income - max(income, -income) * income_fall"),
+        line(
+            "down_service",
+            "Debt service",
+            DOWNSIDE,
+            "service + floating_balance * rate_rise",
+            needs="other_service",
+        ),
+    ]
+    for case, at, value in ((BASE, "", "value"), (DOWNSIDE, "down_", "(value * (1 - value_fall))")):
+        interest = f"{at}service - principal - (other_service - other_interest) * months / 12"
+        ratios = (
+            ("dscr", "Debt service cover", f"{at}income / {at}service", "x", "other_service"),
+            ("interest_cover", "Interest cover", f"{at}income / ({interest})", "x", "other_interest"),
+            (
+                "leverage",
+                "Debt to EBITDA",
+                f"(balance + other_debt) / ({at}income * 12 / months)",
+                "x",
+                "other_debt",
+            ),
+            ("ltv", "Year-end loan to value", f"(balance + prior_debt) / {value}", "%", ""),
+        )
+        for name, label, formula, unit, needs in ratios:
+            room = f"{at}{name} - {name}_limit" if name in COVENANTS[:2] else f"{name}_limit - {at}{name}"
+            if not (is_property and name == "leverage"):
+                lines.append(line(at + name, label, case, formula, unit, needs))
+                lines.append(line(f"{at}{name}_room", "Headroom", case, room, unit))
+    return [
+        *lines,
+        line(
+            "break_even_fall",
+            "Fall in income to break-even",
+            BASE,
+            "1 - service / income",
+            "%",
+            "other_service",
+        ),
+        line(
+            "break_even_rate",
+            "Break-even interest rate",
+            BASE,
+            "(income - service + interest) / average_balance",
+            "%",
+        ),
+    ]
+
+
+def _cents(number: Decimal | None) -> float:
+    return float(round(number or Decimal(0), 2)) + 0.0

@@ -1,0 +1,97 @@
+"""The deal with some values supposed, beside the deal as it stands. It calls no model, and changes nothing."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tieout.credit import revisions
+from tieout.credit.analysis.appraisal import Appraisal
+from tieout.credit.analysis.decision import key_figures
+from tieout.credit.chat.actions import Change
+from tieout.credit.context import Context
+from tieout.credit.current import policy_stands
+from tieout.credit.deal import entry_for, known_term
+from tieout.credit.deal.glossary import folded
+from tieout.credit.pages import PAGES
+from tieout.credit.policy import decide
+from tieout.credit.policy.records import Check
+from tieout.errors import InputError
+
+
+class Comparison(NamedTuple):
+    changes: tuple[Change, ...]
+    checks: list[tuple[Check, Check]]
+    """Before and after. Empty where the deal has no matrix to go by."""
+    figures: list[tuple[str, str, str]]
+    lacks: list[str]
+
+    def markdown(self) -> str:
+        return PAGES.render("appraisal/what_if", **self._asdict())
+
+
+def compare(context: Context, changes: Sequence[Change]) -> Comparison:
+    if not context.analysis or "analysis" in context.out_of_date:
+        raise InputError("A what-if needs the deal's terms.", "Analyze the deal first.")
+    changes = completed(context, changes)
+    supposed = context
+    for change in changes:
+        supposed = revisions.with_entry(supposed, entry_for(change.label, change.value))
+    before, after = (
+        Appraisal(_decided(each) if policy_stands(context) else each) for each in (context, supposed)
+    )
+    old, new = (
+        {check.limit_id: check for check in each.context.matrix.checks} if each.context.matrix else {}
+        for each in (before, after)
+    )
+    pairs = [
+        (old[id], check)
+        for id, check in new.items()
+        if id in old and {old[id].status, check.status} != {"N/A"}
+    ]
+    was, now = key_figures(before), key_figures(after)
+    tested = {check.criterion.casefold() for check, _ in pairs}
+    return Comparison(
+        changes=changes,
+        checks=pairs,
+        figures=[
+            (label, was.get(label, "not known"), now.get(label, "not known"))
+            for label in was | now
+            if label.casefold() not in tested
+        ],
+        lacks=[each for each in after.lacks if each not in before.lacks],
+    )
+
+
+def completed(context: Context, changes: Sequence[Change]) -> tuple[Change, ...]:
+    """A loan that was repaid in full over its tenor is still repaid over a new one."""
+    terms = context.analysis.terms if context.analysis else ()
+    labels = {folded(words) for term in terms for words in (term.label, term.title, term.name)}
+    labels |= {folded(each.name) for each in context.scorecard.factors} if context.scorecard else set()
+    if not changes:
+        raise InputError("A what-if needs a value to suppose.", "Give one, such as an amount of 1.5 million.")
+    if unknown := next(
+        (each for each in changes if not known_term(each.label) and folded(each.label) not in labels), None
+    ):
+        raise InputError(
+            f"Nothing is worked out from “{unknown.label}”.", "Name a term, such as the amount or the tenor."
+        )
+    named = {entry_for(each.label, each.value).name: each for each in changes}
+    measures = Appraisal(context).measures
+    tenor, period = (measures.named(name).number for name in ("tenor", "amortisation"))
+    if (
+        tenor
+        and tenor == period
+        and "tenor" in named
+        and not named.keys() & {"amortisation", "annual_principal", "repayment"}
+    ):
+        return (*changes, Change(label="Amortisation period", value=named["tenor"].value))
+    return tuple(changes)
+
+
+def _decided(context: Context) -> Context:
+    if context.matrix or not (context.analysis and context.policy):
+        return context
+    matrix = decide(
+        context.analysis, context.policy, context.readings, Appraisal(context).approved, stressed=False
+    )
+    stale = tuple(each for each in context.out_of_date if each != "compliance")
+    return context.model_copy(update={"compliance": matrix, "out_of_date": stale})
