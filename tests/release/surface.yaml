@@ -200,7 +200,8 @@ json:
       sections: list object, sensitivities: list object, small_model: boolean, sources: list object,
       status: complete partial, terms: list object, title: string, usage: object}
     .approvals: {at: string, checkpoint: string}
-    .compliance_checks: {applies_to: string, criterion: string, evidence: list object, headroom: string,
+    .compliance_checks: {by_model: boolean, consequence: string, would_fail: boolean,
+      applies_to: string, criterion: string, evidence: list object, headroom: string,
       level: MUST SHOULD, limit: string, limit_id: string, quoted: boolean, reason: string, rule: object,
       status: FAIL N/A PASS REVIEW, value: string}
     .compliance_checks.evidence: {end: number, page: number null, quote: string, section: string, source: string,
@@ -208,7 +209,10 @@ json:
     .compliance_checks.rule: {end: number, page: number null, quote: string, section: string, source: string,
       start: number}
     .conflicts: {label: string, name: string, note: string, sides: list object}
-    .conflicts.sides: {chosen: boolean, citation: object, disputed: boolean, kind: covenant projection value,
+    .conflicts.sides: {basis: actual covenant estimate pro_forma projected stressed, computed: boolean, doubt: string,
+      facility: string, formula: string, id: string, party: borrower guarantor property sponsor target,
+      rounding: string,
+      chosen: boolean, citation: object, disputed: boolean, kind: covenant projection value,
       label: string, name: string, number: string null, period: string, unit: string, value: string}
     .conflicts.sides.citation: {end: number, page: number null, quote: string, section: string, source: string,
       start: number}
@@ -236,7 +240,10 @@ json:
     .sensitivities: {headroom: string, limit: string, ratio: string, scenario: string,
       status: FAIL N/A PASS REVIEW null, value: string, working: string}
     .sources: {name: string, role: deal entries example guidelines procedure teaser workings}
-    .terms: {chosen: boolean, citation: object, disputed: boolean, kind: covenant projection value, label: string,
+    .terms: {basis: actual covenant estimate pro_forma projected stressed, computed: boolean, doubt: string,
+      facility: string, formula: string, id: string, party: borrower guarantor property sponsor target,
+      rounding: string,
+      chosen: boolean, citation: object, disputed: boolean, kind: covenant projection value, label: string,
       name: string, number: string null, period: string, unit: string, value: string}
     .terms.citation: {end: number, page: number null, quote: string, section: string, source: string, start: number}
     .usage: {calls: number, cost_usd: number null, input_tokens: number, output_tokens: number}
