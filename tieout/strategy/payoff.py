@@ -3,11 +3,10 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from decimal import Decimal
 
 from tieout.briefs.f1.metrics import money, percent
 from tieout.evidence import figures_in
-from tieout.evidence.proofs.formula import evaluate, names_in
+from tieout.evidence.proofs.formula import evaluate_scenario
 from tieout.evidence.proofs.quantity import Quantity, same_currency
 from tieout.evidence.proofs.quoted import ends_of
 from tieout.evidence.proofs.records import ProofError
@@ -18,8 +17,6 @@ from tieout.strategy.draft import Assumption, EffectOn, Sizing
 from tieout.text.citations import without_citations
 from tieout.text.units import NO_UNIT
 
-# The evaluator refuses an input that does not move the result, as beside a zero, or two rates that happen to be equal.
-_TRIFLE = Decimal("1e-16")
 _SIGNS = {"$": "USD", "€": "EUR", "£": "GBP"}
 
 
@@ -91,9 +88,7 @@ def compute_payoff(sizing: Sizing, move: Checked) -> Payoff:
         names = [each.name for each in sizing.facts] + [each.name for each in sizing.assumptions]
         if len(set(names)) < len(names):
             raise ProofError("Two of its inputs have one name.")
-        inputs = _facts(sizing, move) | {
-            each.name: _values(each, n) for n, each in enumerate(sizing.assumptions, 1)
-        }
+        inputs = _facts(sizing, move) | {each.name: _values(each) for each in sizing.assumptions}
         currency = next((each.currency for values in inputs.values() for each in values if each.currency), "")
         cost, effect = (_estimate(each, inputs, currency) for each in (sizing.cost, sizing.yearly_effect))
         if not (cost or effect or why_not):
@@ -142,29 +137,30 @@ def _is_written(value: Quantity, words: str) -> bool:
     return (written.kind, abs(written.value)) == (value.kind, abs(value.value))
 
 
-def _values(assumption: Assumption, number: int) -> list[Quantity]:
-    """The base value first. Each is off by a trifle that no other assumption shares."""
+def _values(assumption: Assumption) -> list[Quantity]:
+    """The base value first."""
     base, low, high = map(quantity_of, (assumption.base, assumption.low, assumption.high))
     if any(each.value and (each.kind, each.currency) != (base.kind, base.currency) for each in (low, high)):
         raise ProofError(f"The three values of {assumption.name} are not in one unit.")
     if not min(low.value, high.value) <= base.value <= max(low.value, high.value):
         raise ProofError(f"The base value of {assumption.name} is not between its low and its high.")
-    return [replace(base, value=each.value + number * _TRIFLE) for each in (base, low, high)]
+    return [replace(base, value=each.value) for each in (base, low, high)]
 
 
 def _estimate(formula: str, inputs: Mapping[str, list[Quantity]], currency: str) -> Estimate | None:
     if formula.strip() in ("", "0"):
         return None
-    used = {name: inputs[name] for name in names_in(formula) if name in inputs}
-    base = {name: values[0] for name, values in used.items()}
-    result = evaluate(formula, base)
+    base = {name: values[0] for name, values in inputs.items()}
+    result = evaluate_scenario(formula, base)
     if 1 not in result.money or not result.currency:
         raise ProofError(f"{formula} gives no amount of money.")
     ranked = {
-        name: sorted(values, key=lambda each: evaluate(formula, base | {name: each}).value)
-        for name, values in used.items()
+        name: sorted(values, key=lambda each: evaluate_scenario(formula, base | {name: each}).value)
+        for name, values in inputs.items()
     }
-    ends = (evaluate(formula, {name: values[end] for name, values in ranked.items()}) for end in (0, -1))
+    ends = (
+        evaluate_scenario(formula, {name: values[end] for name, values in ranked.items()}) for end in (0, -1)
+    )
     low, _, high = sorted(round(each.value) for each in (result, *ends))
     words = [_roughly(each, currency) for each in (round(result.value), low, high)]
     shown = words[0] if low == high else "{} (from {} to {})".format(*words)

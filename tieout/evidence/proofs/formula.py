@@ -85,9 +85,16 @@ def evaluate_ends(formula: str, inputs: Mapping[str, Quantity]) -> list[Quantity
         raise ProofError("The formula divides by zero, or has no result of a usable size.") from None
 
 
-def names_in(formula: str) -> list[str]:
-    """The inputs that a formula names. Raises ProofError if it is no formula."""
-    return _names(_parse(formula))
+def evaluate_scenario(formula: str, inputs: Mapping[str, Quantity]) -> Quantity:
+    """As `evaluate`, for an estimate that proves no figure. Its inputs may be zero, or happen to cancel."""
+    tree = _parse(formula)
+    if missing := set(_names(tree)) - inputs.keys():
+        raise ProofError(f"The formula uses {min(missing)}, which is not among its inputs.")
+    try:
+        with localcontext(_ARITHMETIC):
+            return _undated(_term(tree, inputs)).quantity
+    except DecimalException:
+        raise ProofError("The formula divides by zero, or has no result of a usable size.") from None
 
 
 def _parse(formula: str) -> ast.expr:
