@@ -19,6 +19,7 @@ from tieout.strategy.report.html import unlinked
 from tieout.strategy.report.wording import source_name, without_advice
 from tieout.strategy.run import Run
 from tieout.strategy.signposts.thesis import Thesis
+from tieout.tasks.artifacts import artifact_key
 from tieout.ticker import normal_ticker
 from tieout.ui import viewer
 from tieout.ui.answers import answers_on
@@ -97,6 +98,7 @@ class StrategyPages:
             jobs=jobs,
             run=run,
             html=html,
+            index_key=artifact_key(ticker, "index"),
             html_of=AppHtml,
             answers=lambda: answers_on(stored, ticker),
             thesis=Thesis(strategy.out, ticker),

@@ -14,7 +14,9 @@ ANY_PORT = Access(port=0)
 
 
 @contextmanager
-def running_app(model_url: str, out: Path, access: Access = ANY_PORT) -> Iterator[str]:
-    options = Options(model="stand-in", api_base=model_url, reader="rules", retries=0, out=str(out))
+def running_app(
+    model_url: str, out: Path, access: Access = ANY_PORT, reader: str = "rules"
+) -> Iterator[str]:
+    options = Options(model="stand-in", api_base=model_url, reader=reader, retries=0, out=str(out))
     with access.open() as door, serving(Desks.of(options, options, DASHBOARD), door):
         yield door.url

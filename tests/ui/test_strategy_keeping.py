@@ -1,12 +1,15 @@
 """Nothing that a user gave or asked in Strategy is lost to a rerun, a failure or a restart."""
 
+import threading
+import time
 from contextlib import contextmanager
 
 import httpx
 import pytest
 
 from tests.model_server import ModelServer, Response
-from tests.replies import F1, F2, persona_in, sound
+from tests.replies import F1, F2, persona_in, said, sound
+from tests.strategy.reader import is_reader, reading
 from tests.ui.running import running_app
 from tests.ui.test_pages import settled
 
@@ -23,9 +26,9 @@ def model(prefect_server):
 
 
 @contextmanager
-def app(model, out):
+def app(model, out, **options):
     with (
-        running_app(model.url, out) as url,
+        running_app(model.url, out, **options) as url,
         httpx.Client(base_url=url, trust_env=False, timeout=120, follow_redirects=True) as client,
     ):
         yield client
@@ -39,7 +42,7 @@ def test_own_briefs_and_answers_outlast_a_failure_a_restart_and_a_rerun(model, t
     model.respond = lambda body: Response(status=500) if persona_in(body) == "Growth Hacker" else sound(body)
     with app(model, tmp_path) as client:
         assert "3 moves missing" in start(client, files={"f1": ("a.md", F1), "f2": ("b.md", F2)}).text
-        model.respond = lambda body: '{"answer": "It holds up."}'
+        model.respond = lambda body: said("It holds up.")
         settled(client, client.post(f"{DAY}/ask", data={"analyst": "m1", "text": "Does it hold up?"}))
 
     model.respond = sound
@@ -55,3 +58,16 @@ def test_own_briefs_and_answers_outlast_a_failure_a_restart_and_a_rerun(model, t
 
         assert "was run on your own briefs" in start(client).text
         assert len(list((tmp_path / "KSTL/2026-03-05/runs").iterdir())) == 2
+
+
+def test_a_draft_can_be_read_before_the_reader_has_answered(model, tmp_path):
+    may_read = threading.Event()
+    model.respond = lambda body: (is_reader(body) and may_read.wait(), reading(sound)(body))[1]
+    with app(model, tmp_path, reader="") as client:
+        page = client.post("/strategy", data=WHICH, files={"f1": ("a.md", F1), "f2": ("b.md", F2)})
+        while "data-busy" in page.text and page.text.count("Not yet checked") < 3:
+            time.sleep(0.2)
+            page = client.get(DAY)
+        may_read.set()
+        assert ("Revenue was $840 million" in page.text, "Checked:" in page.text) == (True, False)
+        assert "as reader" in settled(client, page).text
