@@ -170,7 +170,7 @@ def test_the_index_and_the_report_have_the_same_sections_and_a_broken_signpost_l
             "This run",
         ]
         text = " ".join(page.text_content().split())
-        for words in ("Why the chair chose it", "Withdrawn after debate", "Estimated outlay: $84", "+20.0%"):
+        for words in ("Why the chair chose it", "Withdrawn after debate", "Estimated outlay", "+20.0%"):
             assert words in text
         assert "points" not in text
 

@@ -14,9 +14,7 @@ ANY_PORT = Access(port=0)
 
 
 @contextmanager
-def running_app(
-    model_url: str, out: Path, access: Access = ANY_PORT, reader: str = "rules"
-) -> Iterator[str]:
+def running_app(model_url: str, out: Path, access: Access = ANY_PORT, reader: str = "rules") -> Iterator[str]:
     options = Options(model="stand-in", api_base=model_url, reader=reader, retries=0, out=str(out))
     with access.open() as door, serving(Desks.of(options, options, DASHBOARD), door):
         yield door.url

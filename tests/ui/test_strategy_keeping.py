@@ -63,7 +63,7 @@ def test_own_briefs_and_answers_outlast_a_failure_a_restart_and_a_rerun(model, t
 def test_a_draft_can_be_read_before_the_reader_has_answered(model, tmp_path):
     may_read = threading.Event()
     model.respond = lambda body: (is_reader(body) and may_read.wait(), reading(sound)(body))[1]
-    with app(model, tmp_path, reader="") as client:
+    with app(model, tmp_path, reader="stand-in") as client:
         page = client.post("/strategy", data=WHICH, files={"f1": ("a.md", F1), "f2": ("b.md", F2)})
         while "data-busy" in page.text and page.text.count("Not yet checked") < 3:
             time.sleep(0.2)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from tieout.evidence import Finding, Passage, Report, mark_unverified
+from tieout.evidence import Finding, Passage, Report, figures_in, mark_unverified
 from tieout.markdown import visible
 from tieout.render.checked import Judged, checked_html, note_html
 from tieout.render.marked import Form
@@ -18,7 +18,7 @@ from tieout.strategy.checking import Checked
 from tieout.strategy.dossier import Dossier
 from tieout.strategy.draft import Draft
 from tieout.strategy.report.outline import Quote
-from tieout.strategy.report.view import View
+from tieout.strategy.report.view import View, estimates
 from tieout.strategy.report.wording import BRIEFS, place, source_name, without_advice, without_ids
 from tieout.strategy.run import Run
 from tieout.text.citations import MARK, Citation, cite
@@ -141,9 +141,9 @@ class RunHtml(ABC):
             checked, bare = paper.checked, words.replace(MARK, "")
             if bare and (at := checked.text.find(bare)) >= 0:
                 return Text.of(checked, (at, at + len(bare)))
-            debated = any(words in (each.challenge, each.answer) for each in self.view.committee.debates)
-            if debated and self.dossier:
-                # The first release kept only a debate's marked words. No verdict is shown that they contradict.
+            if self.dossier and words in self._unkept and figures_in(bare):
+                # Only the marked words are kept of a reason for a change, and of the first release's debates.
+                # The rules check them again, and no verdict is shown that the marks contradict.
                 cited = [passage.id for passage in paper.passages]
                 report = self.dossier.sources.check(
                     bare, cited, refuted=paper.findings, proposed=paper.findings
@@ -172,10 +172,15 @@ class RunHtml(ABC):
         return Markup(" ").join(dict.fromkeys(chips))
 
     @cached_property
+    def _unkept(self) -> set[str]:
+        speeches = (text for each in self.view.committee.debates for text in (each.challenge, each.answer))
+        return {*speeches, *(fate.why for fate in self.view.fates.values())}
+
+    @cached_property
     def _sections(self) -> dict[str, list[Passage]]:
         sections = defaultdict(list)
         for passage in self.dossier.sources.passages if self.dossier else ():
-            for name in {passage.id, cite([passage])[1:-1]}:
+            for name in {passage.id, cite([passage])[1:-1], f"{passage.source}: {passage.section}"}:
                 sections[name].append(passage)
         return sections
 
@@ -210,6 +215,8 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: visible(value) if type(value) is str else value,
     )
-    templates.globals.update(anchor=anchor, meanings=MEANINGS, place=place, unlinked=unlinked)
+    templates.globals.update(
+        anchor=anchor, estimates_of=estimates, meanings=MEANINGS, place=place, unlinked=unlinked
+    )
     templates.filters.update(without_advice=without_advice)
     return templates

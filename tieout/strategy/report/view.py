@@ -6,6 +6,7 @@ from functools import cached_property
 from tieout.strategy.committee.records import Committee, Debate, Pick
 from tieout.strategy.dossier import Workpapers
 from tieout.strategy.pages import spent, summary
+from tieout.strategy.payoff import Estimate, Payoff
 from tieout.strategy.report.changes import changed, outcome_tag
 from tieout.strategy.report.outline import Entry, Line, Quote, Section, Tag
 from tieout.strategy.run import Move, Run
@@ -92,17 +93,14 @@ class View:
         return [each for each in sections if each.entries or each.note]
 
     def index(self, moves: Sequence[Move]) -> Section:
-        entries = [
-            Entry(
-                self.title(move.move_id),
-                move.move_id,
-                self.tags(move),
-                cells=(move.risk_level.capitalize(), move.persona),
-            )
-            for move in moves
-        ]
+        sized = any(move.payoff for move in moves)
+        columns = ["Move", "Risk", "Analyst", *["Estimated effect"] * sized]
+        entries = []
+        for move in moves:
+            cells = [move.risk_level.capitalize(), move.persona, *[_effect(move.payoff)] * sized]
+            entries.append(Entry(self.title(move.move_id), move.move_id, self.tags(move), cells=cells))
         heading = "All moves" if len(moves) == len(self.moves) else f"{len(moves)} of {len(self.moves)} moves"
-        return Section("index", heading, entries, columns=("Move", "Risk", "Analyst"))
+        return Section("index", heading, entries, columns=columns)
 
     def title(self, move_id: str) -> str:
         return self.moves[move_id].title if self.moves[move_id].exists else "Missing"
@@ -138,7 +136,10 @@ class View:
             watched.signpost.text,
             tags=[tag],
             byline=f"{watched.persona or 'Your thesis'}, since {watched.set_on}",
-            lines=[Line("", watched.why), Line("Of the earlier move", gone)],
+            lines=[
+                Line("", "" if watched.quote and watched.quote in watched.why else watched.why),
+                Line("Of the earlier move", gone),
+            ],
             quote=Quote(watched.source, "", watched.quote) if watched.quote else None,
             moves=[watched.move_id] if watched.move_id in self.moves else [],
         )
@@ -163,7 +164,8 @@ class View:
         if self.committee.chaired:
             yield Line("Why the chair chose it", " ".join(pick.reasons))
         if move.payoff:
-            yield Line("Payoff", move.payoff.summary)
+            yield from (Line(label, str(estimate)) for label, estimate in estimates(move.payoff))
+            yield Line("Not sized", move.payoff.why_not)
         if (paper := self.papers.get(move.move_id)) and paper.text.downsides:
             yield Line("What could go wrong", paper.text.downsides[0].risk)
 
@@ -173,6 +175,19 @@ class View:
         settled = any(each.held or each.broken for each in records)
         columns = ("Analyst", "Signposts held", "Signposts broken")
         return Section("records", "Each analyst's record", entries if settled else (), columns=columns)
+
+
+def estimates(payoff: Payoff) -> list[tuple[str, Estimate]]:
+    effect = f"Estimated effect on {payoff.effect_on}, {payoff.how_often}"
+    both = (("Estimated outlay", payoff.cost), (effect, payoff.yearly_effect))
+    return [(label, estimate) for label, estimate in both if estimate]
+
+
+def _effect(payoff: Payoff | None) -> str:
+    """The base case alone."""
+    if not (payoff and payoff.yearly_effect):
+        return "Not sized" if payoff else ""
+    return f"{payoff.yearly_effect.shown.partition(' (')[0]} of {payoff.effect_on}, {payoff.how_often}"
 
 
 def _set(about: str, move_ids: Sequence[str]) -> Entry:

@@ -12,7 +12,7 @@ _COMMAND_LINE = re.compile(
 )
 _FOLDERS = re.compile(r"(?<![\w:/.])(?:s3://|~?/|[A-Z]:\\)(?:[^\s/\\]+[/\\])+")
 _PREFIX = re.compile(r"^F\d+\. ")
-_BRIEF = re.compile(r"^F[12](?=:)")
+_BRIEF = re.compile(r"^F[12](?=:)|\bF[12](?= says: )")
 
 
 def source_name(source: str) -> str:
