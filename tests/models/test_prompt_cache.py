@@ -1,7 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.model_server import ModelServer, Response
+from tests.model_server import ModelServer, Response, in_turn
 from tieout.models import Gateway, ModelSettings, Request, prompt_cache
 from tieout.templates import END_OF_SHARED
 
@@ -47,6 +47,26 @@ def test_calls_on_one_long_prefix_share_a_key_and_wait_for_the_first(monkeypatch
     assert seen_by_the_first == [2]
     assert [body["prompt_cache_key"] for body in later] == [first["prompt_cache_key"]] * 2
     assert short["messages"][-1]["content"] == "Short.Unrelated."
+
+
+def test_newer_openai_models_cache_only_what_is_marked_unless_the_endpoint_refuses_marks():
+    refusal = Response("Unknown parameter: 'prompt_cache_options'.", status=400)
+    instructed = Request(system="Check each figure. " * 400, user="A text.", max_tokens=50)
+    with ModelServer(in_turn("fine", "fine", refusal, "fine")) as server:
+        gateway = Gateway(ModelSettings(name="openai/gpt-5.6", api_base=server.url))
+        for request in (asking("Propose."), instructed, instructed):
+            gateway.complete(request)
+
+    briefed, read, _, plain = server.requests
+    mark = {"type": "text", "prompt_cache_breakpoint": {"mode": "explicit"}}
+    assert briefed["prompt_cache_options"] == read["prompt_cache_options"] == {"mode": "explicit"}
+    assert briefed["messages"][1]["content"] == [
+        mark | {"text": BRIEFS},
+        {"type": "text", "text": "Propose."},
+    ]
+    assert [each["content"] for each in read["messages"]] == [[mark | {"text": instructed.system}], "A text."]
+    assert plain["messages"][0]["content"] == instructed.system
+    assert "prompt_cache_options" not in plain
 
 
 def test_a_limit_by_the_minute_that_counts_the_room_to_reply_is_kept(scripted):

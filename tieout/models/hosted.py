@@ -14,7 +14,7 @@ from tieout.models.errors import ContextExceeded, ModelError
 from tieout.models.exchange import Request
 from tieout.models.faults import Fault
 from tieout.models.litellm_loader import complete_once, load_litellm
-from tieout.models.prompt_cache import HeadStarts, prefix_key, with_breakpoint
+from tieout.models.prompt_cache import CLAUDE_MARK, OPENAI_MARK, HeadStarts, Prefix
 from tieout.models.redaction import Redactor
 from tieout.models.route import find_route
 from tieout.models.settings import ModelSettings
@@ -29,6 +29,7 @@ _REJECTIONS = {
     "max_tokens": r"max_completion_tokens.{0,20}instead",
     "temperature": r"temperature",
     "prompt_cache_key": r"prompt_cache_key",
+    "extra_body": r"prompt_cache_(options|breakpoint)",
     "response_format": (
         r"response.?format|schema|json.?(mode|object)|structured.?output|grammar|guided"
         # Groq checks a reply once it is written, and withholds one that is off the schema.
@@ -69,19 +70,16 @@ class Hosted:
         max_tokens = self._allowance(request, input_tokens)
         limit = "max_completion_tokens" if "max_tokens" in self._rejected else "max_tokens"
         chat: list[dict[str, Any]] = [each for each in messages(request.system, user) if each["content"]]
-        arguments = {**self._route.arguments, **optional, limit: max_tokens, "messages": chat}
+        arguments = {**self._route.arguments, limit: max_tokens, "messages": chat}
         if self._route.provider == "ollama_chat":
             arguments["num_ctx"] = self.context_window
-        prefix = prefix_key(request) if self._traits.caches_prompts else ""
-        if prefix and "claude" in self._route.name:
-            chat[-1]["content"] = with_breakpoint(user, request.shared)
-        elif prefix and self._takes("prompt_cache_key", prefix):
-            optional["prompt_cache_key"] = arguments["prompt_cache_key"] = prefix
-        with self._head_starts.turn(prefix, input_tokens):
+        prefix = Prefix.of(request) if self._traits.caches_prompts else Prefix()
+        optional |= self._for_the_cache(prefix, chat)
+        with self._head_starts.turn(prefix.key if prefix.shared else "", input_tokens):
             yield Call(
                 input_tokens,
                 max_tokens,
-                lambda: self._send(arguments),
+                lambda: self._send(arguments | optional),
                 self._redactor,
                 frozenset({*optional, limit}),
             )
@@ -132,6 +130,20 @@ class Hosted:
             schema = {"name": "reply", "schema": request.json_schema, "strict": True}
             wanted["response_format"] = {"type": "json_schema", "json_schema": schema}
         return {name: value for name, value in wanted.items() if self._takes(name, value)}
+
+    def _for_the_cache(self, prefix: Prefix, chat: list[dict[str, Any]]) -> dict[str, Any]:
+        """Marks the prefix in `chat`, and gives the parameters that go with it."""
+        wanted: dict[str, Any] = {}
+        if "claude" in self._route.name:
+            prefix.mark(chat, CLAUDE_MARK)
+            return wanted
+        if self._traits.takes_breakpoints and "extra_body" not in self._rejected:
+            prefix.mark(chat, OPENAI_MARK)
+            # Otherwise each whole prompt is written to the cache, at a quarter more, and never read.
+            wanted["extra_body"] = {"prompt_cache_options": {"mode": "explicit"}}
+        if prefix.key and self._takes("prompt_cache_key", prefix.key):
+            wanted["prompt_cache_key"] = prefix.key
+        return wanted
 
     def _takes(self, name: str, value: Any) -> bool:
         """Not left to `drop_params`, with which LiteLLM sends a rejected request again by itself."""

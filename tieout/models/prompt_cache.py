@@ -7,33 +7,52 @@ import hashlib
 import json
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from tieout.models.exchange import Request
 from tieout.models.tokens import estimate_tokens
 
-# Some models cache nothing shorter, and less is not worth a wait.
-_FEWEST_TOKENS = 4_096
+# A shorter prefix is not worth a wait. With no wait, only instructions that many calls share are worth a mark.
+_FEWEST_TOKENS, _FEWEST_OF_INSTRUCTIONS = 4_096, 1_024
 # No provider says when it has read a prompt, short of streaming. These allow for a slow day.
 _SECONDS_TO_BEGIN, _TOKENS_READ_A_SECOND = 1.5, 15_000
 _SECONDS_KEPT = 300
 
+CLAUDE_MARK = {"cache_control": {"type": "ephemeral"}}
+OPENAI_MARK = {"prompt_cache_breakpoint": {"mode": "explicit"}}
 
-def prefix_key(request: Request) -> str:
+
+class Prefix(NamedTuple):
+    key: str = ""
     """Stands for all that the provider caches, of which the schema is a part. Blank if that is too short."""
-    shared = request.user[: request.shared]
-    if estimate_tokens(shared) < _FEWEST_TOKENS:
-        return ""
-    return hashlib.sha256(json.dumps([request.json_schema, request.system, shared]).encode()).hexdigest()[:32]
+    shared: int = 0
+    """The characters of the user's message in it. With none, it ends with the system message."""
+
+    @classmethod
+    def of(cls, request: Request) -> Self:
+        shared = request.user[: request.shared]
+        if estimate_tokens(request.system + shared) < _FEWEST_TOKENS:
+            shared = ""
+        if not shared and estimate_tokens(request.system) < _FEWEST_OF_INSTRUCTIONS:
+            return cls()
+        cached = json.dumps([request.json_schema, request.system, shared])
+        return cls(hashlib.sha256(cached.encode()).hexdigest()[:32], len(shared))
+
+    def mark(self, chat: list[dict[str, Any]], mark: Mapping[str, object]) -> None:
+        """Claude, and OpenAI's models from GPT-5.6 on, match a prefix only where a block ends with a mark."""
+        if self.key:
+            message = chat[-1 if self.shared else 0]
+            text, end = message["content"], self.shared or len(message["content"])
+            rest = [{"type": "text", "text": text[end:]}] if text[end:].strip() else []
+            message["content"] = [{"type": "text", "text": text[:end], **mark}, *rest]
 
 
-def with_breakpoint(text: str, shared: int) -> list[dict[str, Any]]:
-    """A message's content for Claude, which caches only up to a block that is marked."""
-    marked = {"type": "text", "text": text[:shared], "cache_control": {"type": "ephemeral"}}
-    return [marked, {"type": "text", "text": text[shared:]}] if text[shared:].strip() else [marked]
+def head_start(tokens: int) -> float:
+    """The seconds that the first call on a prefix is given to read its prompt."""
+    return _SECONDS_TO_BEGIN + tokens / _TOKENS_READ_A_SECOND
 
 
 class HeadStarts:
@@ -51,7 +70,7 @@ class HeadStarts:
             self._first = {key: each for key, each in self._first.items() if now - each[0] < _SECONDS_KEPT}
             began, first = self._first.setdefault(key, (now, mine))
         if key and first is not mine:
-            left = began + _SECONDS_TO_BEGIN + tokens / _TOKENS_READ_A_SECOND - now
+            left = began + head_start(tokens) - now
             wait([first, self._closed], max(left, 0), FIRST_COMPLETED)
         try:
             yield

@@ -20,6 +20,8 @@ class Traits:
     takes_schema: bool = True
     """Worth trying on an unlisted model: most servers take one, and the rest say so."""
     caches_prompts: bool = False
+    takes_breakpoints: bool = False
+    """Whether it caches as OpenAI's models do from GPT-5.6 on."""
     free: bool = False
     priced_as: dict[str, str] | None = None
 
@@ -50,6 +52,8 @@ def look_up(route: Route) -> Traits:
                 reasons=bool(listing.get("supports_reasoning")),
                 takes_schema=bool(listing.get("supports_response_schema")),
                 caches_prompts=bool(listing.get("supports_prompt_caching")),
+                takes_breakpoints=provider == "openai"
+                and bool(listing.get("supports_prompt_cache_breakpoint")),
                 priced_as={"model": route.name, "custom_llm_provider": provider} if priced else None,
             )
     return Traits()
