@@ -61,7 +61,15 @@ def _is_between(change: Mention, ends: tuple[Mention, Mention], levels: Sequence
 
 def _spans(change: Mention, start: Mention, end: Mention) -> bool:
     """Whether any values that round to the two ends differ by the change."""
-    olds, news = ([size * (claim.sign or 1) for size in _window(claim)] for claim in (start, end))
+    # In "losses were $14M, up from $10M", the start takes its sign from the end.
+    return any(
+        _differ_by(change, start, end, sign) for sign in {start.sign or 1, start.sign or end.sign or 1}
+    )
+
+
+def _differ_by(change: Mention, start: Mention, end: Mention, start_sign: int) -> bool:
+    olds = [size * start_sign for size in _window(start)]
+    news = [size * (end.sign or 1) for size in _window(end)]
     gaps = [new - old for old, new in product(olds, news)]
     rates = [100 * (new - old) / abs(old) for old, new in product(olds, news) if old]
     ways = [gaps] * (change.figure.kind in (end.figure.kind, "points")) + [rates] * (
