@@ -38,6 +38,7 @@ class StrategyPages:
     def __init__(self, strategy: Callable[[], Strategy], work: StrategyWork, dashboard: str) -> None:
         self._strategy, self._work, self._dashboard = strategy, work, dashboard
         self._stamps = Stamps(lambda: strategy().out)
+        self._last: Dossier | None = None
 
     def routes(self) -> list[Route]:
         day = "/strategy/{ticker}/{day}"
@@ -86,7 +87,7 @@ class StrategyPages:
             "question": self._work.job("question", ticker, day),
         }
         run = (stored := Day(strategy.out, ticker, day)).current()
-        html = run and AppHtml(run, _dossier(stored, run))
+        html = run and AppHtml(run, self._dossier(stored, run))
         return visit.page(
             f"strategy/{view if run or view == 'thesis' else 'day'}",
             view=view,
@@ -111,7 +112,7 @@ class StrategyPages:
         stored = Day(self._strategy().out, *_place(visit))
         if not (run := stored.run(visit["run"])):
             raise NotFoundError("That day has no such run.")
-        dossier = _dossier(stored, run)
+        dossier = self._dossier(stored, run)
         files = {"F1": "f1.md", "F2": "f2.md"} | {
             e.source: e.file for e in (dossier.papers.filings if dossier else ())
         }
@@ -181,6 +182,15 @@ class StrategyPages:
             raise NotFoundError("That day has no run.", "Start one.")
         return stored, run
 
+    def _dossier(self, stored: Day, run: Run) -> Dossier | None:
+        """Without its workpapers, a run can still be read, though its figures lead nowhere."""
+        with suppress(StorageError):
+            dossier, last = stored.dossier(run), self._last
+            # The last one has its sources split and indexed already, which takes seconds for a long brief.
+            self._last = dossier = last if last and last == dossier else dossier
+            return dossier
+        return None
+
     def _frame(self, strategy: Strategy) -> dict[str, object]:
         """What every page of the desk needs."""
         return {
@@ -209,13 +219,6 @@ def _in_plain_words(handler: Handler) -> Handler:
             raise
 
     return handle
-
-
-def _dossier(stored: Day, run: Run) -> Dossier | None:
-    """Without its workpapers, a run can still be read, though its figures lead nowhere."""
-    with suppress(StorageError):
-        return stored.dossier(run)
-    return None
 
 
 def _place(visit: Visit) -> tuple[str, date]:

@@ -170,7 +170,7 @@ def test_the_index_and_the_report_have_the_same_sections_and_a_broken_signpost_l
             "This run",
         ]
         text = " ".join(page.text_content().split())
-        for words in ("Why the chair chose it", "Withdrawn after debate", "Estimated outlay", "+20.0%"):
+        for words in ("Why the chair chose it", "Withdrawn after debate", "Estimated outlay", "+20%"):
             assert words in text
         assert "points" not in text
 
@@ -206,8 +206,10 @@ def test_every_change_can_be_opened():
     [
         ("FY2024 (ended 2024-12-31) 77,000", "FY2024 (ended 2024-12-31) 72,000", False, "−6.5%"),
         ("FY2024 9.2%", "FY2024 8.6%", False, "−0.6 points"),
-        ("Revenue in Q1 FY2026 was $900 million.", "Revenue in Q2 FY2026 was $1.8 billion.", True, "+100.0%"),
+        ("Revenue in Q1 FY2026 was $900 million.", "Revenue in Q2 FY2026 was $1.8 billion.", True, "+100%"),
         ("77,000 (in thousands)", "72", False, ""),
+        ("$44.1 billion", "$46.7 billion", False, "+6%"),
+        ("$8.46 billion", "$8.47 billion", False, "under 1%"),
         ("$5 million", "€6 million", False, ""),
         ("-$5 million", "$6 million", False, ""),
         ("Margin rose 5%.", "Margin fell 3%.", True, ""),

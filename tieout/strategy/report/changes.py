@@ -1,12 +1,15 @@
 """The sections of "What changed", with first what bears most on the moves."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import groupby
 
 from tieout.evidence import Figure, figures_in
 from tieout.strategy.committee.records import ChangedFigure, Changes, Event, Fate
 from tieout.strategy.pages import summary
 from tieout.strategy.report.outline import Entry, Line, Quote, Section, Tag
+
+_PRECISE = Decimal("0.001")
 
 
 def changed(changes: Changes) -> list[Section]:
@@ -66,7 +69,12 @@ def _difference(was: Figure, now: Figure) -> str:
         return ""
     if was.kind == "percent":
         return f"{now.value - was.value:+} points".replace("-", "−")
-    return f"{now.value / was.value - 1:+,.1%}".replace("-", "−") if min(was.value, now.value) > 0 else ""
+    if min(was.value, now.value) <= 0:
+        return ""
+    # From $44.1 billion to $46.7 billion can be anything from 5.7% to 6.1%, so it is 6%.
+    is_precise = was.step / was.value + now.step / now.value < _PRECISE
+    change = round(100 * (now.value / was.value - 1), int(is_precise))
+    return f"{change:+,}%".replace("-", "−") if change else "under 1%"
 
 
 def _figure(figure: ChangedFigure) -> Entry:
