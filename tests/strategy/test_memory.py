@@ -110,6 +110,8 @@ def test_an_analyst_replaces_a_move_by_citing_the_news_and_its_reason_is_tied_ou
     )
     assert new.why.startswith("The court has ruled (F2: News), and revenue was $49.0 billion [unverified]")
     assert "**In place of:** Repay term debt" in page
+    papers = latest_before(next_day.args[0], "AAPL", date(2026, 3, 4))[0].papers
+    assert papers.checked(new.why).report.unsupported
     assert next_day(3, f2=with_news(RULING), personas=CONSERVATIVE)[0].committee == run.committee
     assert server.requests[1] == server.requests[0], "a rerun finds its reply in the cache"
 

@@ -164,8 +164,8 @@ def test_the_index_and_the_report_have_the_same_sections_and_a_broken_signpost_l
             "Broken signposts",
             "Short list",
             "What changed",
-            "Debates",
             "All moves",
+            "Debates",
             "Each analyst's record",
             "This run",
         ]

@@ -11,7 +11,7 @@ from functools import cached_property
 from tieout.briefs import Briefs
 from tieout.evidence import Sources
 from tieout.models import Model, ModelError, Reply, UnfitReply
-from tieout.strategy.checking import Checker
+from tieout.strategy.checking import Checked, Checker
 from tieout.strategy.committee.records import Committee, Debate
 from tieout.strategy.company_size import CompanySize, company_size
 from tieout.strategy.dossier import Dossier, sources_of
@@ -82,6 +82,7 @@ class Analyst:
         self._recall = memory.recall(persona) if memory and not assignment.fresh else Recall()
         self._reviews = {level: move.review for level, move in self._recall.held.items()}
         self._decisions: dict[Level, Decision] = {}
+        self._reasons: list[Checked] = []
         self._replies: list[str] = []
         self._warnings: list[str] = []
 
@@ -136,6 +137,7 @@ class Analyst:
                 for level, each in self._reviews.items()
             },
             decisions=dict(self._decisions),
+            reasons=tuple(self._reasons),
             replies=tuple(self._replies),
             failure=failure,
             warnings=tuple(filter(None, self._warnings)),
@@ -207,6 +209,7 @@ class Analyst:
         """Its reason speaks of the move more than of the briefs, so the rules check it."""
         move = self._reviews.get(level)
         why = check_remark(decision.why, Checker(self._assignment.sources), move.findings if move else ())
+        self._reasons.append(why)
         return decision.model_copy(update={"why": why.marked[0]})
 
 

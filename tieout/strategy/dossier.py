@@ -95,7 +95,7 @@ class Workpapers(Record):
     moves: dict[str, Workpaper]
     """Those that exist, by id."""
     remarks: tuple[Checked, ...] = ()
-    """What the chair and the debaters said."""
+    """What the chair and the debaters said, and the analysts' reasons for a change."""
     minutes: Minutes | None = None
     filings: tuple[KeptFiling, ...] = ()
 

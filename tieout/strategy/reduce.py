@@ -47,7 +47,9 @@ def draw_up(
     changes = changes_since(memory, seats) if memory else None
     held = {each.debate.move_id: each for each in (*_earlier_debates(memory, changes), *debates)}.values()
     papers = _workpapers(seats, model, briefs, changes, bool(memory and memory.fresh))
-    papers = papers.model_copy(update={"remarks": tuple(speech for each in held for speech in each.speeches)})
+    speeches = (speech for each in held for speech in each.speeches)
+    reasons = (why for work in works for why in work.reasons if why.report.findings)
+    papers = papers.model_copy(update={"remarks": (*speeches, *reasons)})
     signposts = {
         seat.move_id: (seat.work.persona.name, seat.review.marked.title, seat.review.draft.signpost)
         for seat in seats

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tieout.record import Record
+from tieout.strategy.checking import Checked
 from tieout.strategy.draft import LEVELS, Decision, Level
 from tieout.strategy.personas import Persona
 from tieout.strategy.review import Review
@@ -16,6 +17,8 @@ class Work(Record):
     reviews: dict[Level, Review]
     decisions: dict[Level, Decision] = {}
     """On its earlier moves. Their reasons are tied out."""
+    reasons: tuple[Checked, ...] = ()
+    """Those reasons, with what the check found."""
     replies: tuple[str, ...] = ()
     """As they came, to be shown beside a move that could not be read."""
     failure: str = ""

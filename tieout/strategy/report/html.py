@@ -9,7 +9,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from tieout.evidence import Finding, Passage, Report, figures_in, mark_unverified
+from tieout.evidence import Finding, Passage, Report, mark_unverified
 from tieout.markdown import visible
 from tieout.render.checked import Judged, checked_html, note_html
 from tieout.render.marked import Form
@@ -141,9 +141,9 @@ class RunHtml(ABC):
             checked, bare = paper.checked, words.replace(MARK, "")
             if bare and (at := checked.text.find(bare)) >= 0:
                 return Text.of(checked, (at, at + len(bare)))
-            if self.dossier and words in self._unkept and figures_in(bare):
-                # Only the marked words are kept of a reason for a change, and of the first release's debates.
-                # The rules check them again, and no verdict is shown that the marks contradict.
+            debated = any(words in (each.challenge, each.answer) for each in self.view.committee.debates)
+            if debated and self.dossier:
+                # The first release kept only a debate's marked words. No verdict is shown that they contradict.
                 cited = [passage.id for passage in paper.passages]
                 report = self.dossier.sources.check(
                     bare, cited, refuted=paper.findings, proposed=paper.findings
@@ -166,15 +166,9 @@ class RunHtml(ABC):
             found = next(filter(None, meant), self._sections.get(cited, []))
             prefix, _, section = cited.partition(":")
             name = source_name(found[0].source) if found else BRIEFS.get(prefix.partition(".")[0], "Filing")
-            chips.append(
-                anchor("cite", self.passage_address(found) if found else "", section.strip() or name, name)
-            )
+            address, section = self.passage_address(found) if found else "", section.strip()
+            chips.append(anchor("cite", address, section or name, place(found[0]) if found else name))
         return Markup(" ").join(dict.fromkeys(chips))
-
-    @cached_property
-    def _unkept(self) -> set[str]:
-        speeches = (text for each in self.view.committee.debates for text in (each.challenge, each.answer))
-        return {*speeches, *(fate.why for fate in self.view.fates.values())}
 
     @cached_property
     def _sections(self) -> dict[str, list[Passage]]:

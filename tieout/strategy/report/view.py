@@ -81,12 +81,12 @@ class View:
             Section("warnings", "Read with care", [Entry(lines=[Line("", each)]) for each in self._warnings]),
             *([self._short_list()] if self.run.total_moves else []),
             *(changed(committee.changes) if committee.changes else []),
-            Section("debates", "Debates", [self.debate(each) for each in committee.debates]),
             self.index(self.run.move_suggestions),
             Section(
                 "conflicts", "Moves that conflict", [_set(e.about, e.move_ids) for e in committee.conflicts]
             ),
             Section("groups", "Moves that agree", [_set(e.about, e.move_ids) for e in committee.groups]),
+            Section("debates", "Debates", [self.debate(each) for each in committee.debates]),
             Section("signposts", "Signposts", [self.signpost(each) for each in others], most=4),
             self._records(),
         ]
