@@ -5,11 +5,11 @@ from decimal import Decimal
 
 import pytest
 
-from tests.credit.analysis.conftest import EXAMPLE, deal, example_with
+from tests.credit.analysis.conftest import EXAMPLE, deal, example_with, terms
 from tieout.credit.analysis import replies
 from tieout.credit.analysis.appraisal import Appraisal
 from tieout.credit.analysis.capital import capital_for
-from tieout.credit.analysis.decision import recommend
+from tieout.credit.analysis.decision import key_figures, recommend
 from tieout.credit.analysis.reading import as_scorecard
 from tieout.credit.analysis.what_if import compare
 from tieout.credit.chat.actions import Change
@@ -112,3 +112,8 @@ def test_the_pack_opens_with_the_decision_and_writer_can_tie_to_it(example):
     assert "#chart" not in text
     report = sources_of(deal_papers(example)).check("The largest loan is €39 million.")
     assert [each.verdict for each in report.findings] == ["tied"]
+
+
+def test_a_ratio_from_before_the_loan_is_no_key_figure():
+    context = deal(terms(Amount="USD 5 million", DSCR="3.13x", Value="USD 8 million"))
+    assert key_figures(Appraisal(context)) == {"Loan to value": "62.5%"}

@@ -115,3 +115,18 @@ def test_a_scale_or_a_row_that_the_file_lacks_gives_no_figure(fault):
     accounts = as_accounts([replies.Accounts(tables=[table])], sources)
     assert not accounts.statements
     assert accounts.notes
+
+
+def test_a_row_that_stops_short_is_blank_in_the_later_years():
+    text = "| USD | 2024 | 2025 |\n|---|---|---|\n| Sales | 90,000 | 95,000 |\n| Goods | 50,000 | 60,000 |\n"
+    text += "| Freight | 5,000 | |\n"
+    sources = sources_of((Paper(name="a.md", role="deal", text=text),))
+    lines = zip(sources.passages, ("revenue", "cost_of_sales", "cost_of_sales"), strict=True)
+    periods = [{"cell": 1, "period": "2024"}, {"cell": 2, "period": "2025"}]
+    table = {
+        "whole": True,
+        "periods": periods,
+        "rows": [{"passage": row.id, "line": line} for row, line in lines],
+    }
+    [statements] = as_accounts([replies.Accounts(tables=[table])], sources).statements
+    assert spread(statements, Analysis(terms=())).numbers("gross_profit") == [35_000, 35_000]

@@ -84,6 +84,9 @@ def debt_model(
         before = {PRIOR + name: cell.number for name, cell in columns[-1].items()} if columns else {}
         stated = {"yearly_income": incomes[year]} if year < len(incomes) else {}
         columns.append(filled(lines, cells | stated, numbers | before))
+        # Late in a loan's life it runs to hundreds of per cent, and says nothing.
+        if (rate := columns[-1].get("break_even_rate")) and not 0 < rate.number < 1:
+            del columns[-1]["break_even_rate"]
     lacks = ["a year's EBITDA or net operating income, so it shows no cover"] * (not incomes)
     lacks += ["the borrower's other debt and its cost, so its ratios leave that out"] * bool(
         alone and incomes

@@ -5,12 +5,16 @@ from decimal import Decimal
 from typing import Literal
 
 from tieout.credit.analysis.appraisal import Appraisal
+from tieout.credit.analysis.inputs import is_settled
 from tieout.credit.analysis.tables import figure
+from tieout.credit.deal.glossary import glossary
 from tieout.credit.deal.numbers import shown
 from tieout.credit.policy.records import Check
 from tieout.record import Record
 
 Outcome = Literal["approve", "approve_on_conditions", "reduce", "not_as_proposed", "defer"]
+
+_KEY_RATIOS = ("ltv", "ltgdv", "ltc", "dscr", "interest_cover", "debt_yield", "leverage", "debt_to_equity")
 
 
 class Recommendation(Record):
@@ -29,6 +33,7 @@ def recommend(appraisal: Appraisal) -> Recommendation:
     cover = debt.lowest("dscr") if debt else None
     is_short = cover is not None and cover < 1
     is_open = any(each.status == "open" for each in appraisal.context.requirements or ())
+    is_disputed = appraisal.analysis.conflicts or "not settled" in dict(_ratios(appraisal)).values()
     capped = {(cap.criterion, cap.rule) for cap in sizing.caps}
     outcome: Outcome
     if (
@@ -54,12 +59,7 @@ def recommend(appraisal: Appraisal) -> Recommendation:
         )
     elif not checks:
         outcome, text = "defer", "Defer: the deal as it stands has not been checked against any limit."
-    elif (
-        len(passed) <= len(undecided)
-        or appraisal.analysis.conflicts
-        or cover is None
-        or (debt and debt.lacks)
-    ):
+    elif len(passed) <= len(undecided) or is_disputed or cover is None or (debt and debt.lacks):
         outcome, text = (
             "defer",
             "Defer until the open items are settled: the files do not yet support a decision.",
@@ -78,7 +78,7 @@ def recommend(appraisal: Appraisal) -> Recommendation:
 def key_figures(appraisal: Appraisal) -> dict[str, str]:
     """Those that the deal has, by their labels."""
     debt, rating, money = appraisal.debt, appraisal.rating, appraisal.currency
-    figures = {each.label: each.shown for each in appraisal.context.ratios if each.value is not None}
+    figures = dict(_ratios(appraisal))
     if debt:
         alone = ", new loan alone" * bool(debt.lacks)
         figures |= {
@@ -91,6 +91,16 @@ def key_figures(appraisal: Appraisal) -> dict[str, str]:
     if rating.expected_loss is not None:
         figures["Expected loss a year"] = shown(rating.expected_loss, money)
     return {label: value for label, value in figures.items() if value}
+
+
+def _ratios(appraisal: Appraisal) -> Iterator[tuple[str, str]]:
+    """A ratio that the files state from before the loan is no key figure of the loan."""
+    for name in _KEY_RATIOS:
+        value, label = appraisal.measures.named(name), glossary()[name].label
+        if value.number is None or (value.is_stated and value.flatters):
+            continue
+        words = "at best " * bool(value.flatters) + value.show(value.number) + ", as stated" * value.is_stated
+        yield label, words if is_settled(value) else "not settled"
 
 
 def _policy_reasons(failed: list[Check], undecided: list[Check], passed: list[Check]) -> Iterator[str]:
@@ -112,6 +122,9 @@ def _cash_reasons(appraisal: Appraisal) -> Iterator[str]:
         room = f" It could fall {figure(fall, '%')} before cover is lost." if fall and fall > 0 else ""
         downside = figure(debt.lowest("down_dscr"), "x")
         yield f"{whose} covers {what} {figure(cover, 'x')} in the weakest year, and {downside} in the downside.{room}"
+    if (stated := appraisal.measures.named("dscr")).number is not None and (stated.below or stated.above):
+        low, high = stated.show(stated.number - stated.below), stated.show(stated.number + stated.above)
+        yield f"The files' own figures for that cover range from {low} to {high}."
     if debt and (balloon := round(debt.numbers("balance")[-1] or Decimal(0), 0)):
         share = figure(balloon / sum(each.amount.number for each in debt.facilities), "%")
         yield f"{shown(balloon, debt.currency)}, or {share} of the loan, is left to repay or refinance at maturity."

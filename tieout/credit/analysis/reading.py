@@ -218,12 +218,12 @@ def _read_column(
     amounts, unread, steps, whole = [], set(), [Decimal(0)], table.whole
     for row in dict.fromkeys(table.rows):
         passage, line = sources.get(row.passage), standard_lines().get(row.line)
-        if not passage or not line or line.part == RATIOS or not 0 <= period.cell < len(passage.cells):
+        if not passage or not line or line.part == RATIOS or not passage.cells or period.cell < 0:
             notes.append("A row of the accounts could not be placed, so its statement is not added up.")
             whole = False
             continue
-        words = passage.cells[period.cell].strip()
-        if not words:
+        # A row's last cells are left off if they are empty.
+        if not (words := "".join(passage.cells[period.cell : period.cell + 1]).strip()):
             continue
         try:
             amount = _cell(passage, period.cell, table, sources)
@@ -332,6 +332,8 @@ def _figure(quote: Quote | None, unit: str, sources: Sources) -> Decimal | None:
     if unit == "count" and len(numbers) == 1:
         signed = re.search(rf"(?<!\w)[-−]?{re.escape(numbers[0])}", quote.words)
         amount = typed_amount(signed[0] if signed else numbers[0], unit)
+    elif unit == "months" and numbers == [quote.words]:
+        amount = typed_amount(f"{quote.words} months", unit) if "month" in around.casefold() else None
     else:
         amount = typed_amount(quote.words, unit)
     return amount.number if amount else None

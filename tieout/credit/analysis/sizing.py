@@ -6,7 +6,7 @@ from functools import cache
 
 from tieout.credit.deal.facts import with_terms
 from tieout.credit.deal.glossary import glossary, inputs_of
-from tieout.credit.deal.numbers import comparable, is_money, shown
+from tieout.credit.deal.numbers import comparable, shown
 from tieout.credit.deal.records import Analysis, Term
 from tieout.credit.papers import WORKINGS, Citation
 from tieout.credit.policy.matrix import Deal
@@ -14,7 +14,17 @@ from tieout.credit.policy.records import Compliance, Level, Policy, Reading, Rul
 from tieout.record import Record
 
 # What the parties can agree on comes before what they can only hope for.
-_LEVERS = ("amount", "tenor", "amortisation", "annual_principal", "equity", "value", "noi", "ebitda")
+_LEVERS = (
+    "amount",
+    "tenor",
+    "amortisation",
+    "annual_principal",
+    "fixed_rate",
+    "equity",
+    "value",
+    "noi",
+    "ebitda",
+)
 _REACH = 100
 _MOST_CURES = 2
 
@@ -160,7 +170,7 @@ def _cures(rule: Rule, trials: _Trials) -> Iterator[str]:
         now = trials.deal.measures.named(name)
         if not now.number or now.number < 0 or trials.meets(rule, name, now.number):
             continue
-        step = Decimal(10) ** max(0, now.number.adjusted() - 3) if is_money(now.unit) else Decimal(1)
+        step = Decimal(10) ** {"%": -4, "months": 0}.get(now.unit, max(0, now.number.adjusted() - 3))
         for far in (step, now.number * 5 // step * step):
             if trials.meets(rule, name, far):
                 edge = _edge(

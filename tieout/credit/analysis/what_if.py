@@ -48,14 +48,14 @@ def compare(context: Context, changes: Sequence[Change]) -> Comparison:
         if id in old and {old[id].status, check.status} != {"N/A"}
     ]
     was, now = key_figures(before), key_figures(after)
-    tested = {check.criterion.casefold() for check, _ in pairs}
+    tested = {(old.value, new.value) for old, new in pairs}
     return Comparison(
         changes=changes,
         checks=pairs,
         figures=[
             (label, was.get(label, "not known"), now.get(label, "not known"))
             for label in was | now
-            if label.casefold() not in tested
+            if (was.get(label), now.get(label)) not in tested or label.startswith("Lowest")
         ],
         lacks=[each for each in after.lacks if each not in before.lacks],
     )

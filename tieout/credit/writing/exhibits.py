@@ -11,6 +11,7 @@ from tieout.credit.analysis import report
 from tieout.credit.analysis.appraisal import Appraisal
 from tieout.credit.context import Context
 from tieout.credit.current import standing_terms
+from tieout.credit.deal.glossary import glossary
 from tieout.credit.deal.records import Requirement, Term
 from tieout.credit.pages import PAGES
 from tieout.credit.papers import having
@@ -23,7 +24,6 @@ _FINANCIAL = frozenset(
     current_assets current_liabilities ltv ltc dscr interest_cover debt_yield leverage net_leverage current_ratio
     debt_to_worth""".split()  # noqa: SIM905
 )
-_LINES = {"noi": "ebitda"}
 _APPRAISED = {"spreads": "spreads", "debt": "debt", "rating": "rating", "decision": "covenants"}
 
 
@@ -151,14 +151,11 @@ def open_requirements(context: Context) -> list[Requirement]:
 def _financials(context: Context) -> list[Term]:
     """Those that the spreads do not already show."""
     spreads = Appraisal(context).spreads
-    spread = {(row.name, cell.number) for each in spreads for row in each.rows for cell in row.cells if cell}
+    shown = {cell.number for each in spreads for row in each.rows for cell in row.cells if cell}
     terms = (term for term in standing_terms(context) if _is_financial(term))
-    return [
-        term
-        for term in terms
-        if term.disputed or (_LINES.get(term.name, term.name), term.number) not in spread
-    ]
+    return [term for term in terms if term.disputed or not term.period or term.number not in shown]
 
 
 def _is_financial(term: Term) -> bool:
-    return term.kind == "projection" or (term.kind == "value" and term.name in _FINANCIAL)
+    is_of_a_period = bool(term.period) and term.number is not None and term.name not in glossary()
+    return term.kind == "projection" or (term.kind == "value" and (term.name in _FINANCIAL or is_of_a_period))

@@ -60,7 +60,7 @@ def column_widths(rows: Sequence[Sequence[str]], total: float) -> list[float]:
     lines = [max(map(len, column)) * _AVERAGE + _MARGINS for column in columns]
     wants = [max(0.0, line - floor) for line, floor in zip(lines, least, strict=True)]
     spare = max(0.0, total - sum(least))
-    weights = [want**0.6 for want in wants]
+    weights = [want**0.8 for want in wants]
     widths = list(least)
     for index in sorted(range(len(wants)), key=wants.__getitem__):
         if wants[index]:
@@ -107,7 +107,7 @@ def _add_row(row: _Row, cells: Cells, right: Sequence[bool], tones: Mapping[str,
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
         if tones is None:
             paragraph.paragraph_format.keep_with_next = True
-            _fill(cell, INK)
+            _colour(cell, "FFFFFF", INK)
         elif tone := tones.get(_text(spans).strip()):
             _colour(cell, *TONES[tone])
 
