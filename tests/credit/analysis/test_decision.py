@@ -89,8 +89,8 @@ def test_a_scorecard_figure_that_the_guidelines_lack_voids_the_card(example):
 def test_let_property_is_weighted_by_its_loan_to_value(amount, weight):
     capital = capital_for("let_commercial_property", Appraisal(example_with(amount=amount)).measures)
     assert (capital.risk_weight, capital.minimum) == (
-        Decimal(weight),
-        capital.weighted_assets * Decimal("0.08"),
+        float(weight),
+        pytest.approx(capital.weighted_assets * 0.08),
     )
 
 

@@ -43,9 +43,9 @@ WEIGHTS: dict[Exposure, Weights] = {
 
 class Capital(Record):
     basis: str
-    risk_weight: Decimal
-    weighted_assets: Decimal
-    minimum: Decimal
+    risk_weight: float
+    weighted_assets: float
+    minimum: float
 
 
 @cache

@@ -26,6 +26,18 @@ class Score(Record):
     rule: Citation
 
 
+class Rated(Record):
+    """A rating as pack.json holds it."""
+
+    bands: dict[str, str] = {}
+    """By factor. Blank for one that is not scored."""
+    score: float | None = None
+    grade: str | None = None
+    pd: float | None = None
+    lgd: float | None = None
+    expected_loss: float | None = None
+
+
 class Rating(Record):
     scores: tuple[Score, ...] = ()
     score: tuple[Decimal, Decimal] | None = None
@@ -42,6 +54,17 @@ class Rating(Record):
             self.pd.number * self.lgd.number * self.exposure.number
             if self.pd and self.lgd and self.exposure
             else None
+        )
+
+    @property
+    def summary(self) -> Rated:
+        return Rated(
+            bands={each.factor: each.band for each in self.scores},
+            score=self.score[0] if self.score and self.score[0] == self.score[1] else None,
+            grade=self.grades[0] if len(self.grades) == 1 else None,
+            pd=self.pd and self.pd.number,
+            lgd=self.lgd and self.lgd.number,
+            expected_loss=self.expected_loss,
         )
 
 

@@ -9,7 +9,7 @@ from tieout.credit import agenda
 from tieout.credit.analysis.appraisal import Appraisal
 from tieout.credit.analysis.capital import Capital
 from tieout.credit.analysis.decision import Recommendation, recommend
-from tieout.credit.analysis.rating import Rating
+from tieout.credit.analysis.rating import Rated
 from tieout.credit.analysis.schedule import DebtYear
 from tieout.credit.analysis.sheet import Figures
 from tieout.credit.analysis.sizing import Sizing
@@ -86,7 +86,7 @@ class Pack(Record):
     debt_schedule: tuple[DebtYear, ...] = ()
     debt_model: Figures | None = None
     sizing: Sizing = Sizing()
-    rating: Rating = Rating()
+    rating: Rated = Rated()
     capital: Capital | None = None
 
 
@@ -126,7 +126,7 @@ def pack_of(context: Context) -> Pack:
         debt_schedule=appraisal.debt.years if appraisal.debt else (),
         debt_model=appraisal.debt.figures if appraisal.debt else None,
         sizing=appraisal.sizing,
-        rating=appraisal.rating,
+        rating=appraisal.rating.summary,
         capital=appraisal.capital,
     )
 
