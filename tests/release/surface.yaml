@@ -198,7 +198,22 @@ json:
       conflicts: list object, frameworks: list string, messages: list object, model: string,
       not_assessed: list string, open_points: list object, ratios: list object, requirements: list object,
       sections: list object, sensitivities: list object, small_model: boolean, sources: list object,
-      status: complete partial, terms: list object, title: string, usage: object}
+      status: complete partial, terms: list object, title: string, usage: object,
+      capital: null object, debt_model: null object, debt_schedule: list object, rating: object, recommendation: null
+      object, sizing: object, spreads: list object}
+    .capital: {basis: string, minimum: number, risk_weight: number, weighted_assets: number}
+    .debt_model: {columns: list string, currency: string, rows: object, title: string}
+    .debt_schedule: {balance: number, interest: number, principal: number, year: number}
+    .rating: {bands: object, expected_loss: null number, grade: null string, lgd: null number, pd: null number, score:
+      null number}
+    .recommendation: {outcome: approve approve_on_conditions defer not_as_proposed reduce, reasons: list string, text:
+      string}
+    .sizing: {bound_by: null string, caps: list object, cures: list object, max_amount: null number, not_sized: list
+      string}
+    .sizing.caps: {amount: number, criterion: string, level: MUST SHOULD, limit: string, rule: object}
+    .sizing.caps.rule: {end: number, page: null number, quote: string, section: string, source: string, start: number}
+    .sizing.cures: {changes: list string, limit_id: string}
+    .spreads: {columns: list string, currency: string, rows: object, title: string}
     .approvals: {at: string, checkpoint: string}
     .compliance_checks: {by_model: boolean, consequence: string, would_fail: boolean,
       applies_to: string, criterion: string, evidence: list object, headroom: string,
@@ -219,7 +234,7 @@ json:
     .messages: {cached: boolean, failed: boolean, from_agent: string, query: string, response: string,
       run_id: string null, sources: list string, timestamp: string, to_agent: string}
     .open_points: {
-      kind: breach dispute missing not_assessed out_of_date reading requirement review unverified wording,
+      kind: breach dispute figures missing not_assessed out_of_date reading requirement review unverified wording,
       text: string}
     .ratios: {inputs: list object, label: string, name: string, note: string, pieces: list object, shown: string,
       value: number null, working: string}
