@@ -198,7 +198,7 @@ json:
       conflicts: list object, frameworks: list string, messages: list object, model: string,
       not_assessed: list string, open_points: list object, ratios: list object, requirements: list object,
       sections: list object, sensitivities: list object, small_model: boolean, sources: list object,
-      status: complete partial, terms: list object, title: string, usage: object,
+      status: complete partial, terms: list object, teaser_sha256: string, title: string, usage: object,
       capital: null object, debt_model: null object, debt_schedule: list object, rating: object, recommendation: null
       object, sizing: object, spreads: list object}
     .capital: {basis: string, minimum: number, risk_weight: number, weighted_assets: number}
@@ -249,7 +249,8 @@ json:
       start: number}
     .requirements.rule: {end: number, page: number null, quote: string, section: string, source: string, start: number}
     .sections: {citations: list object, content: string, edited: boolean, name: string, notes: list string,
-      questions: list string, status: approved draft missing out_of_date, unverified: list string}
+      questions: list string, status: approved draft missing out_of_date, unverified: list string,
+      checked_by: reader rules supplied, proofs: list object, words: string}
     .sections.citations: {end: number, page: number null, quote: string, section: string, source: string,
       start: number}
     .sensitivities: {headroom: string, limit: string, ratio: string, scenario: string,

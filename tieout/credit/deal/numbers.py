@@ -69,7 +69,9 @@ def quoted_amount(
         raise ProofError(f'"{quote}" is not in the unit that it was read in ({written}).')
     in_hundredths = written == "%" or figure.kind == "percent"
     factor = Decimal("0.01") if in_hundredths else _MONTHS.get(written, Decimal(1))
-    value = in_full(figure.size * factor * (-1 if number.quantity.value < 0 else 1))
+    # The brackets of "five (5) years" are no minus.
+    is_negative = number.quantity.value < 0 and written not in _MONTHS
+    value = in_full(figure.size * factor * (-1 if is_negative else 1))
     half = figure.step * factor / 2
     # "$8 million" is a round sum far more often than it is $7.5 million rounded.
     rounding = half if figure.digits.as_tuple().exponent else min(half, abs(value) / 200)
