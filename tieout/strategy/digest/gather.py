@@ -77,7 +77,11 @@ def _of_run(run: Run) -> Standing:
 def _news(changes: Changes | None) -> dict[str, object]:
     if not changes:
         return {"news": "first", "summary": "There is no earlier day to compare with."}
-    figures = [f"{each.subject or each.source}: {each.was} → {each.now}" for each in changes.figures]
+    # Of two whole sentences, only the earlier one might fit.
+    figures = [
+        each.now if each.now == each.passage else f"{each.subject or each.source}: {each.was} → {each.now}"
+        for each in changes.figures
+    ]
     return {
         "news": "unchanged" if changes.nothing else "changed",
         "summary": summary(changes),
