@@ -18,6 +18,7 @@ from tieout.credit.search import find_governance
 from tieout.credit.standing import standing_sources
 from tieout.credit.writing.drafts import draft_section
 from tieout.credit.writing.edits import edit_draft
+from tieout.credit.writing.points import with_points_read
 from tieout.credit.writing.records import Section
 from tieout.credit.writing.structure import outline
 from tieout.models import Model
@@ -103,7 +104,10 @@ class Team:
         return reader_for(self._running(agent), self._tell)
 
     def _outline(self, context: Context) -> Context:
-        structure = outline(context, self._running(WRITER), self._tell)
+        with ThreadPoolExecutor(1) as beside:
+            analysis = beside.submit(with_points_read, context, self._model)
+            structure = outline(context, self._running(WRITER), self._tell)
+        context = context.model_copy(update={"analysis": analysis.result()})
         self._think(f"✓ Laid out {len(structure.sections)} sections")
         return revisions.with_structure(context, structure)
 

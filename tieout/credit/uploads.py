@@ -7,6 +7,7 @@ from itertools import chain, count, pairwise
 from os import PathLike
 from pathlib import Path, PurePosixPath
 
+from tieout.credit.analysis.capital import GENERAL
 from tieout.credit.deal import require_teaser
 from tieout.credit.papers import ENTRIES, WORKINGS, Paper, Role, having
 from tieout.documents.files import parse_with_cautions, read_bytes
@@ -61,7 +62,7 @@ def name_of(file: File) -> str:
     """Only ever a label: no path is made from it."""
     given = file.name if isinstance(file, Upload) else str(file)
     name = printable(PurePosixPath(given.replace("\\", "/")).name)[-120:] or "file"
-    return f"{name} (file)" if name in (ENTRIES, WORKINGS) else name
+    return f"{name} (file)" if name in (ENTRIES, WORKINGS, GENERAL) else name
 
 
 def read_upload(upload: Upload, loaded: Sequence[Paper], sent_with: Sequence[str] = ()) -> Paper:

@@ -11,7 +11,7 @@ from tieout.credit.papers import Paper
 from tieout.credit.policy.measures import Measures
 from tieout.record import Record
 
-GENERAL = "general reference (not the bank's rules)"
+GENERAL = "general reference"
 _MINIMUM_CAPITAL = Decimal("0.08")
 
 

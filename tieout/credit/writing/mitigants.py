@@ -18,7 +18,7 @@ class _Mitigant(Record):
 
 
 class _Reply(Record):
-    mitigants: list[_Mitigant]
+    mitigants: list[_Mitigant] = []
 
 
 def mitigants(context: Context, sources: Sources, model: Model) -> dict[str, Prose]:
