@@ -58,6 +58,13 @@ def test_a_case_in_which_two_rates_cancel_is_zero(sized):
     assert (effect.low, effect.base, effect.high) == (-168_000_000, 0, 336_000_000)
 
 
+def test_the_worst_case_of_a_margin_that_may_be_negative_is_at_the_largest_volume(sized):
+    volume = assumed("volume", "$100 million", "$200 million", "$500 million")
+    rates = [volume, assumed("margin", "-4%", "5%", "10%")]
+    effect = sized(assumptions=rates, cost="", yearly_effect="volume * margin").payoff.yearly_effect
+    assert (effect.low, effect.base, effect.high) == (-20_000_000, 10_000_000, 50_000_000)
+
+
 def test_a_move_that_cannot_be_sized_says_why(sized, model):
     move = sized(facts=[], assumptions=[], cost="", yearly_effect="", why_not="Its gain is goodwill.")
     assert ("Not sized: Its gain is goodwill." in move.content, len(model.requests)) == (True, 1)
@@ -67,6 +74,8 @@ def test_a_move_that_cannot_be_sized_says_why(sized, model):
     ("changes", "why"),
     [
         ({"yearly_effect": "revenue + gain"}, "units do not work out"),
+        ({"yearly_effect": "revenue * gain / 100"}, "as a fraction already"),
+        ({"facts": [REVENUE | {"figure": "€840 million"}]}, "does not give that fact's figure"),
         ({"yearly_effect": "gain"}, "no amount of money"),
         ({"yearly_effect": "revenue * share"}, "not among its inputs"),
         ({"yearly_effect": "__import__('os')"}, "A formula has only"),

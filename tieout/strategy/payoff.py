@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import product
 
 from tieout.briefs.f1.metrics import money, percent
 from tieout.evidence import figures_in
@@ -18,6 +19,7 @@ from tieout.text.citations import without_citations
 from tieout.text.units import NO_UNIT
 
 _SIGNS = {"$": "USD", "€": "EUR", "£": "GBP"}
+_MOST_ASSUMPTIONS = 10
 
 
 class Estimate(Record):
@@ -134,7 +136,8 @@ def _is_written(value: Quantity, words: str) -> bool:
         written = quantity_of(words)
     except ProofError:
         return False
-    return (written.kind, abs(written.value)) == (value.kind, abs(value.value))
+    is_equal = (written.kind, abs(written.value)) == (value.kind, abs(value.value))
+    return is_equal and same_currency(value.currency, written.currency)
 
 
 def _values(assumption: Assumption) -> list[Quantity]:
@@ -154,14 +157,12 @@ def _estimate(formula: str, inputs: Mapping[str, list[Quantity]], currency: str)
     result = evaluate_scenario(formula, base)
     if 1 not in result.money or not result.currency:
         raise ProofError(f"{formula} gives no amount of money.")
-    ranked = {
-        name: sorted(values, key=lambda each: evaluate_scenario(formula, base | {name: each}).value)
-        for name, values in inputs.items()
-    }
-    ends = (
-        evaluate_scenario(formula, {name: values[end] for name, values in ranked.items()}) for end in (0, -1)
-    )
-    low, _, high = sorted(round(each.value) for each in (result, *ends))
+    # Every mix of ends is tried: a larger volume is the worst case where the margin can be negative.
+    ends = {name: inputs[name][1:] for name in re.findall(r"\w+", formula) if inputs.get(name, [])[1:]}
+    if len(ends) > _MOST_ASSUMPTIONS:
+        raise ProofError(f"A formula takes at most {_MOST_ASSUMPTIONS} assumptions.")
+    cases = (base | dict(zip(ends, mix, strict=True)) for mix in product(*ends.values()))
+    low, *_, high = sorted(round(evaluate_scenario(formula, case).value) for case in (base, *cases))
     words = [_roughly(each, currency) for each in (round(result.value), low, high)]
     shown = words[0] if low == high else "{} (from {} to {})".format(*words)
     return Estimate(formula=formula, low=low, base=round(result.value), high=high, shown=shown)

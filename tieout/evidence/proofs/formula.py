@@ -92,9 +92,13 @@ def evaluate_scenario(formula: str, inputs: Mapping[str, Quantity]) -> Quantity:
         raise ProofError(f"The formula uses {min(missing)}, which is not among its inputs.")
     try:
         with localcontext(_ARITHMETIC):
-            return _undated(_term(tree, inputs)).quantity
+            term = _undated(_term(tree, inputs))
     except DecimalException:
         raise ProofError("The formula divides by zero, or has no result of a usable size.") from None
+    # No written figure is compared with the result, so nothing else would show it to be a hundred times out.
+    if {100, -100} & set(term.factors) and any(inputs[name].kind == "percent" for name in _names(tree)):
+        raise ProofError("A percentage enters a formula as a fraction already, so leave the 100 out.")
+    return term.quantity
 
 
 def _parse(formula: str) -> ast.expr:
