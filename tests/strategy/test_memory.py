@@ -12,11 +12,19 @@ from tests.model_server import ModelServer, Response, in_turn, prompt_of
 from tests.replies import LEVELS, NAMES, levels_asked, persona_in
 from tests.strategy.days import F1, F2, PERSONAS, a_move, fact, run_day, scripted
 from tieout.briefs import Briefs
+from tieout.evidence import Sources
+from tieout.evidence.proofs.records import as_proofs
 from tieout.models import Model, ModelError, ModelSettings, Reply, Usage
 from tieout.prompts import PROMPTS
 from tieout.store import Folder
 from tieout.strategy.analyst import Analyst, Assignment
+from tieout.strategy.checking import Checked
+from tieout.strategy.dossier import Workpaper
+from tieout.strategy.draft import Draft
+from tieout.strategy.memory.difference import Difference
 from tieout.strategy.memory.earlier import latest_before
+from tieout.strategy.memory.earlier_move import recheck
+from tieout.strategy.review import review_of
 
 HEADLINE = "Norway wins the biathlon relay in record time."
 RULING = "A court ordered Apple to pay creditors of its term debt early."
@@ -234,3 +242,21 @@ def test_a_small_model_cannot_keep_a_move_whose_figures_no_longer_hold(first_day
         small_analysts(first_day, tmp_path, gateway, f1=COLLAPSE)[-1].work()
     assert "keep, because" not in gateway.requests[0].grammar
     assert "$44.6 billion" not in gateway.requests[0].user
+
+
+def test_a_figure_that_was_computed_from_a_restated_one_lapses_with_it():
+    table = "| Item | Q1 | Q2 |\n|---|---|---|\n| Revenue | $70 million | ${} million |\n"
+    before, after = (Sources({"F1": table.format(each)}) for each in (80, 95))
+    text = "Revenue in Q2 was $80 million. That is $320 million a year."
+    stated = {"basis": "stated", "passage": before.passages[-1].id, "quote": "$80 million"}
+    computed = {"basis": "computed", "formula": "a * 4", "inputs": {"a": {"start": text.index("$80")}}}
+    proofs = [
+        {"text": words, "start": text.index(words), **fields}
+        for words, fields in (("$80 million", stated), ("$320 million", computed))
+    ]
+    draft = Draft(level="low", title="Grow", paragraphs=(text,))
+    checked = Checked(parts=tuple(draft.parts), report=before.verify(text, as_proofs(proofs, "proofs")))
+    paper = Workpaper.of(review_of(draft, checked, before))
+    assert [each.verdict for each in paper.findings] == ["tied", "derived"]
+    move = recheck("m1", paper, date(2026, 3, 2), after, Difference(before.passages, after.passages))
+    assert [each.verdict for each in move.review.findings] == ["unsupported", "unsupported"]

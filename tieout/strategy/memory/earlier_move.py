@@ -56,7 +56,8 @@ def recheck(
         for at, finding in enumerate(old.report.findings):
             if not findings[at]:
                 today = by_rules.get((finding.start, finding.kind))
-                findings[at] = now = _on_other_passages(finding, today, sources, difference)
+                now = _from_lapsed(finding, lapsed) or _on_other_passages(finding, today, sources, difference)
+                findings[at] = now
                 lapsed += [finding] * (now.verdict == "unsupported" != finding.verdict)
     pairs = list(zip(old.report.findings, filter(None, findings), strict=True))
     successors = [
@@ -112,6 +113,17 @@ def _on_same_passages(finding: Finding, difference: Difference) -> Finding | Non
     proof = finding.proof and Proof.model_validate_json(renumbered(finding.proof.model_dump_json()))
     changes = {"passages": tuple(today.values()), "proof": proof, "reason": renumbered(finding.reason)}
     return finding.model_copy(update=changes)
+
+
+def _from_lapsed(finding: Finding, lapsed: list[Finding]) -> Finding | None:
+    """The finding as unsupported, if it was computed from an earlier figure of the move that no longer ties out."""
+    starts = {each.start for each in finding.proof.inputs.values()} if finding.proof else set()
+    if not (gone := next((each for each in lapsed if each.start in starts), None)):
+        return None
+    reason = f"It is computed from {gone.text}, which no longer ties out."
+    return finding.model_copy(
+        update={"verdict": "unsupported", "reason": reason, "passages": (), "proof": None}
+    )
 
 
 def _on_other_passages(
