@@ -73,6 +73,11 @@ def require_passages(text: str, ids: Iterable[str], sources: Sources) -> None:
         raise ValueError("Give the text, and in `passages` the ids of the passages that it rests on.")
 
 
+def with_pages_as_words(text: str) -> str:
+    """The user's own page references, in square brackets: they are then kept, and do not look like code's."""
+    return _PAGES.sub(lambda pages: pages[0].translate(str.maketrans("()", "[]")), text)
+
+
 def _escaped(text: str) -> str:
     return paragraph(_PAGES.sub("", text.replace(MARK, "")).strip())
 

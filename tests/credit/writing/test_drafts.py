@@ -144,8 +144,15 @@ def test_a_rewrite_is_tied_out_and_loses_no_word(deal):
     text = f"## Value\n{WRONG} All limits are met.\n\n| Item | Now |\n|---|---|\n| Occupancy | 96% |"
     assert edit_draft(PROPERTY, text, deal).content == (
         "**Value**\nThe market value is EUR 66.0 million [unverified]. All limits are met.\n\n"
-        "- Occupancy: 96% (teaser.md, The property)"
+        "Item, Now:\n- Occupancy: 96% (teaser.md, The property)"
     )
+
+
+def test_a_rewrite_keeps_its_own_page_references_and_the_unit_of_its_table(deal):
+    text = "It is let (but for the annex; p. 4).\n\n| EUR million | Then | Now |\n|---|---|---|\n| Rent | a | b |"
+    draft = edit_draft(PROPERTY, text, deal)
+    assert all(words in draft.content for words in ("[but for the annex; p. 4]", "EUR million:"))
+    assert edit_draft(PROPERTY, draft.content, holding(deal, draft)).content == draft.content
 
 
 def test_saving_a_section_as_it_stands_changes_nothing(deal):

@@ -7,7 +7,7 @@ from itertools import groupby
 from tieout.credit.agenda import draft_checkpoint
 from tieout.credit.context import Context
 from tieout.credit.links import unlinked
-from tieout.credit.prose import Prose, checked, tie
+from tieout.credit.prose import Prose, checked, tie, with_pages_as_words
 from tieout.credit.writing.drafts import assemble, basis_of, sources_for, words_of
 from tieout.credit.writing.records import Section, SectionDraft
 from tieout.errors import InputError
@@ -28,7 +28,7 @@ def edit_draft(section: Section, text: str, context: Context, reader: Model | No
     placed = f"{blank.content}\n{unlinked(last.linked.removeprefix(last.prose))}"
     lines = [line.rstrip() for line in unlinked(text).splitlines()]
     own, tampered = _own(lines, {_squeezed(line) for line in placed.splitlines()} - {""})
-    words = words_of(own, context)
+    words = with_pages_as_words(words_of(own, context))
     if not text.strip() or not (words or blank.content):
         raise InputError("The section is empty.", "Write its text, or take it out of the structure.")
     sources = sources_for(context, last.agent_queries)
@@ -74,6 +74,9 @@ def _own(lines: Sequence[str], placed: set[str]) -> tuple[str, bool]:
 def _as_list(table: Sequence[str]) -> Iterator[str]:
     """A citation has no place in a row, so each row of the user's own table becomes a line that can take one."""
     header, *rows = ([cell.strip() for cell in row.strip().strip("|").split("|")] for row in table)
+    # The header's words that label no cell may hold the unit.
+    if rows and (lead := ", ".join(filter(None, header[: 1 if len(header) > 2 else 2]))):
+        yield f"{lead}:"
     for first, *cells in (row for row in rows or [header] if "".join(row).strip("-: ")):
         labels = [*header[1:], *[""] * len(cells)] if len(cells) > 1 and rows else [""] * len(cells)
         yield f"- {first}: " + "; ".join(
