@@ -13,6 +13,7 @@ from tieout.credit.chat.commands import COMMANDS, command, loose_command
 from tieout.credit.context import Context
 from tieout.credit.current import standing_terms
 from tieout.credit.links import unlinked
+from tieout.evidence import figures_in
 from tieout.models import Model
 from tieout.record import Record
 from tieout.text.markup import plain
@@ -89,7 +90,8 @@ def _check(said: str, context: Context, reply: _Actions) -> None:
     for action in (*reply.actions, *supposed):
         match action:
             case actions.Enter(value=value) | actions.Change(value=value) | actions.CorrectLimit(value=value):
-                if " ".join(value.casefold().split()) not in words or set(_NUMBER.findall(value)) - numbers:
+                is_copied = " ".join(value.casefold().split()) in words and not _is_clipped(value, said)
+                if not is_copied or set(_NUMBER.findall(value)) - numbers:
                     raise ValueError(
                         f'The analyst did not write "{value}". Copy their words, or ask with a reply.'
                     )
@@ -101,6 +103,16 @@ def _check(said: str, context: Context, reply: _Actions) -> None:
                     raise ValueError(
                         f"The analyst did not write {', '.join(sorted(own))}. Use no figure of yours."
                     )
+
+
+def _is_clipped(value: str, said: str) -> bool:
+    """Whether a figure has lost its scale or its sign, as the "12" of "12 million" has."""
+    typed = [end for figure in figures_in(said) for end in (figure, figure.upto) if end]
+    return any(
+        (meant := {each.value for each in typed if each.digits == figure.digits})
+        and figure.value not in meant
+        for figure in figures_in(value)
+    )
 
 
 def _picked(text: str, model: Model) -> Action:
