@@ -67,5 +67,5 @@ class RecordFlow(Flow[P, R]):
         if self.name == DIGEST_FLOW or (parent and isinstance(parent.flow, RecordFlow)):
             return False
         given = dict(zip(inspect.signature(self.fn).parameters, args, strict=False)) | kwargs
-        own_briefs = ("f1_financial_inference", "f2_trend_inference", "notes")
+        own_briefs = ("f1_financial_inference", "f2_trend_inference", "notes", "thesis")
         return self.name != STRATEGY_FLOW or any(map(given.get, own_briefs))

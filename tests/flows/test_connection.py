@@ -16,7 +16,7 @@ from prefect.settings import get_current_settings, temporary_settings
 from tests.replies import F1, F2, NAMES
 from tieout.cli.main import main
 from tieout.errors import InputError
-from tieout.flows import credit_pack
+from tieout.flows import credit_pack, strategy_moves
 from tieout.flows.connection import server_settings
 from tieout.flows.local_server import dashboard_server, password_file
 
@@ -134,3 +134,8 @@ def test_a_subflow_of_the_users_own_flow_is_refused_a_remote_server(prefect_serv
         return "refused"
 
     assert theirs() == "refused"
+
+
+def test_a_run_with_the_users_thesis_is_private_and_one_on_a_ticker_alone_is_not():
+    assert strategy_moves._is_private(("KSTL",), {"thesis": ["Gross margin stays above 70%"]})
+    assert not strategy_moves._is_private(("KSTL",), {})
