@@ -17,7 +17,7 @@ from tieout.errors import InputError
 from tieout.flows.history import STRATEGY_FLOW, UNDER_WAY, every_page, find_runs
 from tieout.flows.schedule import SCHEDULED, day_among
 from tieout.store import is_s3
-from tieout.strategy.digest import Digest, Sighting
+from tieout.strategy.digest import Digest, SchedulerStatus
 from tieout.tasks.artifacts import artifact_key
 from tieout.ticker import normal_ticker
 
@@ -128,17 +128,17 @@ class WatchlistRuns:
             return None
 
 
-def status_of(run: FlowRun) -> Sighting:
+def status_of(run: FlowRun) -> SchedulerStatus:
     """How a run stands that has left no record."""
     since = (
         f"{(run.start_time or run.expected_start_time or datetime.now(UTC)).astimezone():%Y-%m-%d %H:%M %Z}"
     )
     if run.state_type in _AT_WORK:
-        return Sighting("under_way", f"It started at {since}.")
+        return SchedulerStatus("under_way", f"It started at {since}.")
     if not (run.state and run.state.is_final()):
-        return Sighting("not_started", f"It was due at {since}, and no worker has taken it up.")
+        return SchedulerStatus("not_started", f"It was due at {since}, and no worker has taken it up.")
     said = "It wrote elsewhere, or its files are gone." if run.state.is_completed() else run.state.message
-    return Sighting(
+    return SchedulerStatus(
         "crashed" if run.start_time or not run.state.is_cancelled() else "not_started",
         f"{run.state.name}. {_RAISED.sub('', said or '')}",
     )

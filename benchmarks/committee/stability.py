@@ -19,7 +19,7 @@ from tieout.strategy.dossier import Dossier, sources_of
 from tieout.strategy.draft import LEVELS
 from tieout.strategy.memory.move_outcomes import changes_since
 from tieout.strategy.memory.recall import Memory
-from tieout.strategy.work import seats_of
+from tieout.strategy.work import positions_of
 
 # Half of them borrow words from the briefs.
 HEADLINES = (
@@ -84,7 +84,7 @@ def _changed(model: ModelSettings, briefs: Briefs) -> set[str]:
     with Gateway(model) as gateway:
         assignment = Assignment(briefs, Model(gateway, PROMPTS), earlier=earlier)
         works = [Analyst(persona, assignment).work() for persona in earlier.papers.personas]
-    changes = assignment.memory and changes_since(assignment.memory, seats_of(works))
+    changes = assignment.memory and changes_since(assignment.memory, positions_of(works))
     return {fate.move_id for fate in changes.with_outcome("new", "revised")} if changes else set()
 
 

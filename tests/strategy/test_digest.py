@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from tests.strategy.dossiers import BRIEFS, DAY, PERSONAS, dossier_of, keep
 from tieout.store import Folder, open_store
 from tieout.strategy.committee.records import ChangedFigure, Changes, Committee, Event, Fate, Pick, Rubric
-from tieout.strategy.digest import Sighting, as_message, gather_digest, save_digest, time_after
+from tieout.strategy.digest import SchedulerStatus, as_message, gather_digest, save_digest, time_after
 
 EVE = DAY - timedelta(days=1)
 HOSTILE = "<!channel> @everyone [pay](http://a) | <img src=x>"
@@ -48,12 +48,12 @@ def store(tmp_path_factory):
 @pytest.fixture(scope="module")
 def digest(store):
     tickers = "CALM M&M.NS ANEWS BUST NEW PART FAIL OLD TORN NEXT BOOM SLOW".split()  # noqa: SIM905
-    sightings = {
-        "BOOM": Sighting("crashed", HOSTILE),
-        "SLOW": Sighting("under_way", "It started at six."),
-        "CALM": Sighting("crashed", "A rerun crashed."),
+    statuses = {
+        "BOOM": SchedulerStatus("crashed", HOSTILE),
+        "SLOW": SchedulerStatus("under_way", "It started at six."),
+        "CALM": SchedulerStatus("crashed", "A rerun crashed."),
     }
-    return gather_digest(store, dict.fromkeys(tickers, DAY), sightings)
+    return gather_digest(store, dict.fromkeys(tickers, DAY), statuses)
 
 
 def test_trouble_comes_first_and_then_the_most_changed(digest):

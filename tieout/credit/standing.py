@@ -2,25 +2,15 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from tieout.credit.context import Context
 from tieout.credit.deal.records import Term
 from tieout.credit.deal.superseded import blanked, with_gap
 from tieout.credit.desk import policy_shelf
-from tieout.credit.papers import Citation, Paper, having, sources_of
+from tieout.credit.papers import Paper, having, sources_of
 from tieout.credit.policy import shelved_policy
 from tieout.credit.policy.records import CORRECTIONS, Policy, Rule
 from tieout.evidence.proofs.quoted import unit_of
-
-
-class Superseded(NamedTuple):
-    label: str
-    old: str
-    new: str
-    """Blank where nothing has taken its place."""
-    citation: Citation
-    """Where the old one stands."""
 
 
 def standing_sources(context: Context) -> tuple[Paper, ...]:
@@ -36,28 +26,14 @@ def standing_sources(context: Context) -> tuple[Paper, ...]:
 
 def standing_guidelines(context: Context) -> tuple[Paper, ...]:
     """The guidelines without changed limits and struck rules, and then the user's corrections as a paper."""
-    papers, policy = having(context.papers, "guidelines"), _policy(context)
+    papers, policy = having(context.papers, "guidelines"), policy_of(context)
     own = dict.fromkeys(rule.rule.quote for rule in policy.rules if rule.rule.source == CORRECTIONS)
     corrections = Paper(name=CORRECTIONS, role="guidelines", text="".join(f"- {each}\n" for each in own))
     return (*(_corrected(paper, policy) for paper in papers), *[corrections] * bool(own))
 
 
-def superseded(context: Context) -> list[Superseded]:
-    """The figures that entries and corrections have put out of force."""
-    terms, policy = context.analysis.terms if context.analysis else (), _policy(context)
-    now = {term.id: term.value for term in terms}
-    old = context.analysis.replaced if context.analysis else ()
-    limits = {rule.original: rule.shown for rule in policy.rules if rule.original}
-    return [
-        *(Superseded(each.title, each.value, now.get(each.id, ""), each.citation) for each in old),
-        *(
-            Superseded(each.criterion, each.shown, limits.get(each, ""), each.rule)
-            for each in policy.replaced
-        ),
-    ]
-
-
-def _policy(context: Context) -> Policy:
+def policy_of(context: Context) -> Policy:
+    """The rules of the deal's guidelines as corrected. There are none until the guidelines have been read."""
     return shelved_policy(having(context.papers, "guidelines"), policy_shelf()) or Policy()
 
 

@@ -1,4 +1,4 @@
-"""Checked text as HTML or Markdown, and the note that a click on a figure or a statement shows.
+"""Checked text as HTML, and the note that a click on a figure or a statement shows.
 
 Each takes the text as it was checked, with no marks in it. A page that shows a text in parts passes `within`.
 """
@@ -9,7 +9,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from tieout.evidence import Claim, Finding, Passage, Report, mark_unverified
+from tieout.evidence import Claim, Finding, Passage, Report
 from tieout.render.marked import Form, render_marked
 from tieout.render.wording import judge, label, place
 from tieout.text.citations import Citation, citations_in
@@ -51,11 +51,6 @@ def checked_html(
         return link(item, piece)
 
     return render_marked(text[start:end], spans, wrap, form)
-
-
-def checked_markdown(text: str, report: Report, within: Span | None = None) -> str:
-    """The text with " [unverified]" after each unsupported figure or quote, and each flagged statement."""
-    return mark_unverified(text, report, within)
 
 
 def note_html(

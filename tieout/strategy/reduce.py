@@ -22,7 +22,7 @@ from tieout.strategy.pages import Slot
 from tieout.strategy.questions.debate import HeldDebate, pairings
 from tieout.strategy.report import render_index, render_report
 from tieout.strategy.run import AgentComplete, LayerComplete, Move, Run, RunStatus
-from tieout.strategy.work import Seat, Work, seats_of
+from tieout.strategy.work import MovePosition, Work, positions_of
 
 _AUDIT_NOTE = (
     "The words that were checked, for an audit. What failed is marked in each move's own file, not here.\n\n"
@@ -43,17 +43,21 @@ def draw_up(
         assignment.memory,
         assignment.watch,
     )
-    seats = seats_of(works)
-    changes = changes_since(memory, seats) if memory else None
+    positions = positions_of(works)
+    changes = changes_since(memory, positions) if memory else None
     held = {each.debate.move_id: each for each in (*_earlier_debates(memory, changes), *debates)}.values()
-    papers = _workpapers(seats, model, briefs, changes, bool(memory and memory.fresh))
+    papers = _workpapers(positions, model, briefs, changes, bool(memory and memory.fresh))
     speeches = (speech for each in held for speech in each.speeches)
     reasons = (why for work in works for why in work.reasons if why.report.findings)
     papers = papers.model_copy(update={"remarks": (*speeches, *reasons)})
     signposts = {
-        seat.move_id: (seat.work.persona.name, seat.review.marked.title, seat.review.draft.signpost)
-        for seat in seats
-        if seat.review and seat.review.draft.signpost
+        position.move_id: (
+            position.work.persona.name,
+            position.review.marked.title,
+            position.review.draft.signpost,
+        )
+        for position in positions
+        if position.review and position.review.draft.signpost
     }
     committee = Committee(
         changes=changes,
@@ -61,7 +65,7 @@ def draw_up(
         signposts=watch.follow(signposts),
         track_records=watch.track_records,
     )
-    run = _run(works, [_move(seat, briefs.ticker, model) for seat in seats], briefs, model)
+    run = _run(works, [_move(position, briefs.ticker, model) for position in positions], briefs, model)
     changed = {
         "committee": committee,
         "reader": assignment.reader.settings.label if assignment.reader else RULES,
@@ -89,14 +93,14 @@ def after_debates(
     warnings: Sequence[str] = (),
 ) -> tuple[Dossier, list[Work]]:
     """The run once each author has made the revision that it promised, and the short list has followed."""
-    seats = {seat.move_id: seat for seat in seats_of(works)}
+    positions = {position.move_id: position for position in positions_of(works)}
     authors = {analyst.persona.id: analyst for analyst in analysts}
 
     def settled(each: HeldDebate) -> HeldDebate:
-        seat = seats[each.debate.move_id]
+        position = positions[each.debate.move_id]
         # The embedded model would take minutes to write the same move again.
         wanted = each.debate.outcome == "revised" and not assignment.model.small
-        rewritten = wanted and authors[seat.work.persona.id].revise(seat.level, each.debate)
+        rewritten = wanted and authors[position.work.persona.id].revise(position.level, each.debate)
         return each._replace(debate=each.debate.model_copy(update={"rewritten": rewritten}))
 
     with ThreadPoolExecutor() as pool:
@@ -111,9 +115,9 @@ def bind(dossier: Dossier, works: Sequence[Work]) -> tuple[Run, dict[str, bytes]
     """The files, and the record with their digests."""
     run = dossier.run
     texts = {f"{move.move_id}.md": move.content for move in run.move_suggestions}
-    for seat, move in zip(seats_of(works), run.move_suggestions, strict=True):
+    for position, move in zip(positions_of(works), run.move_suggestions, strict=True):
         if move.parsing_failed:
-            texts[_raw_file(seat)] = pages.unchecked(_slot(seat, run.ticker), seat.work.replies)
+            texts[_raw_file(position)] = pages.unchecked(_slot(position, run.ticker), position.work.replies)
     texts["index.md"], texts["report.html"] = render_index(run, dossier.papers), render_report(dossier)
     texts[WORKPAPERS] = dossier.papers.model_dump_json()
     texts |= _audit_files(dossier.papers) | {each.file_name: each.text for each in dossier.briefs.filings}
@@ -133,7 +137,7 @@ def _audit_files(papers: Workpapers) -> dict[str, str]:
 
 
 def _earlier_debates(memory: Memory | None, changes: Changes | None) -> Iterator[HeldDebate]:
-    """Those on moves that were kept, in their seats. A withdrawn move does not come back by being kept."""
+    """Those on moves that were kept, in their positions. A withdrawn move does not come back by being kept."""
     if not (memory and changes and (committee := memory.earlier.run.committee)):
         return
     titles = {move.move_id: move.title for move in memory.earlier.run.move_suggestions}
@@ -167,9 +171,9 @@ def _run(works: Sequence[Work], moves: list[Move], briefs: Briefs, model: ModelS
     )
 
 
-def _move(seat: Seat, ticker: str, model: ModelSettings) -> Move:
-    slot, failure = _slot(seat, ticker), seat.work.failure
-    if review := seat.review:
+def _move(position: MovePosition, ticker: str, model: ModelSettings) -> Move:
+    slot, failure = _slot(position, ticker), position.work.failure
+    if review := position.review:
         content = pages.move(slot, review, model)
         outcome = {"title": review.marked.title, "status": review.status, "tie_out": review.score}
         outcome["payoff"] = review.payoff
@@ -177,7 +181,7 @@ def _move(seat: Seat, ticker: str, model: ModelSettings) -> Move:
         content = pages.missing(slot, "failed", failure)
         outcome = {"title": "", "status": "failed", "error": failure}
     else:
-        content = pages.missing(slot, "parsing_failed", _UNREADABLE, _raw_file(seat))
+        content = pages.missing(slot, "parsing_failed", _UNREADABLE, _raw_file(position))
         outcome = {"title": "", "status": "parsing_failed", "error": _UNREADABLE}
     place = {"move_id": slot.move_id, "risk_level": slot.level, "ticker": slot.ticker}
     author = {"agent_id": slot.persona.id, "persona": slot.persona.name}
@@ -185,16 +189,20 @@ def _move(seat: Seat, ticker: str, model: ModelSettings) -> Move:
     return Move.model_validate({**fields, "content": content})
 
 
-def _slot(seat: Seat, ticker: str) -> Slot:
-    return Slot(seat.move_id, seat.work.persona, seat.level, ticker)
+def _slot(position: MovePosition, ticker: str) -> Slot:
+    return Slot(position.move_id, position.work.persona, position.level, ticker)
 
 
-def _raw_file(seat: Seat) -> str:
-    return f"{seat.move_id}.unchecked.txt"
+def _raw_file(position: MovePosition) -> str:
+    return f"{position.move_id}.unchecked.txt"
 
 
 def _workpapers(
-    seats: Sequence[Seat], model: ModelSettings, briefs: Briefs, changes: Changes | None, afresh: bool
+    positions: Sequence[MovePosition],
+    model: ModelSettings,
+    briefs: Briefs,
+    changes: Changes | None,
+    afresh: bool,
 ) -> Workpapers:
     since = {fate.move_id: fate.since for fate in changes.with_outcome("kept")} if changes else {}
     return Workpapers(
@@ -202,9 +210,11 @@ def _workpapers(
         afresh=afresh,
         supplied=briefs.supplied,
         filings=KeptFiling.all_of(briefs),
-        personas=tuple(seat.work.persona for seat in seats if seat.level == "low"),
+        personas=tuple(position.work.persona for position in positions if position.level == "low"),
         moves={
-            s.move_id: Workpaper.of(s.review, since.get(s.move_id, briefs.as_of)) for s in seats if s.review
+            s.move_id: Workpaper.of(s.review, since.get(s.move_id, briefs.as_of))
+            for s in positions
+            if s.review
         },
     )
 

@@ -26,7 +26,7 @@ class Work(Record):
     warnings: tuple[str, ...] = ()
 
 
-class Seat(NamedTuple):
+class MovePosition(NamedTuple):
     move_id: str
     work: Work
     level: Level
@@ -36,7 +36,7 @@ class Seat(NamedTuple):
         return self.work.reviews.get(self.level)
 
 
-def seats_of(works: Sequence[Work]) -> list[Seat]:
+def positions_of(works: Sequence[Work]) -> list[MovePosition]:
     """A persona's place in `works` fixes its moves' ids, whatever became of the others."""
     places = [(work, level) for work in works for level in LEVELS]
-    return [Seat(f"m{number}", work, level) for number, (work, level) in enumerate(places, 1)]
+    return [MovePosition(f"m{number}", work, level) for number, (work, level) in enumerate(places, 1)]

@@ -11,7 +11,7 @@ from tieout.credit.deal.records import Analysis
 from tieout.credit.papers import Paper, sources_of
 from tieout.credit.prose import Prose
 from tieout.credit.readers.labelled import statements_in, terms_of
-from tieout.credit.standing import standing_sources, superseded
+from tieout.credit.standing import standing_sources
 from tieout.errors import InputError
 
 COVER = rule("dscr", "at least", "1.25x")
@@ -109,4 +109,3 @@ def test_the_old_figure_is_nowhere_in_the_sources_and_ties_to_nothing():
     assert "42" not in papers[0].text
     assert papers[0].text.index("EUR 60.0 million") == text.index("EUR 60.0 million")
     assert not sources_of(papers).check("The loan is EUR 42.0 million.", proposals=False).ok
-    assert [(each.old, each.new) for each in superseded(context)] == [("EUR 42.0 million", "EUR 36m")]

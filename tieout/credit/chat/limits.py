@@ -7,11 +7,12 @@ from tieout.credit.context import Context
 from tieout.credit.desk import policy_shelf
 from tieout.credit.papers import having
 from tieout.credit.policy.records import Policy, Rule
+from tieout.credit.standing import policy_of
 
 
 def described_rules(context: Context) -> dict[str, str]:
     """By id, as the model that reads a message is shown them."""
-    read = _policy(context)
+    read = policy_of(context)
     return {
         rule.id: ", ".join(
             filter(None, (rule.criterion, "struck out" * (rule in read.struck), rule.shown, rule.applies_to))
@@ -22,13 +23,13 @@ def described_rules(context: Context) -> dict[str, str]:
 
 def quotes_of_rules(context: Context) -> dict[str, str]:
     """By id, the words that each rule was read from. An id holds only while the same rules are loaded."""
-    read = _policy(context)
+    read = policy_of(context)
     return {rule.id: (rule.original or rule).rule.quote for rule in (*read.rules, *read.struck)}
 
 
 def change_limit(context: Context, action: actions.OF_LIMITS) -> tuple[str, list[Action]]:
     """What to tell the user, and how to take it back."""
-    place, before = (having(context.papers, "guidelines"), policy_shelf()), _policy(context)
+    place, before = (having(context.papers, "guidelines"), policy_shelf()), policy_of(context)
     match action:
         case actions.AddLimit():
             policy.add_limit(*place, action.words)
@@ -45,7 +46,7 @@ def change_limit(context: Context, action: actions.OF_LIMITS) -> tuple[str, list
             policy.remove_limit(*place, action.limit)
             words = (gone.original or gone).rule.quote if gone else ""
             return f"Removed: {words}", [actions.AddLimit(words=words)]
-    after = _policy(context)
+    after = policy_of(context)
     changed = [each for each in after.rules if each not in before.rules]
     struck = [each for each in after.struck if each not in before.struck]
     said = [
@@ -72,7 +73,3 @@ def _back(rule: Rule, before: Policy) -> Action:
         if old.original
         else actions.RestoreLimit(limit=rule.id)
     )
-
-
-def _policy(context: Context) -> Policy:
-    return policy.shelved_policy(having(context.papers, "guidelines"), policy_shelf()) or Policy()

@@ -3,19 +3,12 @@
 from functools import cache, lru_cache
 
 from tieout.credit.search.vocabulary import vocabulary
-from tieout.text.stems import language_of, stem, stop_words, words_in
+from tieout.text.stems import stem, stop_words, words_in
 
 
 def stems(text: str, language: str = "english") -> list[str]:
     """In order, without stop words. A short form is spelled out, so that "LTV" and "loan-to-value" agree."""
     return [each for word in words_in(text) for each in _stems_of(word, language)]
-
-
-def is_english(text: str) -> bool:
-    """Unless it has more of another language's commonest words, or is mostly in another script."""
-    words = words_in(text[:20_000])
-    foreign = sum(not word.isascii() for word in words)
-    return language_of(text) == "english" and foreign <= sum(word in stop_words() for word in words)
 
 
 @cache

@@ -20,17 +20,19 @@ _LONGEST = 300
 _ORDER = (*get_args(Trouble), None)
 
 
-class Sighting(NamedTuple):
+class SchedulerStatus(NamedTuple):
     """What the scheduler says of a run that has stored nothing."""
 
     trouble: Trouble
     why: str
 
 
-def gather_digest(store: Store, wanted: Mapping[str, date], sightings: Mapping[str, Sighting]) -> Digest:
+def gather_digest(
+    store: Store, wanted: Mapping[str, date], statuses: Mapping[str, SchedulerStatus]
+) -> Digest:
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         standings = list(
-            pool.map(lambda each: _standing(store, each, wanted[each], sightings.get(each)), wanted)
+            pool.map(lambda each: _standing(store, each, wanted[each], statuses.get(each)), wanted)
         )
     standings.sort(
         key=lambda each: (_ORDER.index(each.trouble), [-count for count in each.amount], each.ticker)
@@ -38,22 +40,22 @@ def gather_digest(store: Store, wanted: Mapping[str, date], sightings: Mapping[s
     return Digest(as_of=max(wanted.values()), tickers=standings)
 
 
-def _standing(store: Store, ticker: str, as_of: date, sighting: Sighting | None) -> Standing:
+def _standing(store: Store, ticker: str, as_of: date, status: SchedulerStatus | None) -> Standing:
     day = Day(store, ticker, as_of)
     try:
         if run := day.current():
             return _of_run(run)
         if store.read(f"{day.key}/{RECORD}") is not None:
-            sighting = Sighting("damaged", f"{day.key}/{RECORD} cannot be read. Run this day again.")
-        trouble, why = sighting or _unseen(store, ticker)
+            status = SchedulerStatus("damaged", f"{day.key}/{RECORD} cannot be read. Run this day again.")
+        trouble, why = status or _unseen(store, ticker)
     except StorageError as error:
         trouble, why = "damaged", str(error)
     return Standing(ticker=ticker, as_of=as_of, trouble=trouble, why=_short(why))
 
 
-def _unseen(store: Store, ticker: str) -> Sighting:
+def _unseen(store: Store, ticker: str) -> SchedulerStatus:
     latest = next(iter(days(store, ticker)), None)
-    return Sighting(
+    return SchedulerStatus(
         "not_started", f"Its latest run is of {latest}." if latest else "It has no stored run at all."
     )
 

@@ -8,17 +8,20 @@ from tieout.strategy.memory.earlier_move import EarlierMove, quotation
 from tieout.strategy.memory.recall import Memory
 from tieout.strategy.relevance import terms
 from tieout.strategy.review import Review
-from tieout.strategy.work import Seat
+from tieout.strategy.work import MovePosition
 from tieout.text.citations import without_citations
 
 _AFRESH = "The run started afresh."
 
 
-def changes_since(memory: Memory, seats: Sequence[Seat]) -> Changes:
-    recalls = {seat.work.persona.id: memory.recall(seat.work.persona) for seat in seats}
-    earlier = {seat.move_id: recalls[seat.work.persona.id].moves.get(seat.level) for seat in seats}
-    present = [(seat, seat.review) for seat in seats if seat.review]
-    fates = [_fate(seat, review, earlier[seat.move_id], memory) for seat, review in present]
+def changes_since(memory: Memory, positions: Sequence[MovePosition]) -> Changes:
+    recalls = {position.work.persona.id: memory.recall(position.work.persona) for position in positions}
+    earlier = {
+        position.move_id: recalls[position.work.persona.id].moves.get(position.level)
+        for position in positions
+    }
+    present = [(position, position.review) for position in positions if position.review]
+    fates = [_fate(position, review, earlier[position.move_id], memory) for position, review in present]
     cited = {passage.id for _, review in present for passage in review.passages}
     return Changes(
         since=memory.earlier.run.as_of,
@@ -29,13 +32,13 @@ def changes_since(memory: Memory, seats: Sequence[Seat]) -> Changes:
     )
 
 
-def _fate(seat: Seat, review: Review, earlier: EarlierMove | None, memory: Memory) -> Fate:
+def _fate(position: MovePosition, review: Review, earlier: EarlierMove | None, memory: Memory) -> Fate:
     fate = Fate(
-        move_id=seat.move_id, persona=seat.work.persona.name, title=review.marked.title, outcome="new"
+        move_id=position.move_id, persona=position.work.persona.name, title=review.marked.title, outcome="new"
     )
     if not earlier:
-        return fate.model_copy(update={"why": _newcomer(seat, memory)})
-    decision = seat.work.decisions.get(seat.level, Decision())
+        return fate.model_copy(update={"why": _newcomer(position, memory)})
+    decision = position.work.decisions.get(position.level, Decision())
     outcome = _outcome(review.marked, earlier.draft, decision)
     said = decision.why if (decision.action == "keep") == (outcome == "kept") else ""
     if outcome == "kept":
@@ -74,8 +77,8 @@ def _reason(review: Review, earlier: EarlierMove, memory: Memory) -> str:
     return next(iter([*earlier.doubts, *(f"It cites what is new: {quotation(p)}." for p in news)]), "")
 
 
-def _newcomer(seat: Seat, memory: Memory) -> str:
-    persona, personas = seat.work.persona, memory.earlier.papers.personas
+def _newcomer(position: MovePosition, memory: Memory) -> str:
+    persona, personas = position.work.persona, memory.earlier.papers.personas
     if any(each.outlook == persona.outlook for each in personas):
         return "It was missing from the earlier run."
     return "The persona was changed." if persona.name in (p.name for p in personas) else "The persona is new."
@@ -85,10 +88,10 @@ def _dropped(
     memory: Memory, earlier: Mapping[str, EarlierMove | None], fates: Sequence[Fate]
 ) -> Iterator[Fate]:
     """A move whose analyst failed today is missing, and not dropped."""
-    seated = {move.move_id: id for id, move in earlier.items() if move}
+    successors = {move.move_id: id for id, move in earlier.items() if move}
     new = {fate.move_id for fate in fates if fate.outcome == "new"}
     for move in memory.earlier.run.move_suggestions:
-        successor = seated.get(move.move_id)
+        successor = successors.get(move.move_id)
         if move.exists and (successor is None or successor in new):
             why = f"Replaced by {successor}." if successor else "The persona was changed or removed."
             about = {"move_id": move.move_id, "persona": move.persona, "title": move.title}
