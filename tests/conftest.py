@@ -60,7 +60,7 @@ def pytest_collection_modifyitems(items):
     """Marks the slow tier. Its one test that takes minutes goes first, so that the others run beside it."""
     for item in items:
         place = item.path.relative_to(TESTS).as_posix()
-        if place.startswith(SLOW) or "small_weights" in item.fixturenames:
+        if place.startswith(SLOW) or {"small_weights", "prefect_server"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
     items.sort(key=lambda item: item.path.name != "test_day.py")
 

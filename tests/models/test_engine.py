@@ -16,6 +16,7 @@ import pytest
 from tests.conftest import SMALL
 from tests.model_server import ModelServer
 from tests.models.conftest import asking
+from tieout.errors import Cancelled
 from tieout.models import Budget, ContextExceeded, Gateway, ModelError, ModelSettings, TransientModelError
 from tieout.models.embedded.catalogue import choose
 from tieout.models.embedded.convert import convert
@@ -142,7 +143,7 @@ def test_time_in_the_queue_is_not_timed_and_closing_ends_the_wait(small_weights,
             patient, impatient = pool.submit(gateway.complete, SHORT), pool.submit(leaving.complete, SHORT)
             time.sleep(3.5)
             leaving.close()
-            assert "ended" in str(impatient.exception())
+            assert isinstance(impatient.exception(), Cancelled)
             eventually(lambda: notices)
             assert not patient.done()
         assert patient.result().text
@@ -178,7 +179,7 @@ def test_closing_stops_a_call_under_way_though_others_keep_the_engine(small_weig
         with Gateway(small()) as gateway:
             call = pool.submit(gateway.complete, ENDLESS)
             eventually(EngineFolder.open().announced)
-        assert isinstance(call.exception(), ModelError)
+        assert isinstance(call.exception(), Cancelled)
     other.close()
 
 

@@ -64,6 +64,13 @@ def test_code_tests_a_figure_when_it_is_filed_and_keeps_each_analysts_record():
     assert september[1] == on(date(2025, 9, 2), 3, september)[1] == records
 
 
+def test_a_signpost_dated_at_a_quarters_end_waits_for_that_quarter_to_be_filed():
+    moves = {"m1": ("Bull", "Grow", margin_above("70%").model_copy(update={"by": date(2025, 4, 30)}))}
+    unfiled = on(date(2025, 5, 2), 1, on(date(2025, 3, 1), 1, moves=moves), moves)
+    assert unfiled[0][-1].status == "open"
+    assert on(date(2025, 6, 1), 2, unfiled, moves)[0][-1].status == "broken"
+
+
 @pytest.fixture
 def watched(model, tmp_path):
     """Runs a day on which the first move's signpost, and the user's, is that there is no ban."""

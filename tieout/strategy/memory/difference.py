@@ -85,8 +85,12 @@ def _values(passage: Passage) -> Iterator[str]:
 
 
 def _is_bookkeeping(passage: Passage) -> bool:
-    """A row of a financial table with no figure in it, such as the one that names each column's filing."""
-    return passage.source == "F1" and bool(passage.cells) and not figures_in(passage.quote)
+    """A row of a financial table with no figure in it, such as the one that names each column's filing; or
+    the status of a feed.
+    """
+    if passage.source == "F2":
+        return passage.section == "Feeds"
+    return bool(passage.cells) and not figures_in(passage.quote)
 
 
 def _restates(passage: Passage, known: Set[str]) -> bool:

@@ -14,6 +14,7 @@ from tieout.strategy.signposts.records import Signpost, Status, TrackRecord, Wat
 from tieout.strategy.signposts.reported import holds, in_plain_form, readings, reported_metrics
 
 _LONGEST_WATCH = timedelta(days=550)
+_QUARTER, _TIME_TO_FILE = timedelta(days=89), timedelta(days=120)
 _TOKENS_A_SIGNPOST, _TOKENS_BESIDE = 200, 1_500
 _MOST_NEWS_TOKENS = 60_000
 _LOOKED_UP = 8
@@ -240,6 +241,10 @@ class Watch:
     def _at_its_date(self, watched: Watched) -> Watched:
         by = watched.signpost.by or (watched.set_on + _LONGEST_WATCH if watched.persona else self._today)
         if self._today <= by or watched.status not in ("open", "holding"):
+            return watched
+        filed_until = max((each.end for each in self._briefs.periods), default=by)
+        # A quarter that ended by its date is still to be filed.
+        if self._is_filed(watched) and filed_until + _QUARTER <= by and self._today <= by + _TIME_TO_FILE:
             return watched
         if watched.status == "open" and watched.signpost.threshold:
             return self._now(watched, "expired", "Its figure was not reported by its date.")
