@@ -57,6 +57,7 @@ def test_a_second_start_follows_the_list_and_keeps_what_was_edited(client, capsy
     assert "3 tickers are likely to take" in capsys.readouterr().out
     assert schedules(client) == {
         "any-deal": [],
+        "any-query": [],
         "any-ticker": [],
         "AAPL": [("0 6 * * *", "UTC")],
         "M_M.NS": [("0 6 * * *", "UTC")],
@@ -73,6 +74,7 @@ def test_a_second_start_follows_the_list_and_keeps_what_was_edited(client, capsy
 
     assert schedules(client) == {
         "any-deal": [],
+        "any-query": [],
         "any-ticker": [],
         "AAPL": [("0 6 * * *", "UTC")],
         "BRK.B": [("0 9 * * *", "UTC")],

@@ -39,7 +39,7 @@ POLICY = "# Lending policy\n\nThe loan-to-value ratio must not exceed 65%.\n"
 
 
 @pytest.fixture
-def reader(model, monkeypatch, request):  # noqa: F811
+def reader(prefect_server, model, monkeypatch, request):  # noqa: F811
     """Has a clone's examples, and fictional files under the names that the manual uses."""
     # To save time, one of the five analysts stands for all, and Writer asks no questions.
     Path("contrarian.json").write_text(json.dumps([dict(load_personas(DEFAULT_PERSONAS)[3])]))
@@ -84,7 +84,6 @@ class Reader:
             case "sh":
                 self._printed = "".join(self._run(command, shown_next) for command in commands(block))
             case "python":
-                self._fixture("prefect_server")
                 exec(block.text, {})
                 self._printed = self._capsys.readouterr().out
                 assert shown_next, f"Show what this prints, in a text block:\n{self._printed}"
