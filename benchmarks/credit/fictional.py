@@ -53,7 +53,9 @@ def matches(term: Term, answer: str | float | None) -> bool:
 def on_terms(analysis: Analysis, expected: dict[str, Any], is_whole: bool = True) -> Iterator[Outcome]:
     """Where the labels are whole, any other term with a number is wrong. One that is marked is open."""
     stated = [each.name for each in analysis.terms if each.number and not each.computed and is_whole]
-    if analysis.term("completed_value") and "value" in expected:
+    # The labels have no names for these two.
+    stated = [name for name in stated if name not in ("completed_value", "ltgdv")]
+    if analysis.term("completed_value") and "value" in expected and "completed_value" not in expected:
         # The labels have one name for a value, as it stands or on completion.
         expected = {
             {"value": "completed_value", "ltv": "ltgdv"}.get(name, name): each

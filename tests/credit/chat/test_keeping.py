@@ -57,7 +57,7 @@ def test_a_document_that_is_no_teaser_is_refused_unless_a_teaser_comes_with_it(o
 
 
 def test_a_document_with_figures_and_no_loan_is_refused_by_the_reader(open_chat):
-    result = open_chat().process_message("Analyze this", {"soup.md": f"{RECIPE}It takes 20 minutes.\n"})
+    result = open_chat().process_message("Analyze this", {"soup.md": f"{RECIPE}It feeds 20,000.\n"})
     assert (result["outcome"], "not a loan teaser" in result["response"]) == ("failed", True)
 
 

@@ -5,9 +5,13 @@ import pytest
 from benchmarks.credit import fictional
 from benchmarks.credit.matrix import NoModel, paper
 from tests.conftest import SMALL
+from tieout.credit.deal import entry_for, with_entries
 from tieout.credit.papers import Paper
 from tieout.credit.policy import decide, read_policy
+from tieout.credit.policy.plain_rules import plain_rules
 from tieout.credit.readers import reader_for
+from tieout.credit.uploads import Upload, read_upload
+from tieout.errors import InputError
 from tieout.models import Gateway, Model, ModelSettings
 from tieout.prompts import PROMPTS
 from tieout.store import Folder
@@ -58,6 +62,121 @@ def test_what_the_model_offers_decides_nothing_until_it_is_approved(checked, app
 def test_no_status_is_wrong_on_the_fictional_deals(name, tmp_path):
     found = fictional.outcomes(name, reader_for(NoModel(), lambda _: None), Folder(tmp_path))
     assert [what for kind, what in found if kind == "wrong status"] == []
+
+
+def read(text):
+    return reader_for(NoModel(), lambda _: None).read_deal([DEAL.model_copy(update={"text": text})])
+
+
+def table(*rows):
+    head, *body = (f"| {row} |" for row in rows)
+    return "\n".join((head, "|---" * (head.count("|") - 1) + "|", *body))
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "number"),
+    [
+        ("Amount financed .... $700,000", "amount", 700_000),
+        ("1. **Term.** 30 months from drawdown.", "tenor", 30),
+        ("Loan Tenor\n\nFour years from signing.", "tenor", 48),
+        ("Request: Term loan of CHF 9 million", "amount", 9e6),
+        ("Facility: $9m term loan and $2m revolver", "amount", None),
+        ("Facility: $9m term loan and a revolver", "amount", None),
+        (table("Facility | Amount | Rate", "Revolver | $5m | 4%", "Senior loan | $9m | 5%"), "amount", None),
+        ("Term / Amortization: 7 years / 25 years", "amortisation", 300),
+        ("Amortization: 3 years, then 25 years", "amortisation", None),
+        ("Tenor: 5 years plus 2 years", "tenor", None),
+        ("Pricing: SOFR + 300 bps, 1% floor", "margin", 0.03),
+        ("Interest: 2% over base rate", "margin", 0.02),
+        ("Interest: 8% over five years", "margin", None),
+        ("Net debt was $7 million.", "net_debt", 7e6),
+        ("The guarantor is rich. Net worth is $7 million.", "net_worth", None),
+        (table("$m | 2024 | LTM Jun-25 | 2026 budget", "EBITDA | 4.0 | 5.0 | 9.0"), "ebitda", 5e6),
+        (table("$m | 30/06/2024 | 30/06/2025", "Sales | 4.0 | 5.0"), "revenue", 5e6),
+        (table("$m | 31/12/2024 | 30/06/2025", "Sales | 4.0 | 2.0"), "revenue", None),
+        (table("Year | Sales ($m) | Staff", "2024 | 4.0 | 9", "2025 | 5.0 | 9"), "revenue", 5e6),
+        (table("Uses | Amount", "Land | $1m", "Works | $2m", "Total | $3m"), "cost", 3e6),
+        (table("Metric | Heron Ltd", "EBITDA | $2m"), "ebitda", None),
+        (table("Value | NOI", "$20m | $1m", "$30m | $2m"), "value", None),
+        (table("No | Item | | Figure", "7 | Cost of project | : | $4m"), "cost", 4e6),
+    ],
+)
+def test_a_labelled_figure_is_read_only_where_it_has_one_meaning(text, name, number):
+    term = read(text).term(name)
+    assert (float(term.number) if term and not term.doubt else None) == number
+
+
+@pytest.mark.parametrize(
+    ("text", "limits"),
+    [
+        ("The loan may not exceed 60% of the market value.", ["ltv <= 0.6: "]),
+        ("Total debt at closing is limited to 4 times EBITDA.", ["leverage <= 4: "]),
+        ("Loan size: $1m - $9m", ["amount >= 1000000: ", "amount <= 9000000: "]),
+        ("Loan size: $1 to $9 million", []),
+        ("Hotel loans must not exceed $9m and the tenor must not exceed 5 years.", []),
+        ("The loan must not exceed 60% of the lower of cost and value.", []),
+        ("**Hotels.** The LTV must not exceed 55%.", ["ltv <= 0.55: Hotels"]),
+        ("Our rules\n\n1. Hotels\n1.1 Maximum LTV: 55%", ["ltv <= 0.55: Hotels"]),
+        ("Maximum LTV by sector:\n\n- Office: 60%", ["ltv <= 0.6: Office"]),
+        (table("| Let | Vacant", "Maximum LTV | 70% | 50%"), ["ltv <= 0.7: Let", "ltv <= 0.5: Vacant"]),
+        (table("LTV | DSCR", "≤ 60% | ≥ 1.4x"), ["ltv <= 0.6: ", "dscr >= 1.4: "]),
+        (table("Loan amount | Max LTV", "Up to $1m | 80%"), ["ltv <= 0.8: Loan amount Up to $1m"]),
+        (table("Sector | LTV", "Office | 58%"), []),
+    ],
+)
+def test_a_plain_limit_keeps_all_that_confines_it(text, limits):
+    rules = plain_rules(RULES.model_copy(update={"text": text})).rules
+    assert [f"{fictional.in_short(each)}: {each.applies_to}" for each in rules if each.test] == limits
+
+
+def test_a_defined_borrower_is_named_whole_or_not_at_all():
+    assert read('We lend to Heron Tools Ltd (the "Borrower").').term("borrower").value == "Heron Tools Ltd"
+    assert read('Heron Inns of Kent, Inc. (the "Borrower") asks.').term("borrower") is None
+
+
+LET = "Loan amount: $42m\n\nMarket value: $60m\n\nNOI: $4m\n"
+PROPERTY = "## Commercial real estate\n\nMaximum LTV: 65%\n\n"
+
+
+@pytest.mark.parametrize(
+    ("rules", "status"),
+    [
+        (PROPERTY, "FAIL"),
+        (f"{PROPERTY}## Hotels\n\nMaximum tenor: 5 years", "REVIEW"),
+        (f"{PROPERTY}## Green buildings\n\nMaximum LTV: 75%", "REVIEW"),
+        ("The LTV must not exceed 65%. For hotels it is 75%.", "REVIEW"),
+        ("## Shipping\n\nMaximum LTV: 65%", "REVIEW"),
+    ],
+)
+def test_a_deals_figures_settle_a_heading_only_if_no_other_part_may_be_meant(checked, rules, status):
+    checks = checked(
+        NoModel(), DEAL.model_copy(update={"text": LET}), RULES.model_copy(update={"text": rules})
+    )
+    assert [each.status for each in checks if each.limit == "at most 65%"] == [status]
+
+
+def test_the_user_settles_a_heading_by_one_entry(tmp_path):
+    reader = reader_for(NoModel(), lambda _: None)
+    rules = RULES.model_copy(update={"text": "## Shipping\n\nMaximum LTV: 65%"})
+    policy, entry = read_policy([rules], reader, Folder(tmp_path)), entry_for("policy section", "Shipping")
+    before, after = (
+        decide(each, policy, reader.read_against(each, policy, [])).checks[0]
+        for each in (read(LET), with_entries(read(LET), {entry.name: entry}))
+    )
+    assert "“policy section: Shipping”" in before.reason
+    assert after.status == "FAIL"
+
+
+def test_the_examples_cover_is_met_once_the_terms_are_approved(checked):
+    papers = paper(EXAMPLE / "teaser.md", "teaser"), paper(EXAMPLE / "policy.md", "guidelines")
+    checks = checked(NoModel(), *papers, approved=True)
+    assert ("Debt service cover", "1.39x", "PASS") in [(c.criterion, c.value, c.status) for c in checks]
+
+
+def test_a_file_with_no_sum_that_could_be_a_loan_is_no_teaser():
+    with pytest.raises(InputError, match="not a loan teaser"):
+        read_upload(Upload("soup.md", b"# Soup\n\nBoil 200 g of leeks for 20 minutes. It costs $4."), [])
+    assert read_upload(Upload("a.md", b"Borrower: Heron Ltd\nAmount: 42.0"), []).role == "teaser"
 
 
 def test_real_weights_keep_to_the_labels(checked, small_weights, monkeypatch, tmp_path):

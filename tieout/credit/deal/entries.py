@@ -22,6 +22,9 @@ _EXAMPLES = {
 }
 _POSITIVE = ("amount", "value", "cost", "tenor", "amortisation")
 _SPREAD = re.compile(r"(?i)(?:\+|\bplus\b|(?P<less>\s[-−]\s|\bminus\b))\s*$")
+_OVER = re.compile(r"(?i) (?:p\.?a\.? |per annum )?(?:over|above|(?P<less>below)) (?!\w+ (?:year|month)s)")
+_FLOOR = re.compile(r"(?i) ?\([^()]*(?:floor|currently)[^()]*\)|, [^,]*floor[^,]*$")
+_BASIS_POINTS = re.compile(r"(?<=[A-Z]) ?\+ ?\d{3}$")
 # A sum with any other words may well include interest.
 _YEARLY = re.compile(
     r"(?i)(\S{0,4} ?[\d.,]+ ?\w*) (?:a year|per year|per annum)(?:,? (?:with )?(?:the )?balance\b\D*)?"
@@ -89,16 +92,23 @@ def numbers_in(term: Term) -> Iterator[Term]:
 
 def rates_in(pricing: Term) -> Iterator[Term]:
     """The number in "5.10% fixed" or "SOFR + 2.5%". Any other pricing gives none."""
-    figures = [each for each in figures_in(pricing.value) if each.kind in ("percent", "points")]
+    words = _BASIS_POINTS.sub(r"\g<0> bps", _FLOOR.sub("", pricing.value))
+    figures = [each for each in figures_in(words) if each.kind in ("percent", "points")]
     if len(figures) != 1 or figures[0].upto:
         return
     [figure] = figures
-    before, after = pricing.value[: figure.start], pricing.value[figure.end :]
-    spread = _SPREAD.search(before + "+" * (figure.sign > 0) + " - " * (figure.sign < 0))
+    before, after = words[: figure.start], words[figure.end :]
+    spread = _SPREAD.search(before + "+" * (figure.sign > 0) + " - " * (figure.sign < 0)) or _OVER.match(
+        after
+    )
     if spread or _FIXED.match(before + after):
         measure = glossary()["margin" if spread else "fixed_rate"]
         number = figure.size / (-100 if spread and spread["less"] else 100)
-        named = {"name": measure.name, "label": measure.label, "value": figure.words}
+        named = {
+            "name": measure.name,
+            "label": measure.label,
+            "value": figure.words if figure.text in pricing.value else pricing.value,
+        }
         yield pricing.model_copy(update={**named, "number": number, "unit": "%", "id": ""})
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from itertools import count
 
 from tieout.credit.deal.glossary import YEAR, glossary, inputs_of, names_in
@@ -28,7 +29,15 @@ _ENDS = {
 
 def worked_out(formula: str, inputs: Mapping[str, tuple[Decimal, str]], unit: str) -> tuple[Decimal, str]:
     """The result, and `unit` with the inputs' currency. Raises ProofError if it is not in such a unit."""
-    result = evaluate(formula, {name: as_quantity(*each) for name, each in inputs.items()})
+    return _worked_out(formula, tuple(inputs.items()), unit)
+
+
+# Each stress and each what-if asks again for most of the same sums.
+@lru_cache(maxsize=4096)
+def _worked_out(
+    formula: str, inputs: tuple[tuple[str, tuple[Decimal, str]], ...], unit: str
+) -> tuple[Decimal, str]:
+    result = evaluate(formula, {name: as_quantity(*each) for name, each in inputs})
     if int(is_money(unit)) not in result.money:
         raise ProofError("The formula's units do not work out.")
     return in_full(round(result.value, 14).normalize()), result.currency or MONEY if is_money(unit) else unit

@@ -9,7 +9,11 @@ from tieout.evidence import Passage
 from tieout.text.markup import plain
 from tieout.text.sentences import sentences
 
-LABELLED = re.compile(r"[\W\d]{0,8}(?P<label>[^\W\d][^:\t\n]{1,60}?)(?::\s|\s{3,}|\t)\s*(?P<value>\S[\s\S]*)")
+LABELLED = re.compile(
+    r"[\W\d]{0,8}(?P<label>[^\W\d][^:\t\n]{1,60}?)(?::\s|\s?\.{2,}\s|\s{3,}|\t)\s*(?P<value>\S[\s\S]*)"
+)
+RUN_IN = re.compile(r"\*\*[\d. ]*(?P<label>[^*\n]{2,60}?)(?:\.\*\*|\*\*\.)\s+")
+"""A heading in bold that opens its paragraph."""
 _CAPTION = re.compile(r"[\d. ]*(?P<words>[A-Z](?:[^\W\d]|[ &/,'’()-]){2,60}):?")
 _STRUCK = re.compile(r"~~.*?~~")
 
@@ -32,16 +36,19 @@ def lines_of(paper: Paper, counts: Callable[[str], object] = bool) -> Iterator[L
     caption, headings = "", passages[0].headings if passages else ()
     for passage in passages:
         caption, headings = caption if passage.headings == headings else "", passage.headings
+        run_in = RUN_IN.match(passage.text)
         for start, end in [(0, len(passage.text))] if passage.cells else _spans(passage.text):
             words = _STRUCK.sub("", passage.text[start:end]).replace("*", "").strip()
             at = passage.start + start
-            if paper.text[at - 1 : at] in ("", "\n") and (match := _CAPTION.fullmatch(words)):
+            opening = paper.text[max(at - 8, 0) : at].rpartition("\n")[2]
+            if re.fullmatch(r"(?:\d+\. +)?", opening) and (match := _CAPTION.fullmatch(words)):
                 caption = match["words"] if words != title and counts(match["words"]) else caption
             above = (
                 *(each for each in headings if each != title.lstrip("# ")),
                 caption,
-                passage.lead,
+                "" if caption and passage.lead == title else passage.lead,
                 passage.group,
+                run_in["label"] if run_in else "",
             )
             yield Line(words, passage, at, passage.start + end, tuple(dict.fromkeys(filter(None, above))))
 

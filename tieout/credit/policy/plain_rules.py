@@ -1,43 +1,70 @@
 """Limits in their plain form, such as "LTV must not exceed 65%", read by code. All else is listed as unread."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from tieout.credit.deal.glossary import Measure, folded, glossary, labelled, parsed
-from tieout.credit.deal.lines import Line, lines_of
+from tieout.credit.deal.glossary import Measure, glossary, labelled, parsed
+from tieout.credit.deal.lines import LABELLED, Line, lines_of
 from tieout.credit.deal.numbers import typed_amount
 from tieout.credit.papers import Citation, Paper
 from tieout.credit.policy.records import BOUNDS, Definition, Policy, Rule, SetAside, Threshold
+from tieout.credit.policy.scope import names_a_kind, scope_words, unnumbered
 from tieout.text.figures import figures_in
 from tieout.text.markup import plain
-from tieout.text.stems import stem
 
 UNREAD = "It is not a limit in plain form, and the embedded model cannot read it."
 # Past this many, binding sentences are listed apart, so that they do not bury the matrix.
 _MOST_QUESTIONS = 20
+_LONGEST = 300
+_AMOUNT = "Loan amount"
 
-_WORDING = {
-    "at most": "not exceed|not be (?:more|greater|higher|longer) than|be (?:at most|no more than|no greater than)",
-    "at least": "be (?:at least|no less than|not less than)|not be (?:less|lower) than|not (?:be|fall) below",
-    "below": "be (?:below|less than|under)",
-    "above": "exceed|be (?:above|more than|greater than)",
+_MODAL = r"(?:must|shall|should|may(?= not)|can(?= ?not)|(?:is|are)(?= not to)) ?"
+_MORE, _LESS = "(?:(?:more|greater|higher|longer) than|above)", "(?:(?:less|lower) than|below|under)"
+_SIGNS = {
+    "at most": rf"(?:at most|up to|not? {_MORE}|not to exceed|(?:a )?max(?:imum|\.)?(?: of)?) |(?:≤|<=) ?",
+    "at least": rf"(?:at least|not? {_LESS}|(?:a )?min(?:imum|\.)?(?: of)?) |(?:≥|>=) ?",
 }
-_SCOPE = r"(?i)(?:[\d.()]+ )?(?:for (?P<scope>[^,]+), )?"
+_VERBS = {
+    "at most": rf"{_MODAL}(?:not (?:to )?(?:exceed|be {_MORE}) |be (?:{_SIGNS['at most']}))"
+    r"|(?:is|are) (?:limited to|capped at) ",
+    "at least": rf"{_MODAL}(?:not (?:to )?(?:be|fall) {_LESS} |be (?:{_SIGNS['at least']}))",
+    "below": rf"{_MODAL}be {_LESS} ",
+    "above": rf"{_MODAL}(?:exceed|be {_MORE}) ",
+}
+_AFTER = {"at most": "max(?:imum)?|or (?:less|lower)", "at least": "min(?:imum)?|or (?:more|higher)"}
+_HAVE = rf"(?:the )?(?:borrower|applicant|(?P<who>sponsor|guarantor))s? {_MODAL}(?:have|maintain) an? "
+_FIGURE = "(?P<figure>.+?)"
 _FORMS = [
-    (bound, re.compile(rf"{_SCOPE}{form}(?P<figure>.+?)(?: m(?:ax|in)imum)?\.?"))
+    (bound, re.compile(rf"(?i)(?:[\d.()]+ )?(?:for (?P<scope>[^,]+), )?{form}\.?"))
     for bound, form in (
+        *((bound, rf"(?P<label>.+?) (?:{verbs}){_FIGURE}") for bound, verbs in _VERBS.items()),
+        *((bound, rf"{_HAVE}(?P<label>.+?) of (?:{signs}){_FIGURE}") for bound, signs in _SIGNS.items()),
+        *((bound, rf"(?P<label>[^:]+): (?:{signs}){_FIGURE}") for bound, signs in _SIGNS.items()),
+        *((bound, rf"(?P<label>[^:]+): {_FIGURE} (?:{words})") for bound, words in _AFTER.items()),
+        ("at most", rf"(?:the |our )?max(?:imum|\.)? (?P<label>.+?)(?::| is| of|(?= \W?\d)) {_FIGURE}"),
+        ("at least", rf"(?:the |our )?min(?:imum|\.)? (?P<label>.+?)(?::| is| of|(?= \W?\d)) {_FIGURE}"),
         *(
-            (bound, rf"(?P<label>.+?) (?P<verb>must|shall|should|may(?= not)) (?:{verbs}) ")
-            for bound, verbs in _WORDING.items()
+            (bound, rf"(?:an? )?(?P<label>[^:]+?) of (?:{signs}){_FIGURE} is required")
+            for bound, signs in _SIGNS.items()
         ),
-        ("at most", r"(?:the )?max(?:imum|\.)? (?P<label>.+?)(?::| is| of) "),
-        ("at least", r"(?:the )?min(?:imum|\.)? (?P<label>.+?)(?::| is| of) "),
-        ("at most", r"(?P<label>[^:]+): (?:max(?:imum|\.)? |at most |no (?:more|higher) than |≤ ?|<= ?)"),
-        ("at least", r"(?P<label>[^:]+): (?:min(?:imum|\.)? |at least |no (?:less|lower) than |≥ ?|>= ?)"),
-        ("at most", r"(?P<label>[^:]+): (?=.+ maximum$)"),
-        ("at least", r"(?P<label>[^:]+): (?=.+ minimum$)"),
+        *((bound, rf"(?P<label>.+?) {_MODAL}be {_FIGURE} (?:{words})") for bound, words in _AFTER.items()),
+        ("at most", rf"no (?P<label>loan|facility) (?:may|shall) exceed {_FIGURE}"),
+        ("at most", rf"(?P<label>.+?) (?P<limit>limit)(?::| is) {_FIGURE}"),
     )
 ]
+# A bare "limit" on any other measure may be a floor.
+_CEILINGS = ("ltv", "ltc", "ltgdv", "leverage", "net_leverage", "tenor", "amortisation", "amount")
+_LOANS = re.compile(r"(?i)(?:(?P<kind>[\w -]+) )?(?:loans|facilities)")
+_FOR = re.compile(r"(?i)(?:[\d.()]+ )?for ")
+_RANGE = re.compile(
+    r"(?i)(?:[\d.()]+ )?(?P<label>loans|facilities|(?:loan|finance|facility|ticket) (?:size|amount)s?)"
+    r"(?::| of| from| range from) (?P<low>.+?) (?:-|–|to|up to) (?P<high>.+?)\.?"
+)
+# The moment at which every measure is tested anyway.
+_AT_CLOSING = re.compile(
+    r",? (?:at clos(?:e|ing)|including (?:our|the (?:new|proposed)) (?:loan|facility)),?$"
+)
+_SHARE = re.compile(r"(?i)(?P<figure>.+?(?:%|x| times))(?: of)? (?P<base>\D+)")
 _SIZE = re.compile(r"(?i)(?:loans|facilities) (?P<bound>above|over|below|under|up to) (?P<figure>.+)")
 _SIZES = {"over": "above", "under": "below", "up to": "at most"}
 _BINDING = re.compile(
@@ -46,23 +73,29 @@ _BINDING = re.compile(
 _DEFINES = re.compile(
     r"(?i)(?P<label>.+?) (?:means|is (?:defined|calculated|measured) (?:as|on)) (?P<sum>.+?)\.?"
 )
-# Words of a heading that confine its rules to no kind of deal.
-_GENERAL = """a all and any cash cover coverage credit criteria facility financial flow for general guideline key
-lending limit loan maximum metric minimum of parameter policy ratio requirement rule size standard structure the
-threshold to underwriting"""
 
 
 def plain_rules(paper: Paper) -> Policy:
     rules, definitions, unread = [], [], []
+    # An unread sentence that names a kind of deal may confine a limit in its passage.
+    confined: list[range] = []
     for line in lines_of(paper, scope_words):
-        passage, headings = line.passage, line.above
-        for words, row, at in _statements(line):
-            if rule := _limit(words, [*headings, row], at):
-                rules.append(rule)
+        passage = line.passage
+        for statement in _statements(line):
+            words, at = statement[0][0], _cited(line)
+            if found := next(filter(None, (_limits(each, above, at) for each, above in statement)), []):
+                rules += found
             elif (defined := _DEFINES.fullmatch(words)) and (measure := _measure(defined["label"])):
                 definitions.append(Definition(measure=measure.name, rule=at))
-            elif _BINDING.search(f"{passage.lead} {words}") or figures_in(words):
-                unread.append((at, bool(_BINDING.search(f"{passage.lead} {words}"))))
+            elif (binds := bool(_BINDING.search(f"{passage.lead} {words}"))) or figures_in(words):
+                unread.append((at, binds))
+            if not found and not passage.cells and words.endswith(".") and names_a_kind(words):
+                confined.append(range(passage.start, passage.end))
+    doubt = {"doubt": "a sentence beside it went unread, and may confine it"}
+    rules = [
+        rule.model_copy(update=doubt) if any(rule.rule.start in each for each in confined) else rule
+        for rule in rules
+    ]
     binding = list(dict.fromkeys(at for at, binds in unread if binds))
     asked = binding if len(binding) <= _MOST_QUESTIONS else []
     rules += [
@@ -88,48 +121,95 @@ def defined_formula(definition: Definition) -> str:
     return f"{sides[0][0].name} / {sides[1][0].name}" if len(sides) == 2 and all(sides) else ""
 
 
-def scope_words(text: str) -> set[str]:
-    """The stems that may name a kind of deal."""
-    return {stem(word) for word in folded(text).split() if not word.isdigit()} - set(
-        map(stem, _GENERAL.split())
-    )
+def _cited(line: Line) -> Citation:
+    span = {"quote": plain(line.words), "start": line.start, "end": line.end}
+    return Citation.of(line.passage).model_copy(update={} if line.passage.cells else span)
 
 
-def _statements(line: Line) -> Iterator[tuple[str, str, Citation]]:
-    """The sentence or each cell, with the row that confines it."""
-    passage = line.passage
-    whole = Citation.of(passage)
-    if len(passage.cells) == 2 and not _limit(
-        f"{''.join(passage.headers[1:])}: {passage.cells[1]}", [], whole
-    ):
-        yield ": ".join(passage.cells), "", whole
-    elif passage.cells:
-        for header, cell in zip(passage.headers[1:] or passage.cells[1:], passage.cells[1:], strict=False):
-            yield f"{header}: {cell}", passage.cells[0], whole
-    else:
+def _statements(line: Line) -> Iterator[list[tuple[str, Sequence[str]]]]:
+    """For the sentence or for each cell, the ways to put it as "label: limit", each with what confines it."""
+    above, cells = line.above, [plain(each) for each in line.passage.cells]
+    if not cells:
         words = plain(line.words)
-        yield words, "", whole.model_copy(update={"quote": words, "start": line.start, "end": line.end})
+        ways: list[tuple[str, Sequence[str]]] = [(words, above)]
+        if above and (pair := LABELLED.fullmatch(words)):
+            # The label may stand over its list: "Maximum LTV by sector:", and then "Office: 65%".
+            label = re.sub(r" by [\w ]+$|(?<=ratio)s$", "", unnumbered(above[-1]).rstrip(":"))
+            ways += [
+                (f"{label}: {pair['label']} {pair['value']}", above[:-1]),
+                (f"{label}: {pair['value']}", (*above[:-1], pair["label"])),
+            ]
+        yield ways
+        return
+    headers, whole = [*line.passage.headers, *[""] * len(cells)], _cited(line)
+    # A first cell that is a figure may be a band of the loan's size, which confines the rest.
+    is_band = bool(figures_in(cells[0])) and (
+        not _limits(first := f"{headers[0]}: {cells[0]}", (), whole)
+        or _limits(first, (), whole)[0].criterion == _AMOUNT
+    )
+    row = [*above, *[f"{headers[0]} {cells[0]}"] * is_band, *["the row above"] * (not cells[0])]
+    for at in range(len(cells) > 1 and (is_band or not figures_in(cells[0])), len(cells)):
+        cell, header, left = cells[at], headers[at], cells[max(at - 1, 0)]
+
+        def beside(*used: int, at: int = at) -> list[str]:
+            return [
+                *row,
+                *(each for i, each in enumerate(cells) if i not in (at, *used) and not figures_in(each)),
+            ]
+
+        yield [
+            (f"{left}: {cell}", [*beside(at - 1), header]),
+            (f"{header}: {cell}", beside()),
+            (f"{cells[0]}: {cell}", [*beside(0), header]),
+            (f"{left} {header}: {cell}", beside(at - 1)),
+        ]
 
 
-def _limit(words: str, above: list[str], at: Citation) -> Rule | None:
-    for bound, form in _FORMS if len(words) < 300 else ():
-        if not (match := form.fullmatch(words)) or not (measure := _measure(match["label"])):
+def _limits(words: str, above: Sequence[str], at: Citation) -> list[Rule]:
+    """One limit, the two ends of a range, or two limits joined by "and". None unless all of it is read."""
+    if len(words) > _LONGEST or not (figures_in(words) or re.search(r"year|month", words)):
+        return []
+    if rule := _limit(words, above, at):
+        return [rule]
+    if ends := _RANGE.fullmatch(words):
+        # In "$5 to $80 million", the scale stands only at the far end.
+        if not (low := typed_amount(ends["low"], "money")) or low.number < 1000:
+            return []
+        parts = [f"Minimum {ends['label']}: {ends['low']}", f"Maximum {ends['label']}: {ends['high']}"]
+    else:
+        parts = [] if _FOR.match(words) else re.split(r",? and |; ", words)
+    rules = [rule for each in parts if (rule := _limit(each, above, at))]
+    # The first half's subject, as in "hotel loans", may hold for the second.
+    is_alike = len({(each.applies_to, each.party) for each in rules}) == 1
+    return rules if len(rules) == len(parts) and is_alike else []
+
+
+def _limit(words: str, above: Sequence[str], at: Citation) -> Rule | None:
+    for bound, form in _FORMS:
+        if not (match := form.fullmatch(words)):
             continue
-        if not (test := _threshold(measure, bound, match["figure"])):
+        loans, named = _LOANS.fullmatch(match["label"]), match.groupdict()
+        measure = glossary()["amount"] if loans else _measure(match["label"])
+        if not measure or not (test := _threshold(measure, bound, match["figure"])):
+            continue
+        if named.get("limit") and test.measure not in _CEILINGS:
             continue
         size = _SIZE.fullmatch(scope := match["scope"] or "")
         when = size and _threshold(
             glossary()["amount"], _SIZES.get(size["bound"], size["bound"].lower()), size["figure"]
         )
-        above = [each for each in above if scope_words(each) != scope_words(scope)]
-        kinds = [each for each in above if scope_words(each) and not _measure(re.sub(r"^[\d. ]+", "", each))]
+        headings = map(unnumbered, [*above, loans["kind"] or "" if loans else ""])
+        kinds = [each for each in headings if scope_words(each) not in (frozenset(), scope_words(scope))]
+        party = parsed(f"{named.get('who') or ''} {match['label'].lower().removeprefix('the ')}").party
+        kinds = [each for each in kinds if not _measure(each) and scope_words(each) != scope_words(party)]
+        is_soft = re.search(r"(?i)\bshould\b", words) or "Soft" in above
         return Rule(
-            criterion="Loan amount" if measure.name == "amount" else measure.label,
-            level="SHOULD" if match.groupdict().get("verb") == "should" else "MUST",
+            criterion=_AMOUNT if test.measure == "amount" else glossary()[test.measure].label,
+            level="SHOULD" if is_soft else "MUST",
             rule=at,
             test=test,
-            party=parsed(match["label"].lower().removeprefix("the ")).party,
-            applies_to="; ".join(filter(None, (*(re.sub(r"^[\d. ]+", "", each) for each in kinds), scope))),
+            party=party,
+            applies_to="; ".join(dict.fromkeys(filter(None, (*kinds, scope)))),
             when=(when,) if when else (),
         )
     return None
@@ -137,14 +217,20 @@ def _limit(words: str, above: list[str], at: Citation) -> Rule | None:
 
 def _measure(label: str) -> Measure | None:
     """That of an exact label, which its own initials may follow in brackets."""
-    found = parsed(re.sub(r" \([A-Z]{2,5}\)", "", label).lower().removeprefix("the "))
+    found = parsed(_AT_CLOSING.sub("", re.sub(r" \([A-Z]{2,5}\)", "", label)).lower().removeprefix("the "))
     return next((each for each in found.measures if each.unit != "words"), None)
 
 
 def _threshold(measure: Measure, bound: str, words: str) -> Threshold | None:
     """Only for a figure that stands alone: any word beside it may be an exception."""
+    if share := _SHARE.fullmatch(words):
+        # "70% of the market value" is a limit on the ratio of the two.
+        formulas = {f"{measure.name} / {each.name}" for each in labelled(share["base"])}
+        ratio = next((each for each in glossary().values() if formulas & set(each.formulas)), None)
+        return _threshold(ratio, bound, share["figure"]) if ratio else None
+    words = re.sub(r"(?: to |:)1(?:\.0+)?$", "", words)
     figures = figures_in(words)
-    is_alone = len(figures) == 1 and words.removeprefix(figures[0].text) in ("", ":1", ":1.0", ":1.00")
+    is_alone = len(figures) == 1 and words == figures[0].text
     amount = (
         typed_amount(words, measure.unit)
         if is_alone or re.fullmatch(r"\w+ (?:year|month)s?", words)

@@ -10,8 +10,9 @@ from tieout.credit.deal.numbers import typed_amount
 from tieout.credit.deal.records import Analysis, Requirement, Term
 from tieout.credit.deal.requirements import standard_requirements
 from tieout.credit.papers import Citation, Paper, having, sources_of
-from tieout.credit.policy.plain_rules import defined_formula, plain_rules, scope_words
+from tieout.credit.policy.plain_rules import defined_formula, plain_rules
 from tieout.credit.policy.records import Policy, Reading, Rule
+from tieout.credit.policy.scope import shown_by
 from tieout.credit.prose import tie
 from tieout.credit.readers.labelled import Statement, statements_in, terms_of
 from tieout.evidence import Sources
@@ -19,14 +20,13 @@ from tieout.models import Model, UnfitReply
 from tieout.text.figures import figures_in
 
 # A question takes some seconds, so the model is asked only where code may well be wrong.
-_MOST_OFFERS = 4
+_MOST_OFFERS = 8
 _OFFERED = ("amount", "value", "cost", "equity", "noi", "revenue", "ebitda", "prior_debt")
 _DECOYS = ("a forecast", "someone else's figure", "a fee", "something else")
 _RULE, _NO_RULES = (
     "a limit on every such loan",
     ("an example or a grade", "a trigger for paperwork or approval"),
 )
-_SEVERAL = re.compile(r"(?i)\d|\+|\b(?:and|plus|comprising|facilities)\b")
 _STRONGER = "name a hosted model with --model"
 
 
@@ -44,7 +44,7 @@ class EmbeddedReader:
             for paper in papers
             for each in statements_in(paper)
         ]
-        terms, left = terms_of(statements), [each for each in statements if each.is_unread]
+        terms, left = _reconciled(terms_of(statements)), [each for each in statements if each.is_unread]
         terms += self._offers(left, {term.name for term in terms}, sources)
         unread = tuple(dict.fromkeys(Citation.of(each.passage) for each in left))
         note = (
@@ -112,28 +112,29 @@ class EmbeddedReader:
         )
 
     def _offers(self, unread: Sequence[Statement], known: set[str], sources: Sources) -> Iterator[Term]:
-        """The model's readings of sentences that name a missing term and hold one sum of money."""
+        """The model's readings of sums of money that stand next to the label of a missing term."""
         asked = 0
-        for statement in unread:
-            words, passage = statement.words, statement.passage
-            sums = [each for each in figures_in(words) if each.currency]
-            named = {each.label.lower(): each for each in _named_in(words) if each.name not in known}
-            if len(sums) != 1 or not named or passage.cells or (asked := asked + 1) > _MOST_OFFERS:
-                continue
-            measure = named.get(self._label(passage.section, words, sums[0].words, (*named, *_DECOYS)))
-            amount = typed_amount(
-                sums[0].text, "money", passage, sources.writes_decimal_comma(passage.source)
-            )
-            if measure and amount:
-                known.add(measure.name)
-                figure = {"value": sums[0].words, "number": amount.number, "unit": amount.unit}
-                yield Term(
-                    name=measure.name,
-                    label=measure.label,
-                    citation=Citation.of(passage),
-                    chosen=True,
-                    **figure,
-                )
+        for words, passage, _ in (each for each in unread if len(each.passage.cells) < 3):
+            comma = sources.writes_decimal_comma(passage.source)
+            sums = [each for each in figures_in(words, comma) if each.currency]
+            edges = [0, *(edge for each in sums for edge in (each.start, each.end)), len(words)]
+            for at, figure in enumerate(sums):
+                near = words[edges[2 * at] : edges[2 * at + 3]]
+                named = {each.label.lower(): each for each in _named_in(near) if each.name not in known}
+                if not named or (asked := asked + 1) > _MOST_OFFERS:
+                    continue
+                measure = named.get(self._label(passage.section, words, figure.words, (*named, *_DECOYS)))
+                if measure and (amount := typed_amount(figure.text, "money", passage, comma)):
+                    known.add(measure.name)
+                    yield Term(
+                        name=measure.name,
+                        label=measure.label,
+                        value=figure.words,
+                        number=amount.number,
+                        unit=amount.unit,
+                        citation=Citation.of(passage),
+                        chosen=True,
+                    )
 
     def _label(self, heading: str, sentence: str, figure: str, labels: Sequence[str]) -> str:
         """Blank if the model gives none."""
@@ -147,6 +148,18 @@ class EmbeddedReader:
             return ""
 
 
+def _reconciled(terms: list[Term]) -> list[Term]:
+    """Doubts a rate that gives more interest than the files state for all the debt, at no other date."""
+    stated = {
+        each.name: each.number for each in terms if each.kind == "value" and each.own and not each.period
+    }
+    amount, rate, interest = map(stated.get, ("amount", "fixed_rate", "interest_expense"))
+    if not (amount and rate and interest) or interest * 10 >= amount * rate * 9:
+        return terms
+    doubt = {"doubt": "it gives more interest than the files state"}
+    return [each.model_copy(update=doubt) if each.name == "fixed_rate" else each for each in terms]
+
+
 def _named_in(words: str) -> Iterator[Measure]:
     for measure in map(glossary().__getitem__, _OFFERED):
         labels = filter(None, map(folded, f"{measure.label},{measure.labels},{measure.in_prose}".split(",")))
@@ -155,22 +168,18 @@ def _named_in(words: str) -> Iterator[Measure]:
 
 
 def _reading(rule: Rule, analysis: Analysis, policy: Policy) -> Reading:
-    """A rule applies if the deal's own labels hold every word of its scope. Nothing is ever ruled out."""
     if not rule.test:
         reason = f"The embedded model cannot read this rule: confirm that the deal meets it, or {_STRONGER}."
         return Reading(rule_id=rule.id, applies="yes", reason=reason)
-    kinds = [term for name in ("product", "industry") if (term := analysis.term(name))]
-    wanted = scope_words(rule.applies_to.rpartition(";")[0] if rule.when else rule.applies_to)
-    described = " ".join(term.value for term in kinds)
-    is_one_loan = not any(_SEVERAL.search(term.value) for term in kinds if term.name == "product")
-    applies = not wanted or (is_one_loan and wanted <= scope_words(described))
+    scope = shown_by(rule, analysis, policy)
+    settle = f"If it applies, enter “policy section: {rule.applies_to or 'general'}”." * (scope is None)
     formulas = [defined_formula(each) for each in policy.definitions if each.measure == rule.test.measure]
     is_followed = len(set(formulas)) == 1 and all(formulas)
     return Reading(
         rule_id=rule.id,
-        applies="yes" if applies else "unknown",
-        scope=tuple(term.citation for term in kinds if wanted and applies),
+        applies="unknown" if scope is None else "yes",
+        scope=tuple(dict.fromkeys(term.citation for term in scope or ())),
         formula=formulas[0] if is_followed else "",
         truth="same" if is_followed or not formulas else "unrelated",
-        reason="The policy has its own definition." * bool(formulas),
+        reason=f"{'The policy has its own definition.' * bool(formulas)} {settle}".strip(),
     )
