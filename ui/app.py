@@ -19,6 +19,7 @@ from tieout.ui.desks import Desks
 from tieout.ui.guard import Guard
 from tieout.ui.pages import page
 from tieout.ui.routing import NotFoundError
+from tieout.ui.sample_day import SampleDayPages
 from tieout.ui.sign_in import SignIn
 from tieout.ui.strategy_pages import StrategyPages
 from tieout.ui.strategy_work import StrategyWork
@@ -31,6 +32,7 @@ def create_app(desks: Desks, access: Access, conversations: Conversations, work:
             *CreditPages(conversations, desks.credit_model, desks.dashboard).routes(),
             *CreditActions(conversations).routes(),
             *StrategyPages(desks.strategy, work, desks.dashboard).routes(),
+            *SampleDayPages(desks.strategy, work, desks.dashboard).routes(),
             Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         ],
         exception_handlers=dict.fromkeys((TieoutError, HTTPException, Exception), _explained),

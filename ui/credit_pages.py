@@ -24,8 +24,9 @@ from tieout.errors import InputError, TieoutError
 from tieout.markdown import inline
 from tieout.models import ModelSettings
 from tieout.ui import viewer
-from tieout.ui.conversations import Conversations
+from tieout.ui.conversations import Conversation, Conversations
 from tieout.ui.routing import NotFoundError, Visit, download, get
+from tieout.ui.sample_deal import SAMPLE_ID, sample_deal
 from tieout.ui.work import warm_up
 
 _ROLES = {
@@ -74,11 +75,14 @@ class CreditPages:
             get("/deals/{deal}/{view}", self._deal),
         ]
 
+    def _shown(self, visit: Visit) -> Conversation:
+        return sample_deal() if visit["deal"] == SAMPLE_ID else self._conversations[visit["deal"]]
+
     def _start(self, visit: Visit) -> Response:
         return visit.page("credit/start", here="", **self._sidebar())
 
     def _deal(self, visit: Visit) -> Response:
-        conversation, view = self._conversations[visit["deal"]], visit["view"] or "conversation"
+        conversation, view = self._shown(visit), visit["view"] or "conversation"
         if view not in _VIEWS:
             raise NotFoundError("There is no such page.")
         # In this order: a page may be newer than its version says, and never older.
@@ -91,6 +95,7 @@ class CreditPages:
         here = f"/deals/{conversation.chat.id}"
         page = visit.page(
             f"credit/{view}",
+            sample=visit["deal"] == SAMPLE_ID,
             view=view,
             here=here,
             version=version,
@@ -113,11 +118,11 @@ class CreditPages:
         return page
 
     def _version(self, visit: Visit) -> Response:
-        return PlainTextResponse(self._conversations[visit["deal"]].page_version)
+        return PlainTextResponse(self._shown(visit).page_version)
 
     def _source(self, visit: Visit) -> Response:
         """`after` is the number of the turn that cited it, or `now`."""
-        chat = self._conversations[visit["deal"]].chat
+        chat = self._shown(visit).chat
         state = chat.state
         later = () if visit["after"] == "now" else state.turns[visit.number("after") :]
 
@@ -138,13 +143,13 @@ class CreditPages:
         return viewer.show(visit, find)
 
     def _chart(self, visit: Visit) -> Response:
-        charts = charts_of(Appraisal(self._conversations[visit["deal"]].chat.state))
+        charts = charts_of(Appraisal(self._shown(visit).chat.state))
         if not (panels := charts.get(f"#chart/{visit['name']}")):
             raise NotFoundError("There is no such chart.")
         return Response(draw(panels), media_type="image/png", headers={"Cache-Control": "no-store"})
 
     def _download(self, visit: Visit) -> Response:
-        chat, name = self._conversations[visit["deal"]].chat, visit["file"]
+        chat, name = self._shown(visit).chat, visit["file"]
         if (data := chat.pack_files().get(name)) is None:
             raise NotFoundError("There is no such file.")
         return download("-".join([*re.findall(r"\w+", chat.state.title[:60]), name]), data)

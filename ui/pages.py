@@ -54,4 +54,5 @@ def _environment() -> Environment:
         when=_when,
     )
     environment.globals.update(most_bytes=MAX_UPLOAD_BYTES, too_large=TOO_LARGE, upload_limit=UPLOAD_LIMIT)
+    environment.globals.update(sample=False)
     return environment

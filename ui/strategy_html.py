@@ -17,8 +17,12 @@ from tieout.strategy.run import Run
 class AppHtml(RunHtml):
     def __init__(self, run: Run, dossier: Dossier | None) -> None:
         super().__init__(run, dossier)
-        self._day = f"/strategy/{run.ticker}/{run.as_of}"
+        self._day = self.address_of(run)
         self.viewer = f"{self._day}/source/{run.id}"
+
+    @staticmethod
+    def address_of(run: Run) -> str:
+        return f"/strategy/{run.ticker}/{run.as_of}"
 
     def move_address(self, move_id: str) -> str:
         return f"{self._day}/moves#{move_id}"

@@ -35,6 +35,8 @@ _A_SETTING = "A setting may have to be changed by whoever runs tieout."
 
 
 class StrategyPages:
+    _html = AppHtml
+
     def __init__(self, strategy: Callable[[], Strategy], work: StrategyWork, dashboard: str) -> None:
         self._strategy, self._work, self._dashboard = strategy, work, dashboard
         self._stamps = Stamps(lambda: strategy().out)
@@ -109,7 +111,7 @@ class StrategyPages:
         )
 
     def _source(self, visit: Visit) -> Response:
-        stored = Day(self._strategy().out, *_place(visit))
+        stored = self._day_at(visit)
         if not (run := stored.run(visit["run"])):
             raise NotFoundError("That day has no such run.")
         dossier = self._dossier(stored, run)
@@ -123,7 +125,7 @@ class StrategyPages:
 
         answers = (each.statement for each in answers_on(stored, run.ticker)[0]) if visit["note"] else None
         return viewer.show(
-            visit, find, AppHtml(run, dossier).note_at(visit["note"], answers) if answers else ""
+            visit, find, self._html(run, dossier).note_at(visit["note"], answers) if answers else ""
         )
 
     def _thesis(self, visit: Visit) -> Response:
@@ -176,8 +178,11 @@ class StrategyPages:
         self._work.ask(run, visit["analyst"], checked_question(visit["text"]), self._strategy().parameters)
         return go_to(f"/strategy/{run.ticker}/{run.as_of}/ask?{urlencode({'analyst': visit['analyst']})}")
 
+    def _day_at(self, visit: Visit) -> Day:
+        return Day(self._strategy().out, *_place(visit))
+
     def _stored(self, visit: Visit) -> tuple[Day, Run]:
-        stored = Day(self._strategy().out, *_place(visit))
+        stored = self._day_at(visit)
         if not (run := stored.current()):
             raise NotFoundError("That day has no run.", "Start one.")
         return stored, run

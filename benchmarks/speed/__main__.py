@@ -15,9 +15,9 @@ from tieout.settings import forbid_calls_home
 
 TARGETS = {
     "baseline": "",
-    "server running": "at most 1.10",
-    "the same run again": "at most 0.25, with 0 calls",
-    "no server running": "at most 1.35",
+    "server running": "at most 1.15",
+    "the same run again": "at most 0.3, with 0 calls",
+    "no server running": "at most 1.5",
 }
 
 

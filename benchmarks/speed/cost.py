@@ -1,0 +1,162 @@
+"""One ticker's dollars and seconds, against the baseline's, on briefs of 50,000 tokens.
+
+    python -m benchmarks.speed.cost LONG.md
+
+The example's briefs are filled up from that file, such as an F1 that `tieout brief` built. Both sides send their real
+requests to the stand-in, with no Prefect and no waiting. The calls are then put on a clock, in a run's order.
+"""
+
+import argparse
+import heapq
+import os
+import tempfile
+from collections.abc import Sequence
+from datetime import date
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.committee.example import with_headline
+from benchmarks.speed.billing import Charge, Provider, count_tokens
+from benchmarks.speed.stand_in import EXAMPLE, kind_of, reply_to
+from tests.model_server import Body, ModelServer, Response
+from tieout.briefs import Briefs
+from tieout.models import Gateway, Model, ModelSettings
+from tieout.models.litellm_loader import load_litellm
+from tieout.models.prompt_cache import head_start
+from tieout.models.tokens import estimate_tokens
+from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
+from tieout.strategy.analyst import Analyst, Assignment
+from tieout.strategy.dossier import Dossier
+from tieout.strategy.personas import load_personas
+from tieout.strategy.reduce import draw_up
+
+MODELS = ("anthropic/claude-sonnet-5", "openai/gpt-5.4", "openai/gpt-5.6")
+HEADLINE = "Apple opens a second store in Riyadh."
+_TOKENS = 50_000
+
+Stages = list[list[Body]]
+"""One analyst's calls. Those of a stage start together, once the stage before has ended."""
+
+
+class Calls(NamedTuple):
+    analysts: list[Stages]
+    before: Sequence[Body] = ()
+    after: Sequence[Body] = ()
+    head_start: float = 0
+
+
+def long_briefs(filler: str) -> Briefs:
+    f1, f2 = ((EXAMPLE / name).read_text("utf-8") for name in ("f1.md", "f2.md"))
+    room = _TOKENS - count_tokens(f1 + f2)
+    for line in filler.splitlines(keepends=True):
+        if (room := room - count_tokens(line)) < 0:
+            return Briefs(ticker="AAPL", company="Apple Inc.", as_of=date(2025, 8, 1), f1=f1, f2=f2)
+        f1 += line
+    raise SystemExit(f"The file is {room:,} tokens too short.")
+
+
+def respond(request: Body) -> Response:
+    text = reply_to(request)
+    if "claude" not in request["model"]:
+        return Response(text, usage=(0, 0))
+    usage = {"input_tokens": 0, "output_tokens": 0}
+    message = {"content": [{"type": "text", "text": text}], "stop_reason": "end_turn", "usage": usage}
+    return Response(body=message | {"model": request["model"]})
+
+
+class Recorder:
+    def __init__(self, server: ModelServer, model: str) -> None:
+        self._server, self._model = server, model
+        self._address = server.url.removesuffix("/v1") if "claude" in model else server.url
+
+    def baseline(self, briefs: Briefs) -> Calls:
+        # First, or LiteLLM would fetch its prices from the web when the baseline imports it.
+        load_litellm()
+        from benchmarks.speed import baseline
+
+        with tempfile.TemporaryDirectory() as folder:
+            f1, f2 = Path(folder, "f1.md"), Path(folder, "f2.md")
+            f1.write_text(briefs.f1, "utf-8")
+            f2.write_text(briefs.f2, "utf-8")
+            baseline.main("AAPL", str(f1), str(f2), str(DEFAULT_PERSONAS), self._model, self._address, folder)
+        return Calls([[[each]] for each in self._taken()])
+
+    def tieout(self, briefs: Briefs, earlier: Dossier | None = None) -> tuple[Calls, Dossier]:
+        personas, works, stages = load_personas(DEFAULT_PERSONAS), [], []
+        with Gateway(ModelSettings(name=self._model, api_base=self._address)) as gateway:
+            model = Model(gateway, PROMPTS)
+            assignment = Assignment(briefs, model, False, personas, earlier, model)
+            analysts = [Analyst(persona, assignment) for persona in personas]
+            before = self._taken()
+            for analyst in analysts:
+                works.append(analyst.work())
+                stages.append([list(stage) for _, stage in groupby(self._taken(), kind_of)])
+            dossier = draw_up(works, assignment)
+        print(*dossier.run.warnings, sep="\n", end="\n" * bool(dossier.run.warnings))
+        wait = 0 if earlier else head_start(estimate_tokens(str(stages[0][0][0]["messages"])))
+        return Calls(stages, before, self._taken(), wait), dossier
+
+    def _taken(self) -> list[Body]:
+        taken, self._server.requests = self._server.requests, []
+        return taken
+
+
+def charged(calls: Calls, model: str) -> list[Charge]:
+    provider = Provider(model)
+    charges = [provider.charge(each, 0) for each in calls.before]
+    start = max((each.ended for each in charges), default=0)
+    due = [(start + calls.head_start * bool(seat), seat, 0) for seat in range(len(calls.analysts))]
+    while due:
+        now, seat, stage = heapq.heappop(due)
+        if stage < len(calls.analysts[seat]):
+            own = [provider.charge(each, now) for each in calls.analysts[seat][stage]]
+            charges += own
+            heapq.heappush(due, (max(each.ended for each in own), seat, stage + 1))
+    now = max(each.ended for each in charges)
+    return charges + [provider.charge(each, now) for each in calls.after]
+
+
+def dollars(charges: Sequence[Charge]) -> float:
+    return sum(each.dollars for each in charges)
+
+
+def report(model: str, theirs: list[Charge], ours: list[Charge], next_day: list[Charge]) -> None:
+    print(f"\n{model}\n\n| Calls | Tokens in | Of those, cached | Tokens out | Dollars | Last ends at |")
+    print("|---" * 6 + "|")
+    kinds = {kind: [each for each in ours if each.kind == kind] for kind in ("draft", "reader", "chair")}
+    for name, charges in {"baseline": theirs, **kinds, "one new headline": next_day}.items():
+        read, cached, written = (sum(each[at] for each in charges) for at in (1, 2, 3))
+        cost, ended = dollars(charges), max(each.ended for each in charges)
+        print(
+            f"| {len(charges)}, {name} | {read:,} | {cached:,} | {written:,} | {cost:.3f} | {ended:.0f} s |"
+        )
+    seconds = max(each.ended for each in theirs)
+    ratios = {
+        "dollars": dollars(ours) / dollars(theirs),
+        "dollars with no reader or chair": dollars(kinds["draft"]) / dollars(theirs),
+        "time": max(each.ended for each in ours) / seconds,
+        "first draft": min(each.ended for each in kinds["draft"]) / seconds,
+        "dollars for one new headline": dollars(next_day) / dollars(theirs),
+    }
+    print("\nTimes the baseline's:", "; ".join(f"{name} {ratio:.2f}" for name, ratio in ratios.items()))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="+", type=Path, help="Markdown or text, to fill the briefs with")
+    parser.add_argument("--models", nargs="+", default=MODELS)
+    arguments = parser.parse_args()
+    os.environ |= {"OPENAI_API_KEY": "stand-in", "ANTHROPIC_API_KEY": "stand-in"}
+    briefs = long_briefs("\n".join(each.read_text("utf-8") for each in arguments.files))
+    with ModelServer(respond) as server:
+        for model in arguments.models:
+            recorder = Recorder(server, model)
+            theirs = recorder.baseline(briefs)
+            ours, dossier = recorder.tieout(briefs)
+            next_day, _ = recorder.tieout(with_headline(briefs, HEADLINE), dossier)
+            report(model, *(charged(calls, model) for calls in (theirs, ours, next_day)))
+
+
+if __name__ == "__main__":
+    main()
