@@ -142,3 +142,11 @@ def test_a_tables_unit_is_read_in_its_usual_short_forms(header, amount):
 def test_a_scale_at_the_top_of_a_table_holds_under_later_headers_and_groups(top):
     [row] = split_passages("F1", top + "| Cash | $4,200 | $3,900 |\n")
     assert "thousands" in row.unit
+
+
+def test_a_scale_above_the_whole_document_holds_for_its_tables_bare_numbers():
+    table = "| Item | 2025 |\n|---|---|\n| Value | 60,000 |\n| Rent | EUR 4,150,000 |\n"
+    *_, bare, in_full = split_passages(
+        "T", f"All amounts in EUR thousands\n\n# Loan\n\nIt is let.\n\n{table}"
+    )
+    assert ("thousands" in bare.unit, in_full.unit) == (True, "")

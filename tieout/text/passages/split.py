@@ -63,6 +63,8 @@ class _Outline:
         self.headings: list[tuple[int, str]] = []
         self.items: list[tuple[int, str]] = []
         self.paragraphs: list[str] = []
+        self.opening_note = ""
+        """A scale that stands above the whole document, as a page's header does."""
 
     def enter(self, depth: int, heading: str) -> None:
         self.headings = [*(each for each in self.headings if each[0] < depth), (depth, heading[:200])]
@@ -87,7 +89,7 @@ class _Outline:
 
 def _pieces(text: str) -> Iterator[Piece]:
     outline = _Outline()
-    for block in blocks(text):
+    for number, block in enumerate(blocks(text)):
         if block.kind == "heading":
             heading = title(text[block.start : block.end])
             outline.enter(block.depth, heading)
@@ -102,6 +104,12 @@ def _pieces(text: str) -> Iterator[Piece]:
             yield from _gathered(text, spans, outline, "")
             outline.paragraphs = [*outline.paragraphs[-2:], *(plain(text[a:b]) for a, b in spans[-1:])]
             outline.items = []
+            if not number and _is_note(words := plain(text[block.start : block.end])):
+                outline.opening_note = words
+
+
+def _is_note(words: str) -> bool:
+    return len(words) < 80 and bool(unit_in(words).power) and not figures_in(words)
 
 
 def _table(text: str, block: Block, outline: _Outline) -> Iterator[Piece]:
@@ -109,6 +117,9 @@ def _table(text: str, block: Block, outline: _Outline) -> Iterator[Piece]:
     for row in rows(text, block):
         shared = row.headers[1:2] if len({unit_in(header) for header in row.headers[1:]}) == 1 else ()
         place = outline.place(caption, row.group, row.headers[0], *shared, row.note)
+        # A figure that is written with its currency is more likely written in full.
+        if outline.opening_note and not any(each.currency for each in figures_in(" | ".join(row.cells))):
+            place["unit"] = place["unit"] or unit_in(outline.opening_note).words
         place |= {"cells": row.cells, "headers": row.headers, "group": row.group}
         yield row.span, place | _counted_in_shares(row, caption)
     outline.paragraphs = [words for words in outline.paragraphs if len(words) < 80 and unit_in(words).power]
