@@ -187,3 +187,9 @@ def test_real_weights_keep_to_the_labels(checked, small_weights, monkeypatch, tm
     assert gateway.usage.calls == 1
     assert gateway.usage.output_tokens < 10
     assert check.status == "FAIL" or "the model takes it for" in check.reason
+
+
+def test_a_scorecards_bands_are_no_limits():
+    policy = plain_rules(paper(EXAMPLE / "scorecard.md", "guidelines"))
+    assert [rule for rule in policy.rules if rule.test] == []
+    assert sum("Bands" in each.reason for each in policy.set_aside) == 4

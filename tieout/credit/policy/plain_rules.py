@@ -76,11 +76,16 @@ _DEFINES = re.compile(
 
 
 def plain_rules(paper: Paper) -> Policy:
-    rules, definitions, unread = [], [], []
+    rules, definitions, unread, bands = [], [], [], []
     # An unread sentence that names a kind of deal may confine a limit in its passage.
     confined: list[range] = []
     for line in lines_of(paper, scope_words):
         passage = line.passage
+        if _are_bands(passage.cells):
+            bands.append(
+                SetAside(passage=_cited(line), reason="Bands that grade a figure, and set no limit.")
+            )
+            continue
         for statement in _statements(line):
             words, at = statement[0][0], _cited(line)
             if found := next(filter(None, (_limits(each, above, at) for each, above in statement)), []):
@@ -110,7 +115,7 @@ def plain_rules(paper: Paper) -> Policy:
     return Policy(
         rules=tuple(sorted(rules, key=lambda rule: rule.rule.start)),
         definitions=tuple(definitions),
-        set_aside=tuple(SetAside(passage=at, reason=UNREAD, unread=True) for at in left),
+        set_aside=(*bands, *(SetAside(passage=at, reason=UNREAD, unread=True) for at in left)),
     )
 
 
@@ -119,6 +124,15 @@ def defined_formula(definition: Definition) -> str:
     defined = _DEFINES.fullmatch(definition.rule.quote)
     sides = [labelled(each) for each in defined["sum"].split(" divided by ")] if defined else []
     return f"{sides[0][0].name} / {sides[1][0].name}" if len(sides) == 2 and all(sides) else ""
+
+
+def _are_bands(cells: Sequence[str]) -> bool:
+    """Whether a row has both sides of one figure, as a scorecard's "≤ 75% | > 75%" does."""
+    under, over = (
+        {figure.size for cell in cells if cell.startswith(signs) for figure in figures_in(cell)}
+        for signs in (("<", "≤"), (">", "≥"))
+    )
+    return bool(under & over)
 
 
 def _cited(line: Line) -> Citation:
