@@ -1,6 +1,7 @@
 """How a command is stopped, and that it then does end."""
 
 import signal
+import socket
 import threading
 from collections.abc import Callable
 from types import FrameType
@@ -18,6 +19,9 @@ def stop_on_signals(
     handler: Callable[[int, FrameType | None], object] = signal.default_int_handler,
 ) -> None:
     """Handles a service manager's stop and a closed terminal as Ctrl-C."""
+    signal.set_wakeup_fd(-1)
+    if handler is interrupt_once:
+        _time_sigterm()
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         number = getattr(signal, name, None)
         # Under nohup, a hang-up is meant to be ignored.
@@ -31,6 +35,23 @@ def interrupt_once(number: int, frame: FrameType | None) -> None:
         interrupted.set()
         leave_within(_SECONDS_TO_CLEAR_UP, Exit.INTERRUPTED)
         raise KeyboardInterrupt
+
+
+def _time_sigterm() -> None:
+    """Starts the time limit as SIGTERM arrives.
+
+    In a flow, Prefect's handler goes before ours, and first waits minutes for a server that has gone.
+    """
+    ends = socket.socketpair()
+    ends[1].setblocking(False)
+    signal.set_wakeup_fd(ends[1].fileno(), warn_on_full_buffer=False)
+
+    def wait() -> None:
+        while signal.SIGTERM not in ends[0].recv(64):
+            pass
+        leave_within(_SECONDS_TO_CLEAR_UP, Exit.INTERRUPTED)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def finish_undisturbed() -> None:

@@ -57,6 +57,12 @@ def test_a_clearing_up_that_hangs_is_cut_short_and_leaves_no_child():
     assert (done.returncode, said, psutil.pid_exists(int(pid))) == (130, ["undisturbed"], False)
 
 
+def test_the_time_limit_holds_though_prefects_handler_takes_the_signal_first():
+    ahead = "signal.signal(signal.SIGTERM, lambda *_: time.sleep(600))\nwith child("
+    script = _STUCK.replace("with child(", ahead)
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120).returncode == 130
+
+
 def test_prefects_inner_errors_stay_off_the_terminal(monkeypatch):
     from prefect._internal.concurrency import logger
 
