@@ -84,7 +84,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 _FORECAST = (
-    "The embedded model keeps the deal on this machine, and takes 10 to 20 minutes on 2 cores. "
+    "The embedded model keeps the deal on this machine, and takes 5 to 10 minutes on 2 cores. "
     "For a fuller pack sooner, name a model that may see the deal with --model."
 )
 
