@@ -3,7 +3,7 @@
 import json
 import posixpath
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from copy import copy
 from functools import partial
 from typing import Any, Self, TypeVar
@@ -82,19 +82,19 @@ class Model:
         cases: Iterable[Mapping[str, Any]],
         /,
         *,
-        on_reply: Callable[[], object] = lambda: None,
+        on_reply: Callable[[int], object] = lambda so_far: None,
         **shared: Any,
     ) -> list[Shape]:
-        """`ask`, side by side, with each case's keywords. A failure is raised once all the calls have ended."""
+        """`ask`, side by side, with each case's keywords. A failure is raised once all the calls have ended.
 
-        def ask(case: Mapping[str, Any]) -> Shape:
-            record = self.ask(prompt, shape, **{**shared, **case})
-            on_reply()
-            return record
-
+        `on_reply` is told how many have been answered, on the caller's thread.
+        """
         pool = ThreadPoolExecutor(1 if self.small else _CALLS_AT_ONCE)
-        futures = [pool.submit(ask, case) for case in cases]
-        pool.shutdown()
+        futures = [pool.submit(self.ask, prompt, shape, **{**shared, **case}) for case in cases]
+        pool.shutdown(wait=False)
+        answered = (future for future in as_completed(futures) if not future.exception())
+        for so_far, _ in enumerate(answered, 1):
+            on_reply(so_far)
         return [future.result() for future in futures]
 
     def ask_text(

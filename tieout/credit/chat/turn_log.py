@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
-from threading import Lock
+from threading import RLock
 
 from tieout.credit import agenda
 from tieout.credit.chat.actions import Action, Edit
@@ -32,7 +32,7 @@ class TurnLog:
         self.closed = False
         self._folder = folder
         self._on_thinking = on_thinking
-        self._lock = Lock()
+        self._lock = RLock()
         self._shown: dict[str, str] = {}
         self._edit: Edit | None = None
 
@@ -57,8 +57,9 @@ class TurnLog:
         step = printable(step)
         with self._lock:
             self.turn = self.turn.model_copy(update={"thinking": (*self.turn.thinking, step)})
-        if self._on_thinking:
-            self._on_thinking(step)
+            # Under the lock, so that steps from two threads are heard in the order that they are kept.
+            if self._on_thinking:
+                self._on_thinking(step)
 
     def say(self, markdown: str) -> None:
         self.note(linked=f"{self.turn.linked}\n\n{markdown.strip()}".strip())

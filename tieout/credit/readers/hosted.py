@@ -1,7 +1,6 @@
 """The reader for a hosted model, which reads everything. Code verifies what it points at."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import count
 from string import ascii_lowercase
 from typing import Any
 
@@ -100,13 +99,13 @@ class HostedReader:
             {"passages": part, "opening": paper.text[:_OPENING] if part[0].start > _OPENING else ""}
             for paper, part in parts
         ]
-        done, names = count(1), ", ".join(paper.name for paper in papers[:3])
+        names = ", ".join(paper.name for paper in papers[:3])
         self._tell(f"Reading the rules in {names}")
         found = self._ask(
             "rules",
             replies.Section,
             cases,
-            on_reply=lambda: self._tell(f"Read part {next(done)} of {len(parts)} of the guidelines"),
+            on_reply=lambda so_far: self._tell(f"Read part {so_far} of {len(parts)} of the guidelines"),
         )
         read = [
             (paper, as_policy(reply, part, sources_of((paper,))))
