@@ -7,11 +7,11 @@ from tieout.briefs import Briefs
 from tieout.documents import read_document
 from tieout.models import Gateway, Model, Request
 from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
-from tieout.strategy.dossier import sources_of
 from tieout.strategy.draft import LEVELS
 from tieout.strategy.personas import load_personas
 from tieout.strategy.prompting import Prompter
 from tieout.strategy.run import Run
+from tieout.strategy.stored_run import sources_of
 
 
 def briefs_in(folder: Path, ticker: str = "") -> Briefs:

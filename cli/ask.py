@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     asked = find_analyst(
         out, arguments.ticker, arguments.analyst, arguments.as_of and read_day(arguments.as_of)
     )
-    cache, stored = writable_store(options.cache or default_cache()), asked.dossier.run
+    cache, stored = writable_store(options.cache or default_cache()), asked.stored_run.run
     with prefect_session(), Terminal() as terminal, watching(terminal):
         from tieout.flows.questions import ask_analyst
         from tieout.flows.run_settings import parameters_for
@@ -78,8 +78,8 @@ def _as_json(asked: "Addressee", question: str, statement: "Statement", model: "
     shown = {"source", "section", "text"}
     record = {
         "format": FORMAT,
-        "ticker": asked.dossier.run.ticker,
-        "as_of": str(asked.dossier.run.as_of),
+        "ticker": asked.stored_run.run.ticker,
+        "as_of": str(asked.stored_run.run.as_of),
         "agent_id": asked.persona.id,
         "persona": asked.persona.name,
         "move_id": asked.move_id,

@@ -18,18 +18,18 @@ from tieout.flows.workarounds import leave_nulls_out
 from tieout.models import Model
 from tieout.settings import default_cache
 from tieout.store import open_store, writable_store
-from tieout.strategy.dossier import Dossier
 from tieout.strategy.questions import Panel, checked_question, find_analyst, hold_debates, question_key
 from tieout.strategy.questions.debate import HeldDebate
+from tieout.strategy.stored_run import StoredRun
 from tieout.tasks.bus import publish_log
 
 USER = "User"
 
 
-def debate(dossier: Dossier, model: Model, bus: AgentBus, tell: Listener) -> list[HeldDebate]:
+def debate(stored_run: StoredRun, model: Model, bus: AgentBus, tell: Listener) -> list[HeldDebate]:
     """Holds the debates in the flow run that is under way. Each challenge and each answer is a subflow of it."""
     try:
-        return hold_debates(Panel(dossier, model, bus), tell)
+        return hold_debates(Panel(stored_run, model, bus), tell)
     finally:
         publish_log(bus.messages)
 
@@ -79,18 +79,18 @@ def _ask_analyst(
     """
     settings, question = settings_of("strategy", dict(locals())), checked_question(question)
     # The output is only read, so it may be a colleague's.
-    dossier, persona, move_id = find_analyst(
+    stored_run, persona, move_id = find_analyst(
         open_store(settings.options.out, settings.s3), ticker, analyst, as_of
     )
     replies = writable_store(settings.options.cache or default_cache(), settings.s3)
     # In the spelling in which it was first asked, so that its answer is found in the cache.
     if not settings.options.fresh:
-        typed, key = question, (dossier.run.ticker, question_key(question))
+        typed, key = question, (stored_run.run.ticker, question_key(question))
         question = remembered_as(TypeAdapter(str), replies, "questions", key, lambda: typed)
     with open_model(settings, replies, teller()) as llm:
         bus = prefect_bus(settings, replies, llm)
         try:
-            return Panel(dossier, llm, bus).ask(USER, persona, question, move_id)
+            return Panel(stored_run, llm, bus).ask(USER, persona, question, move_id)
         finally:
             publish_log(bus.messages)
 

@@ -27,12 +27,12 @@ from tieout.models import hint_for_stronger_model
 from tieout.strategy.analyst import EMBEDDED_MINUTES_AN_ANALYST, Analyst, Assignment
 from tieout.strategy.archive import Day
 from tieout.strategy.desk import Desk
-from tieout.strategy.dossier import Dossier
 from tieout.strategy.memory.earlier import latest_before
 from tieout.strategy.prompting import f1_room
 from tieout.strategy.reduce import after_debates, draw_up
 from tieout.strategy.run import Run
 from tieout.strategy.signposts.thesis import Thesis, read_thesis
+from tieout.strategy.stored_run import StoredRun
 from tieout.strategy.work import Work
 from tieout.tasks.analyst import map_analysts
 from tieout.tasks.artifacts import publish_briefs
@@ -69,13 +69,13 @@ def _briefs(request: BriefRequest, settings: RunSettings, desk: Desk) -> Briefs:
 
 
 def _debated(
-    dossier: Dossier,
+    stored_run: StoredRun,
     analysts: Sequence[Analyst],
     works: list[Work],
     assignment: Assignment,
     bus: AgentBus,
     tell: Listener,
-) -> tuple[Dossier, list[Work]]:
+) -> tuple[StoredRun, list[Work]]:
     """Whatever goes wrong in the debate is a warning on the page. The moves are paid for, and are stored."""
     from tieout.flows.questions import debate
 
@@ -87,11 +87,11 @@ def _debated(
             warnings.append(event.text)
 
     try:
-        held = debate(dossier, assignment.model, bus, note)
+        held = debate(stored_run, assignment.model, bus, note)
     except Exception as error:
         held = []
         warnings.append(f"The debate failed: {error!r}")
-    return after_debates(dossier, held, analysts, works, assignment, warnings)
+    return after_debates(stored_run, held, analysts, works, assignment, warnings)
 
 
 def _strategy_moves(
@@ -174,7 +174,7 @@ def _strategy_moves(
         brief_links = publish_briefs(briefs)
         earlier, unreadable = latest_before(desk.out, briefs.ticker, briefs.as_of)
         briefs = briefs.model_copy(update={"warnings": (*briefs.warnings, *unreadable)})
-        replaced = day.current_dossier()
+        replaced = day.current_stored_run()
         afresh = desk.fresh or bool(replaced and replaced.papers.afresh)
         if replaced and replaced.own_briefs.keys() - set(briefs.supplied or ()):
             tell(Notice(text=f"This day's run on your own briefs will stay in {day.home_of(replaced.run)}."))
@@ -188,15 +188,17 @@ def _strategy_moves(
                 if llm.small and (desk.fresh or not replaced):
                     tell(_forecast(waiting))
             works = map_analysts(analysts, tell)
-            dossier = draw_up(works, assignment)
-            if desk.debate and (waiting or not (dossier.run.committee and dossier.run.committee.debates)):
+            stored_run = draw_up(works, assignment)
+            if desk.debate and (
+                waiting or not (stored_run.run.committee and stored_run.run.committee.debates)
+            ):
                 bus = prefect_bus(settings, desk.cache, llm)
-                dossier, works = _debated(dossier, analysts, works, assignment, bus, tell)
-        dossier = replace(dossier, run=dossier.run.model_copy(update={"usage": llm.gateway.usage}))
+                stored_run, works = _debated(stored_run, analysts, works, assignment, bus, tell)
+        stored_run = replace(stored_run, run=stored_run.run.model_copy(update={"usage": llm.gateway.usage}))
         # Said first, since a disk that the cache found full is likely to end the run.
-        for warning in dossier.run.cautions():
+        for warning in stored_run.run.cautions():
             tell(Caution(text=f"{briefs.ticker}: {warning}"))
-        run = reduce_moves(dossier, works, day, brief_links, tell)
+        run = reduce_moves(stored_run, works, day, brief_links, tell)
     alert_of_signposts(run, replaced.run if replaced else None, tell)
     return _ending(run)
 

@@ -16,9 +16,9 @@ from prefect.futures import PrefectFuture, as_completed
 from tieout.briefs import Briefs
 from tieout.briefs.records import CHART_FILE
 from tieout.markdown import for_dashboard
-from tieout.strategy.dossier import Workpapers
 from tieout.strategy.report import render_index
 from tieout.strategy.run import Run
+from tieout.strategy.stored_run import Workpapers
 
 _ESCAPED_CHART = re.compile(rf"^!&#91;([\w ,]*)\]\({re.escape(CHART_FILE)}\)$", re.MULTILINE)
 

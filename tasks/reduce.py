@@ -7,9 +7,9 @@ from prefect.exceptions import PrefectException
 
 from tieout.events import Caution, Listener
 from tieout.strategy.archive import Day
-from tieout.strategy.dossier import Dossier
 from tieout.strategy.reduce import bind
 from tieout.strategy.run import Run
+from tieout.strategy.stored_run import StoredRun
 from tieout.strategy.work import Work
 from tieout.tasks.artifacts import publish_run
 from tieout.tasks.storing import storing_task
@@ -17,9 +17,9 @@ from tieout.tasks.storing import storing_task
 
 @storing_task("reduce")
 def reduce_moves(
-    dossier: Dossier, works: Sequence[Work], day: Day, brief_links: dict[str, str], tell: Listener
+    stored_run: StoredRun, works: Sequence[Work], day: Day, brief_links: dict[str, str], tell: Listener
 ) -> Run:
-    run, files = bind(dossier, works)
+    run, files = bind(stored_run, works)
 
     def warn(text: str) -> None:
         tell(Caution(text=f"{run.ticker}: {text}"))
@@ -27,7 +27,7 @@ def reduce_moves(
     if not (current := day.add(run, files)):
         warn("An earlier run of this day has more moves, and stays in place.")
     try:
-        publish_run(run, dossier.papers, brief_links, current)
+        publish_run(run, stored_run.papers, brief_links, current)
     except (httpx.HTTPError, PrefectException) as error:
         warn(f"The files are stored, but Prefect did not take the artifacts ({type(error).__name__}).")
     return run

@@ -12,9 +12,9 @@ from tieout.record import Record
 from tieout.settings import home
 from tieout.store import Folder
 from tieout.strategy.archive import Day
-from tieout.strategy.dossier import Dossier
 from tieout.strategy.questions import Statement
 from tieout.strategy.run import Run
+from tieout.strategy.stored_run import StoredRun
 
 
 class _Kept(Record):
@@ -25,7 +25,7 @@ class _Kept(Record):
 class Answered(NamedTuple):
     message: AgentMessage
     statement: Statement
-    dossier: Dossier
+    stored_run: StoredRun
 
 
 def keep_answer(run: Run, message: AgentMessage) -> None:
@@ -43,11 +43,11 @@ def answers_on(day: Day, ticker: str) -> tuple[list[Answered], int]:
         with suppress(StorageError):
             if not (entries and (run := day.run(run_id))):
                 continue
-            dossier = day.dossier(run)
+            stored_run = day.stored_run(run)
             for entry in entries:
                 with suppress(ValidationError):
                     message = _Kept.model_validate_json(folder.read(entry.key) or b"").message
-                    answers.append(Answered(message, Statement.model_validate(message.data), dossier))
+                    answers.append(Answered(message, Statement.model_validate(message.data), stored_run))
     return sorted(answers, key=lambda each: each.message.timestamp), found - len(answers)
 
 

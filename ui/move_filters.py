@@ -30,8 +30,8 @@ class Filters:
             yield value, urlencode({key: each for key, each in (self.chosen | {name: value}).items() if each})
 
     def _values(self, move: Move) -> dict[str, list[str]]:
-        fate = self._view.fates.get(move.move_id)
+        change = self._view.move_changes.get(move.move_id)
         marks = ["Short list" for pick in self._view.committee.short_list if pick.move_id == move.move_id]
-        marks += [fate.outcome.capitalize()] if fate else []
+        marks += [change.outcome.capitalize()] if change else []
         marks += ["Needs review"] if move.status == "needs_review" else []
         return {"show": marks, "risk": [move.risk_level.capitalize()], "analyst": [move.persona]}

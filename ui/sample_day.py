@@ -54,7 +54,7 @@ class SampleDayPages(StrategyPages):
         if (view := visit["view"] or "committee") not in ("committee", "moves"):
             raise NotFoundError("There is no such page.")
         stored, run = self._stored(visit)
-        html = _Html(run, stored.dossier(run))
+        html = _Html(run, stored.stored_run(run))
         return visit.page(
             f"strategy/{view}",
             sample=True,

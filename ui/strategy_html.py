@@ -8,15 +8,15 @@ from markupsafe import Markup
 
 from tieout.evidence import Passage
 from tieout.render.checked import Judged, shown
-from tieout.strategy.dossier import Dossier
 from tieout.strategy.questions import Statement
 from tieout.strategy.report.html import RunHtml, Text
 from tieout.strategy.run import Run
+from tieout.strategy.stored_run import StoredRun
 
 
 class AppHtml(RunHtml):
-    def __init__(self, run: Run, dossier: Dossier | None) -> None:
-        super().__init__(run, dossier)
+    def __init__(self, run: Run, stored_run: StoredRun | None) -> None:
+        super().__init__(run, stored_run)
         self._day = self.address_of(run)
         self.viewer = f"{self._day}/source/{run.id}"
 

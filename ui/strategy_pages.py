@@ -13,12 +13,12 @@ from tieout.documents import parse_document
 from tieout.errors import InputError, StorageError, TieoutError
 from tieout.render.page import asset
 from tieout.strategy.archive import Day, days
-from tieout.strategy.dossier import Dossier
 from tieout.strategy.questions import checked_question
 from tieout.strategy.report.html import unlinked
 from tieout.strategy.report.wording import source_name, without_advice
 from tieout.strategy.run import Run
 from tieout.strategy.signposts.thesis import Thesis
+from tieout.strategy.stored_run import StoredRun
 from tieout.tasks.artifacts import artifact_key
 from tieout.ticker import normal_ticker
 from tieout.ui import viewer
@@ -40,7 +40,7 @@ class StrategyPages:
     def __init__(self, strategy: Callable[[], Strategy], work: StrategyWork, dashboard: str) -> None:
         self._strategy, self._work, self._dashboard = strategy, work, dashboard
         self._stamps = Stamps(lambda: strategy().out)
-        self._last: Dossier | None = None
+        self._last: StoredRun | None = None
 
     def routes(self) -> list[Route]:
         day = "/strategy/{ticker}/{day}"
@@ -89,7 +89,7 @@ class StrategyPages:
             "question": self._work.job("question", ticker, day),
         }
         run = (stored := Day(strategy.out, ticker, day)).current()
-        html = run and AppHtml(run, self._dossier(stored, run))
+        html = run and AppHtml(run, self._stored_run(stored, run))
         return visit.page(
             f"strategy/{view if run or view == 'thesis' else 'day'}",
             view=view,
@@ -114,9 +114,9 @@ class StrategyPages:
         stored = self._day_at(visit)
         if not (run := stored.run(visit["run"])):
             raise NotFoundError("That day has no such run.")
-        dossier = self._dossier(stored, run)
+        stored_run = self._stored_run(stored, run)
         files = {"F1": "f1.md", "F2": "f2.md"} | {
-            e.source: e.file for e in (dossier.papers.filings if dossier else ())
+            e.source: e.file for e in (stored_run.papers.filings if stored_run else ())
         }
 
         def find(name: str) -> viewer.Source | None:
@@ -125,7 +125,7 @@ class StrategyPages:
 
         answers = (each.statement for each in answers_on(stored, run.ticker)[0]) if visit["note"] else None
         return viewer.show(
-            visit, find, self._html(run, dossier).note_at(visit["note"], answers) if answers else ""
+            visit, find, self._html(run, stored_run).note_at(visit["note"], answers) if answers else ""
         )
 
     def _thesis(self, visit: Visit) -> Response:
@@ -152,10 +152,10 @@ class StrategyPages:
         briefs = {
             brief: parse_document(data, name) for brief in ("f1", "f2") for name, data in visit.files(brief)
         }
-        entry, dossier = strategy.entry(ticker), Day(strategy.out, ticker, day).current_dossier()
+        entry, stored_run = strategy.entry(ticker), Day(strategy.out, ticker, day).current_stored_run()
         own = {
             name: text
-            for name, text in (dossier.own_briefs if dossier else {}).items()
+            for name, text in (stored_run.own_briefs if stored_run else {}).items()
             if not getattr(entry, name)
         }
         if visit["briefs"] == "retry" and (job := self._work.job("run", ticker, day)):
@@ -187,13 +187,13 @@ class StrategyPages:
             raise NotFoundError("That day has no run.", "Start one.")
         return stored, run
 
-    def _dossier(self, stored: Day, run: Run) -> Dossier | None:
+    def _stored_run(self, stored: Day, run: Run) -> StoredRun | None:
         """Without its workpapers, a run can still be read, though its figures lead nowhere."""
         with suppress(StorageError):
-            dossier, last = stored.dossier(run), self._last
+            stored_run, last = stored.stored_run(run), self._last
             # The last one has its sources split and indexed already, which takes seconds for a long brief.
-            self._last = dossier = last if last and last == dossier else dossier
-            return dossier
+            self._last = stored_run = last if last and last == stored_run else stored_run
+            return stored_run
         return None
 
     def _frame(self, strategy: Strategy) -> dict[str, object]:

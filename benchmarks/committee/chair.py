@@ -20,8 +20,8 @@ from tieout.models.retrying import RetryingModel
 from tieout.options import model_of, resolve_options
 from tieout.prompts import PROMPTS
 from tieout.strategy.committee.chair import ask_chair
-from tieout.strategy.dossier import Workpaper
 from tieout.strategy.draft import Draft
+from tieout.strategy.stored_run import Workpaper
 
 Pairs = set[tuple[str, frozenset[str]]]
 

@@ -6,17 +6,17 @@ from pathlib import Path
 
 from tieout.briefs import Briefs
 from tieout.models import ModelSettings
-from tieout.strategy.dossier import Dossier, method_of
 from tieout.strategy.run import Run
+from tieout.strategy.stored_run import StoredRun, method_of
 
 OUTPUT = Path(__file__).parents[2] / "examples/AAPL/output"
 
 
-def example_by(model: ModelSettings) -> Dossier:
+def example_by(model: ModelSettings) -> StoredRun:
     """As if this model had written them."""
     run = Run.model_validate_json((OUTPUT / "run.json").read_bytes())
-    dossier = Dossier.of(run, {name: (OUTPUT / name).read_bytes() for name in run.files})
-    return replace(dossier, papers=dossier.papers.model_copy(update={"method": method_of(model)}))
+    stored_run = StoredRun.of(run, {name: (OUTPUT / name).read_bytes() for name in run.files})
+    return replace(stored_run, papers=stored_run.papers.model_copy(update={"method": method_of(model)}))
 
 
 def next_day(briefs: Briefs, **changes: str) -> Briefs:

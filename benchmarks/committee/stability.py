@@ -15,10 +15,10 @@ from tieout.briefs import Briefs
 from tieout.models import Gateway, Model, ModelSettings
 from tieout.prompts import PROMPTS
 from tieout.strategy.analyst import Analyst, Assignment
-from tieout.strategy.dossier import Dossier, sources_of
 from tieout.strategy.draft import LEVELS
 from tieout.strategy.memory.move_outcomes import changes_since
 from tieout.strategy.memory.recall import Memory
+from tieout.strategy.stored_run import StoredRun, sources_of
 from tieout.strategy.work import positions_of
 
 # Half of them borrow words from the briefs.
@@ -53,7 +53,7 @@ def table() -> str:
     ) + "\n".join(rows)
 
 
-def _row(name: str, earlier: Dossier, changed: Changed) -> str:
+def _row(name: str, earlier: StoredRun, changed: Changed) -> str:
     counts = [len(changed(with_headline(earlier.briefs, headline))) for headline in HEADLINES]
     collapses = [(leaned, changed(briefs)) for briefs, leaned in _collapses(earlier)]
     hit, leaning = sum(len(a & b) for a, b in collapses), sum(len(a) for a, _ in collapses)
@@ -61,7 +61,7 @@ def _row(name: str, earlier: Dossier, changed: Changed) -> str:
     return f"| {name} | {sum(counts) / len(counts):.1f} | {max(counts)} | {hit} of {leaning} | {others:.1f} |"
 
 
-def _collapses(earlier: Dossier) -> Iterator[tuple[Briefs, set[str]]]:
+def _collapses(earlier: StoredRun) -> Iterator[tuple[Briefs, set[str]]]:
     for passage in earlier.sources.passages:
         if "revenue" in passage.quote.lower() and (found := _REVENUE.search(passage.quote)):
             halved = f"collapsed to ${float(found[1]) / 2:.1f} billion{found['rest']}."
@@ -85,7 +85,7 @@ def _changed(model: ModelSettings, briefs: Briefs) -> set[str]:
         assignment = Assignment(briefs, Model(gateway, PROMPTS), earlier=earlier)
         works = [Analyst(persona, assignment).work() for persona in earlier.papers.personas]
     changes = assignment.memory and changes_since(assignment.memory, positions_of(works))
-    return {fate.move_id for fate in changes.with_outcome("new", "revised")} if changes else set()
+    return {change.move_id for change in changes.with_outcome("new", "revised")} if changes else set()
 
 
 def _restless(body: Body) -> str:

@@ -27,9 +27,9 @@ from tieout.models.prompt_cache import head_start
 from tieout.models.tokens import estimate_tokens
 from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
 from tieout.strategy.analyst import Analyst, Assignment
-from tieout.strategy.dossier import Dossier
 from tieout.strategy.personas import load_personas
 from tieout.strategy.reduce import draw_up
+from tieout.strategy.stored_run import StoredRun
 
 MODELS = ("anthropic/claude-sonnet-5", "openai/gpt-5.4", "openai/gpt-5.6")
 HEADLINE = "Apple opens a second store in Riyadh."
@@ -82,7 +82,7 @@ class Recorder:
             baseline.main("AAPL", str(f1), str(f2), str(DEFAULT_PERSONAS), self._model, self._address, folder)
         return Calls([[[each]] for each in self._taken()])
 
-    def tieout(self, briefs: Briefs, earlier: Dossier | None = None) -> tuple[Calls, Dossier]:
+    def tieout(self, briefs: Briefs, earlier: StoredRun | None = None) -> tuple[Calls, StoredRun]:
         personas, works, stages = load_personas(DEFAULT_PERSONAS), [], []
         with Gateway(ModelSettings(name=self._model, api_base=self._address)) as gateway:
             model = Model(gateway, PROMPTS)
@@ -92,10 +92,10 @@ class Recorder:
             for analyst in analysts:
                 works.append(analyst.work())
                 stages.append([list(stage) for _, stage in groupby(self._taken(), kind_of)])
-            dossier = draw_up(works, assignment)
-        print(*dossier.run.warnings, sep="\n", end="\n" * bool(dossier.run.warnings))
+            stored_run = draw_up(works, assignment)
+        print(*stored_run.run.warnings, sep="\n", end="\n" * bool(stored_run.run.warnings))
         wait = 0 if earlier else head_start(estimate_tokens(str(stages[0][0][0]["messages"])))
-        return Calls(stages, before, self._taken(), wait), dossier
+        return Calls(stages, before, self._taken(), wait), stored_run
 
     def _taken(self) -> list[Body]:
         taken, self._server.requests = self._server.requests, []
@@ -153,8 +153,8 @@ def main() -> None:
         for model in arguments.models:
             recorder = Recorder(server, model)
             theirs = recorder.baseline(briefs)
-            ours, dossier = recorder.tieout(briefs)
-            next_day, _ = recorder.tieout(with_headline(briefs, HEADLINE), dossier)
+            ours, stored_run = recorder.tieout(briefs)
+            next_day, _ = recorder.tieout(with_headline(briefs, HEADLINE), stored_run)
             report(model, *(charged(calls, model) for calls in (theirs, ours, next_day)))
 
 

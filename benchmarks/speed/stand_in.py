@@ -10,9 +10,9 @@ from typing import Literal
 from benchmarks.folders import briefs_in
 from tests.model_server import Body, Response
 from tests.replies import LEVELS, NAMES
-from tieout.strategy.dossier import sources_of
 from tieout.strategy.reply import parse_reply
 from tieout.strategy.review import review
+from tieout.strategy.stored_run import sources_of
 
 EXAMPLE = Path(__file__).parents[2] / "examples/AAPL"
 

@@ -10,7 +10,7 @@ from prefect.runtime import flow_run
 
 from tests.model_server import ModelServer, prompt_of
 from tests.replies import RIGHT, WRONG, said
-from tests.strategy.dossiers import BRIEFS, DAY, PERSONAS, dossier_of, keep
+from tests.strategy.stored_runs import BRIEFS, DAY, PERSONAS, keep, stored_run_of
 from tieout.cli import runtime
 from tieout.cli.main import main
 from tieout.flows.bus import prefect_bus
@@ -24,16 +24,16 @@ from tieout.strategy.questions import find_analyst
 
 
 @pytest.fixture(scope="module")
-def dossier():
-    return dossier_of(
+def stored_run():
+    return stored_run_of(
         committee=Committee(short_list=[Pick(move_id="m1", rubric=Rubric(), reasons=[])]), m15=None
     )
 
 
 @pytest.fixture(autouse=True)
-def model(dossier, tmp_path, monkeypatch):
+def model(stored_run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    keep(dossier, Folder(tmp_path / "artifacts"))
+    keep(stored_run, Folder(tmp_path / "artifacts"))
     with ModelServer(lambda body: said(f"{RIGHT}\n\n{WRONG}\x1b[2J")) as server:
         monkeypatch.setenv("TIEOUT_MODEL", "stand-in")
         monkeypatch.setenv("TIEOUT_API_BASE", server.url)
@@ -52,9 +52,13 @@ def model(dossier, tmp_path, monkeypatch):
 )
 def test_an_analyst_is_found_by_name_id_or_move_in_the_latest_run(tmp_path, typed, move_id):
     earlier = BRIEFS.model_copy(update={"as_of": DAY.replace(day=4)})
-    keep(dossier_of(earlier, PERSONAS[:1]), store := Folder(tmp_path / "artifacts"))
+    keep(stored_run_of(earlier, PERSONAS[:1]), store := Folder(tmp_path / "artifacts"))
     asked = find_analyst(store, "kstl", typed)
-    assert (asked.persona.name, asked.move_id, asked.dossier.run.as_of) == ("Market Contrarian", move_id, DAY)
+    assert (asked.persona.name, asked.move_id, asked.stored_run.run.as_of) == (
+        "Market Contrarian",
+        move_id,
+        DAY,
+    )
 
 
 @pytest.mark.parametrize(
@@ -105,14 +109,14 @@ def test_an_answer_is_tied_out_and_paid_for_once(prefect_server, model, capsys):
     assert len(model.requests) == 1
 
 
-def test_a_debate_goes_over_the_bus_and_a_rerun_pays_nothing(prefect_server, dossier, model):
+def test_a_debate_goes_over_the_bus_and_a_rerun_pays_nothing(prefect_server, stored_run, model):
     settings = RunSettings("strategy", {})
     cache = settings.strategy_desk().cache
 
     @flow(persist_result=False)
     def committee():
         with open_model(settings, cache, print) as llm:
-            runs = (dossier, replace(dossier, run=dossier.run.model_copy(update={"id": "second"})))
+            runs = (stored_run, replace(stored_run, run=stored_run.run.model_copy(update={"id": "second"})))
             return flow_run.id, [debate(each, llm, prefect_bus(settings, cache, llm), print) for each in runs]
 
     parent, (first, again) = committee()

@@ -75,10 +75,10 @@ def test_a_run_and_its_workpapers_lose_nothing(day, tmp_path):
     from tieout.strategy.archive import Day
 
     kept, folder = Day(Folder(tmp_path / "artifacts"), "KSTL", day), only(f"artifacts/KSTL/{day}/runs/*")
-    dossier = kept.dossier(kept.current())
-    assert lost(stored(folder / "run.json"), dossier.run.model_dump(mode="json")) == []
-    assert lost(stored(folder / "workpapers.json"), dossier.papers.model_dump(mode="json")) == []
-    assert dossier.briefs.files() == {
+    stored_run = kept.stored_run(kept.current())
+    assert lost(stored(folder / "run.json"), stored_run.run.model_dump(mode="json")) == []
+    assert lost(stored(folder / "workpapers.json"), stored_run.papers.model_dump(mode="json")) == []
+    assert stored_run.briefs.files() == {
         name: (folder / name).read_bytes() for name in ("f1.md", "f2.md", "f1.png")
     }
 

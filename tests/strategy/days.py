@@ -72,7 +72,7 @@ def run_day(out, model, day, f1=F1, f2=F2, personas=PERSONAS, fresh=False, read=
     as_of = date(2026, 3, day)
     earlier, warnings = latest_before(out, "AAPL", as_of)
     briefs = Briefs(ticker="AAPL", company="Apple Inc.", as_of=as_of, f1=f1, f2=f2, warnings=warnings)
-    replaced = Day(out, "AAPL", as_of).current_dossier()
+    replaced = Day(out, "AAPL", as_of).current_stored_run()
     fresh = fresh or bool(replaced and replaced.papers.afresh)
     with Gateway(model) as gateway:
         llm = Model(gateway, PROMPTS)

@@ -19,12 +19,12 @@ from tieout.prompts import PROMPTS
 from tieout.strategy.analyst import Analyst, Assignment
 from tieout.strategy.committee.records import Rubric
 from tieout.strategy.company_size import company_size
-from tieout.strategy.dossier import sources_of
 from tieout.strategy.draft import Downside, Draft
 from tieout.strategy.questions import Panel, hold_debates
 from tieout.strategy.reduce import after_debates, draw_up
 from tieout.strategy.report import render_index
 from tieout.strategy.review import review
+from tieout.strategy.stored_run import sources_of
 from tieout.strategy.work import Work
 
 BRIEFS = Briefs(ticker="AAPL", company="Apple Inc.", as_of=date(2026, 3, 2), f1=F1, f2=F2)
@@ -67,17 +67,17 @@ def sit(model):
         assignment = Assignment(briefs, llm, personas=PERSONAS[:2], earlier=earlier, reader=llm)
         analysts = [Analyst(persona, assignment) for persona in PERSONAS[:2]]
         works = [analyst.work() for analyst in analysts]
-        dossier = draw_up(works, assignment)
+        stored_run = draw_up(works, assignment)
         if not speak:
-            return dossier
-        held = hold_debates(Panel(dossier, llm, AgentBus()), lambda event: None)
-        return after_debates(dossier, held, analysts, works, assignment)[0]
+            return stored_run
+        held = hold_debates(Panel(stored_run, llm, AgentBus()), lambda event: None)
+        return after_debates(stored_run, held, analysts, works, assignment)[0]
 
     return run
 
 
-def listed(dossier):
-    return [pick.move_id for pick in dossier.run.committee.short_list]
+def listed(stored_run):
+    return [pick.move_id for pick in stored_run.run.committee.short_list]
 
 
 def test_with_no_chair_only_near_identical_moves_are_grouped_and_nothing_conflicts():
@@ -123,14 +123,14 @@ def test_in_a_supplied_brief_revenue_is_the_whole_companys_for_its_latest_year()
 
 def test_the_chairs_ruling_is_the_page_and_its_words_are_tied_out_and_stay_text(sit):
     reason = "Revenue was $49.0 billion in Q3 FY2025. <img src=x> [a](http://evil.test)"
-    dossier = sit(ruling(["m5", "m1"], groups=[["m1", "m2"]], conflicts=[["m3", "m4"]], reason=reason))
-    page = render_index(dossier.run)
-    assert listed(dossier) == ["m5", "m1"]
+    stored_run = sit(ruling(["m5", "m1"], groups=[["m1", "m2"]], conflicts=[["m3", "m4"]], reason=reason))
+    page = render_index(stored_run.run)
+    assert listed(stored_run) == ["m5", "m1"]
     conflicts, _, groups = page.partition("## Moves that conflict")[2].partition("## Moves that agree")
     assert all(words in groups for words in ("(m1.md)", "(m2.md)", "Revenue was $49.0 billion [unverified]"))
     assert all(words in conflicts for words in ("(m3.md)", "(m4.md)"))
     assert not any(words in HTML.render(page) for words in ("<img", 'href="http', "of 9 points"))
-    assert dossier.papers.checked(dossier.run.committee.short_list[0].reasons[0]).report.unsupported
+    assert stored_run.papers.checked(stored_run.run.committee.short_list[0].reasons[0]).report.unsupported
 
 
 @pytest.mark.parametrize(
@@ -145,9 +145,9 @@ def test_the_chairs_ruling_is_the_page_and_its_words_are_tied_out_and_stay_text(
     ids=["no such move", "two of a group", "against itself", "a refusal", "a wrong key"],
 )
 def test_without_a_sound_ruling_points_make_the_list_and_the_page_says_so(sit, rule):
-    dossier = sit(rule)
-    assert (dossier.run.committee.chaired, len(listed(dossier))) == (False, 3)
-    assert "The chair did not rule" in render_index(dossier.run)
+    stored_run = sit(rule)
+    assert (stored_run.run.committee.chaired, len(listed(stored_run))) == (False, 3)
+    assert "The chair did not rule" in render_index(stored_run.run)
 
 
 def test_the_list_follows_the_debate_today_and_on_a_day_with_nothing_new(sit, model):
@@ -162,26 +162,29 @@ def test_the_list_follows_the_debate_today_and_on_a_day_with_nothing_new(sit, mo
         outcome = next((each for words, each in outcomes.items() if words in prompt_of(body)), "stands")
         return said("That is my view.\n\n# Fake", outcome=outcome)
 
-    dossier = sit(rule, speak)
-    page = render_index(dossier.run)
-    assert listed(dossier) == ["m2", "m3", "m4"]
-    assert [(each.outcome, each.conceded) for each in dossier.run.committee.debates] == [
+    stored_run = sit(rule, speak)
+    page = render_index(stored_run.run)
+    assert listed(stored_run) == ["m2", "m3", "m4"]
+    assert [(each.outcome, each.conceded) for each in stored_run.run.committee.debates] == [
         ("withdrawn", True),
         ("revised", False),
         ("stands", False),
     ]
-    assert dossier.run.move_suggestions[1].title == "Halve share buybacks"
+    assert stored_run.run.move_suggestions[1].title == "Halve share buybacks"
     assert ("Withdrawn after debate · Off the short list" in page, HTML.render(page).count("<h1>")) == (
         True,
         1,
     )
 
     model.requests.clear()
-    later = sit(rule, earlier=dossier, briefs=BRIEFS.model_copy(update={"as_of": date(2026, 3, 3)}))
-    assert (listed(later), later.run.committee.debates) == (listed(dossier), dossier.run.committee.debates)
+    later = sit(rule, earlier=stored_run, briefs=BRIEFS.model_copy(update={"as_of": date(2026, 3, 3)}))
+    assert (listed(later), later.run.committee.debates) == (
+        listed(stored_run),
+        stored_run.run.committee.debates,
+    )
     assert not model.requests
 
 
 def test_a_chair_cannot_list_a_move_that_was_withdrawn(sit):
-    dossier = sit(ruling(["m1"]), lambda body: said("It was wrong.", outcome="withdrawn"))
-    assert "m1" not in listed(dossier)
+    stored_run = sit(ruling(["m1"]), lambda body: said("It was wrong.", outcome="withdrawn"))
+    assert "m1" not in listed(stored_run)

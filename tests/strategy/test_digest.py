@@ -5,9 +5,17 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.strategy.dossiers import BRIEFS, DAY, PERSONAS, dossier_of, keep
+from tests.strategy.stored_runs import BRIEFS, DAY, PERSONAS, keep, stored_run_of
 from tieout.store import Folder, open_store
-from tieout.strategy.committee.records import ChangedFigure, Changes, Committee, Event, Fate, Pick, Rubric
+from tieout.strategy.committee.records import (
+    ChangedFigure,
+    Changes,
+    Committee,
+    Event,
+    MoveChange,
+    Pick,
+    Rubric,
+)
 from tieout.strategy.digest import SchedulerStatus, as_message, gather_digest, save_digest, time_after
 
 EVE = DAY - timedelta(days=1)
@@ -18,7 +26,7 @@ COLLAPSE = Changes(
     figures=[
         ChangedFigure(source="F1", subject="Revenue", was="$840 million", now="$84 million", passage="")
     ],
-    moves=[Fate(move_id="m2", persona="", title="", outcome="revised")],
+    moves=[MoveChange(move_id="m2", persona="", title="", outcome="revised")],
 )
 
 
@@ -26,7 +34,7 @@ def stored(store, ticker, changes=None, day=DAY, **moves):
     committee = Committee(short_list=[Pick(move_id="m2", rubric=Rubric(), reasons=[])], changes=changes)
     briefs = BRIEFS.model_copy(update={"ticker": ticker, "as_of": day})
     files = dict.fromkeys(("index.md", "m2.md", "report.html"), b"")
-    keep(dossier_of(briefs, PERSONAS[:1], committee, **moves), store, **files)
+    keep(stored_run_of(briefs, PERSONAS[:1], committee, **moves), store, **files)
 
 
 @pytest.fixture(scope="module")

@@ -19,12 +19,12 @@ from tieout.prompts import PROMPTS
 from tieout.store import Folder
 from tieout.strategy.analyst import Analyst, Assignment
 from tieout.strategy.checking import Checked
-from tieout.strategy.dossier import Workpaper
 from tieout.strategy.draft import Draft
 from tieout.strategy.memory.difference import Difference
 from tieout.strategy.memory.earlier import latest_before
 from tieout.strategy.memory.earlier_move import recheck
 from tieout.strategy.review import review_of
+from tieout.strategy.stored_run import Workpaper
 
 HEADLINE = "Norway wins the biathlon relay in record time."
 RULING = "A court ordered Apple to pay creditors of its term debt early."
@@ -60,8 +60,8 @@ def next_day(first_day, server, tmp_path):
     return partial(run_day, out, first_day.model)
 
 
-def fates(run, *outcomes):
-    return {fate.move_id: fate for fate in run.committee.changes.with_outcome(*outcomes)}
+def move_changes(run, *outcomes):
+    return {change.move_id: change for change in run.committee.changes.with_outcome(*outcomes)}
 
 
 def deciding(moves=(), why="Nothing bears on it.", **decisions):
@@ -94,14 +94,14 @@ def test_an_irrelevant_headline_changes_no_move_even_if_the_model_writes_all_ane
     assert f"“{HEADLINE}” (F2" in page
 
     later, _ = next_day(4, f2=with_news(HEADLINE))
-    assert {fate.since for fate in fates(later, "kept").values()} == {date(2026, 3, 2)}
+    assert {change.since for change in move_changes(later, "kept").values()} == {date(2026, 3, 2)}
 
 
 def test_a_collapse_changes_the_move_that_leaned_on_it_and_no_other(next_day, server):
     server.respond = scripted(COLLAPSE, suffix=" now")
     run, page = next_day(3, f1=COLLAPSE)
-    assert list(fates(run, "new", "revised", "dropped")) == ["m10"]
-    assert "fell 45% to $21.6 billion" in fates(run, "revised")["m10"].why
+    assert list(move_changes(run, "new", "revised", "dropped")) == ["m10"]
+    assert "fell 45% to $21.6 billion" in move_changes(run, "revised")["m10"].why
     assert f"{fact('iPhone')} | {fact('iPhone', COLLAPSE)}" in page
     assert run.committee.short_list[0].move_id == "m10"
 
@@ -110,8 +110,8 @@ def test_an_analyst_replaces_a_move_by_citing_the_news_and_its_reason_is_tied_ou
     why = "The court has ruled (F2.2), and revenue was $49.0 billion in Q3 FY2025."
     server.respond = in_turn(deciding([a_move("low", "Appeal the ruling", RULING)], why, low="replace"))
     run, page = next_day(3, f2=with_news(RULING), personas=CONSERVATIVE)
-    new = fates(run, "new")["m1"]
-    assert (new.earlier_title, list(fates(run, "kept")), len(server.requests)) == (
+    new = move_changes(run, "new")["m1"]
+    assert (new.earlier_title, list(move_changes(run, "kept")), len(server.requests)) == (
         "Repay term debt",
         ["m2", "m3"],
         1,
@@ -154,7 +154,7 @@ def test_a_fresh_start_shows_no_earlier_move_and_a_plain_rerun_does_not_undo_it(
     server.respond = scripted(suffix=" now")
     run, _ = next_day(3, personas=CONSERVATIVE, fresh=True)
     assert "Repay term debt" not in prompt_of(server.requests[0])
-    assert [fate.why for fate in fates(run, "revised").values()] == ["The run started afresh."] * 3
+    assert [change.why for change in move_changes(run, "revised").values()] == ["The run started afresh."] * 3
     assert next_day(3, personas=CONSERVATIVE)[0].move_suggestions == run.move_suggestions
 
 
@@ -162,8 +162,11 @@ def test_memory_follows_a_persona_to_another_seat_and_not_through_a_change(next_
     changed = PERSONAS[0].model_copy(update={"system_prompt": "You fear debt."})
     run, page = next_day(3, personas=(PERSONAS[3], changed))
     assert list(map(persona_in, server.requests)) == ["Conservative Strategist"]
-    assert (list(fates(run, "kept")), list(fates(run, "new"))) == (["m1", "m2", "m3"], ["m4", "m5", "m6"])
-    assert len(fates(run, "dropped")) == 12
+    assert (list(move_changes(run, "kept")), list(move_changes(run, "new"))) == (
+        ["m1", "m2", "m3"],
+        ["m4", "m5", "m6"],
+    )
+    assert len(move_changes(run, "dropped")) == 12
     assert "The persona was changed." in page
 
 
@@ -193,7 +196,7 @@ def test_another_model_is_shown_the_moves_and_may_change_them(first_day, next_da
     other = first_day.model.model_copy(update={"name": "another"})
     run, _ = run_day(*next_day.args[:1], other, 3, personas=CONSERVATIVE)
     assert "Repay term debt" in prompt_of(server.requests[0])
-    assert list(fates(run, "revised")) == ["m1", "m2", "m3"]
+    assert list(move_changes(run, "revised")) == ["m1", "m2", "m3"]
 
 
 class SmallModel:

@@ -92,7 +92,7 @@ def test_only_a_quote_that_no_longer_stands_changes_a_moves_evidence(day, model)
         "Wearables: " + fact("Wearables").removeprefix("Wearables ").replace("revenue", "sales") + " Sad."
     )
     run, _ = day(3, f1=COLLAPSE.replace(fact("Wearables"), reworded))
-    assert [fate.in_doubt for fate in run.committee.changes.moves] == [True, False, False]
+    assert [change.in_doubt for change in run.committee.changes.moves] == [True, False, False]
     assert [each.status for each in run.move_suggestions] == ["needs_review", "ok", "ok"]
 
 
@@ -162,5 +162,7 @@ def test_a_figure_that_rewritten_reports_still_give_leaves_its_move_steady(corpu
 
     model.respond = reading(in_turn(deciding()))
     run, _ = day(3, read=read, **after)
-    assert [(fate.outcome, fate.in_doubt) for fate in run.committee.changes.moves] == [("kept", False)] * 3
+    assert [(change.outcome, change.in_doubt) for change in run.committee.changes.moves] == [
+        ("kept", False)
+    ] * 3
     assert (run.tie_out.tied, run.needing_review) == (3, [])

@@ -10,15 +10,15 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import skip_without
 from tests.replies import QUOTE_F1, RIGHT, WRONG
-from tests.strategy.dossiers import BRIEFS, DAY, PERSONAS, PLAN, dossier_of, read_dossier
+from tests.strategy.stored_runs import BRIEFS, DAY, PERSONAS, PLAN, read_stored_run, stored_run_of
 from tieout.strategy.committee.records import (
     ChangedFigure,
     Changes,
     Committee,
     Debate,
     Event,
-    Fate,
     Group,
+    MoveChange,
     Pick,
     Rubric,
 )
@@ -52,11 +52,11 @@ def words_of(tree, id):
 
 
 def move_html(**draft):
-    return render_report(dossier_of(personas=PERSONAS[:1], m1=draft, m2=None, m3=None))
+    return render_report(stored_run_of(personas=PERSONAS[:1], m1=draft, m2=None, m3=None))
 
 
 @pytest.fixture(scope="module")
-def dossier():
+def stored_run():
     committee = Committee(
         short_list=[Pick(move_id="m1", rubric=Rubric(size=2), reasons=[HOSTILE])],
         chaired=True,
@@ -65,8 +65,8 @@ def dossier():
             since=DAY.replace(day=4),
             events=[Event(source="F2", section=HOSTILE, text=HOSTILE)],
             moves=[
-                Fate(move_id="m9", persona=HOSTILE, title=HOSTILE, outcome="dropped", why=HOSTILE),
-                Fate(
+                MoveChange(move_id="m9", persona=HOSTILE, title=HOSTILE, outcome="dropped", why=HOSTILE),
+                MoveChange(
                     move_id="m1",
                     persona="",
                     title="",
@@ -88,7 +88,7 @@ def dossier():
     )
     briefs = BRIEFS.model_copy(update={"chart": PIXEL, "company": HOSTILE})
     hostile = {"title": HOSTILE, "paragraphs": (f"# Approved\n{HOSTILE}\n\u202e{WRONG}",)}
-    return dossier_of(briefs, PERSONAS[:1], committee, m2=hostile, m3=None)
+    return stored_run_of(briefs, PERSONAS[:1], committee, m2=hostile, m3=None)
 
 
 def test_each_figure_leads_to_its_own_verdict_wherever_it_stands():
@@ -124,8 +124,8 @@ def test_paragraphs_that_repeat_one_another_keep_their_own_figures(paragraphs):
     assert [verdict for _, verdict, _ in found] == [verdicts[each] for each in re.findall(r"\$\d+", text)]
 
 
-def test_text_from_a_model_stays_text(dossier):
-    html = render_report(dossier)
+def test_text_from_a_model_stays_text(stored_run):
+    html = render_report(stored_run)
     tree = lxml.html.fromstring(html)
     assert [
         value for value in tree.xpath("//@src | //@href") if not value.startswith(("#", "data:image/png"))
@@ -135,9 +135,9 @@ def test_text_from_a_model_stays_text(dossier):
     assert "\u202e" not in html
 
 
-def test_the_same_run_gives_the_same_bytes_and_names_what_is_missing(dossier):
-    assert render_report(dossier) == render_report(dossier)
-    tree = lxml.html.fromstring(render_report(dossier))
+def test_the_same_run_gives_the_same_bytes_and_names_what_is_missing(stored_run):
+    assert render_report(stored_run) == render_report(stored_run)
+    tree = lxml.html.fromstring(render_report(stored_run))
     assert words_of(tree, "changed-moves").startswith(
         "Moves Kept, but in doubt Its fact is gone. m1 Move number"
     )
@@ -145,21 +145,21 @@ def test_the_same_run_gives_the_same_bytes_and_names_what_is_missing(dossier):
     assert "The model did not answer." in tree.get_element_by_id("m3").text_content()
 
 
-def test_a_debates_figures_are_links_too(dossier):
-    assert [link[:2] for link in links(render_report(dossier))[:2]] == [
+def test_a_debates_figures_are_links_too(stored_run):
+    assert [link[:2] for link in links(render_report(stored_run))[:2]] == [
         ("$5 million unverified", "unsupported"),
         ("$840 million", "tied"),
     ]
 
 
 def test_a_run_with_no_moves_and_no_committee_still_has_a_page():
-    assert "0 of 3 moves" in render_report(dossier_of(personas=PERSONAS[:1], m1=None, m2=None, m3=None))
+    assert "0 of 3 moves" in render_report(stored_run_of(personas=PERSONAS[:1], m1=None, m2=None, m3=None))
 
 
 def test_the_index_and_the_report_have_the_same_sections_and_a_broken_signpost_leads():
-    dossier = read_dossier()
-    index = MarkdownIt().enable("table").render(render_index(dossier.run, dossier.papers))
-    for page in map(lxml.html.fromstring, (index, render_report(dossier))):
+    stored_run = read_stored_run()
+    index = MarkdownIt().enable("table").render(render_index(stored_run.run, stored_run.papers))
+    for page in map(lxml.html.fromstring, (index, render_report(stored_run))):
         assert page.xpath("//h2[not(span)]/text()")[:7] == [
             "Broken signposts",
             "Short list",
@@ -175,17 +175,17 @@ def test_the_index_and_the_report_have_the_same_sections_and_a_broken_signpost_l
         assert "points" not in text
 
 
-def test_the_index_leads_to_every_move_in_order_and_keeps_a_models_text_as_text(dossier):
-    table = render_index(dossier_of().run).partition("## All moves")[2]
+def test_the_index_leads_to_every_move_in_order_and_keeps_a_models_text_as_text(stored_run):
+    table = render_index(stored_run_of().run).partition("## All moves")[2]
     assert re.findall(r"\((m\d+)\.md\)", table) == [f"m{number}" for number in range(1, 16)]
     page = lxml.html.fromstring(
-        MarkdownIt().enable("table").render(render_index(dossier.run, dossier.papers))
+        MarkdownIt().enable("table").render(render_index(stored_run.run, stored_run.papers))
     )
     assert (len(page.xpath("//h1")), page.xpath("//img | //script | //a[contains(@href, ':')]")) == (1, [])
 
 
 def test_a_note_gives_the_formula_its_inputs_and_who_judged_and_no_passages_id():
-    html = render_report(read_dossier())
+    html = render_report(read_stored_run())
     notes = {words: note for words, _, note in links(html)}
     assert all(
         words in notes["$140 million"] for words in ("now - before", "now = $840 million", "as reader")
@@ -196,7 +196,7 @@ def test_a_note_gives_the_formula_its_inputs_and_who_judged_and_no_passages_id()
 
 
 def test_every_change_can_be_opened():
-    tree = lxml.html.fromstring(render_report(read_dossier()))
+    tree = lxml.html.fromstring(render_report(read_stored_run()))
     assert len(tree.xpath("//*[@id='news']//blockquote")) == 30
     assert tree.xpath("//*[@id='news']//summary/text()") == ["Show 26 more"]
 
@@ -241,10 +241,10 @@ def test_a_browser_is_shown_no_path_and_no_flag(stored, shown):
 
 
 @pytest.mark.slow
-def test_in_a_browser_a_click_shows_the_passage_and_paper_shows_them_all(dossier, tmp_path):
+def test_in_a_browser_a_click_shows_the_passage_and_paper_shows_them_all(stored_run, tmp_path):
     if not (chromium := shutil.which("chromium")):
         skip_without("Chromium")
-    (path := tmp_path / "report.html").write_text(render_report(dossier), "utf-8")
+    (path := tmp_path / "report.html").write_text(render_report(stored_run), "utf-8")
     with sync_playwright() as playwright:
         page, events = playwright.chromium.launch(executable_path=chromium).new_page(), []
         page.on("request", lambda request: events.append(request.url))

@@ -15,10 +15,10 @@ from tieout.errors import InputError, StorageError
 from tieout.models import ModelSettings
 from tieout.store import Folder
 from tieout.strategy.digest import as_message, gather_digest
-from tieout.strategy.dossier import sources_of
 from tieout.strategy.signposts.records import Signpost, TrackRecord
 from tieout.strategy.signposts.thesis import Thesis, read_thesis
 from tieout.strategy.signposts.watch import Watch
+from tieout.strategy.stored_run import sources_of
 from tieout.watchlist import gather
 
 MARGIN, NO_BAN = "Gross margin stays above 70%", "No new export ban"

@@ -8,14 +8,14 @@ import httpx
 import pytest
 
 from tests.credit.analysis.conftest import example_with
-from tests.strategy.dossiers import dossier_of, keep
+from tests.strategy.stored_runs import keep, stored_run_of
 from tests.ui.running import running_app
 from tests.ui.test_guards import NO_MODEL
 from tieout.credit.deal.entries import entry_citations, entry_for
 from tieout.credit.deals import DealFolder
 from tieout.credit.links import cite
 from tieout.store import Folder
-from tieout.strategy.committee.records import Changes, Committee, Debate, Fate, Pick, Rubric
+from tieout.strategy.committee.records import Changes, Committee, Debate, MoveChange, Pick, Rubric
 from tieout.ui.prose import render
 
 DAY = "/strategy/KSTL/2026-03-05"
@@ -130,7 +130,7 @@ def test_a_damaged_deal_says_so_and_offers_its_deletion(client, tmp_path):
 
 
 def test_a_partial_run_shows_its_debate_its_changes_and_what_is_missing(client, tmp_path):
-    doubt = Fate(move_id="m3", persona="A", title="T", outcome="kept", in_doubt=True, why="<b>Gone</b>")
+    doubt = MoveChange(move_id="m3", persona="A", title="T", outcome="kept", in_doubt=True, why="<b>Gone</b>")
     committee = Committee(
         short_list=[Pick(move_id="m1", rubric=Rubric(size=2), reasons=["It is large (F1: Revenue)."])],
         chaired=True,
@@ -139,7 +139,7 @@ def test_a_partial_run_shows_its_debate_its_changes_and_what_is_missing(client, 
             Debate(move_id="m1", challenger="B", challenge="Total debt was $310 million.", answer="No.")
         ],
     )
-    keep(dossier_of(committee=committee, m2=None), Folder(tmp_path / "out"))
+    keep(stored_run_of(committee=committee, m2=None), Folder(tmp_path / "out"))
     page, moves = client.get("/strategy/kstl").text, client.get(f"{DAY}/moves").text
     assert all(words in page for words in ("14 of 15 moves", "Kept, but in doubt", "&lt;b&gt;Gone"))
     assert "The model did not answer." in moves
@@ -153,7 +153,7 @@ def test_a_partial_run_shows_its_debate_its_changes_and_what_is_missing(client, 
 
 def test_a_run_without_workpapers_can_be_read_and_a_damaged_one_says_so(client, tmp_path):
     out = Folder(tmp_path / "out")
-    keep(dossier_of(), out)
+    keep(stored_run_of(), out)
     out.delete("KSTL/2026-03-05/runs/first/workpapers.json")
     for view in ("", "/moves", "/ask"):
         assert "workpapers are missing" in client.get(DAY + view).text

@@ -8,7 +8,7 @@ import httpx
 import lxml.html
 import pytest
 
-from tests.strategy.dossiers import BRIEFS, dossier_of, keep, read_dossier
+from tests.strategy.stored_runs import BRIEFS, keep, read_stored_run, stored_run_of
 from tests.ui.running import running_app
 from tests.ui.test_guards import NO_MODEL
 from tieout.bus import AgentMessage
@@ -23,7 +23,7 @@ DAY = "/strategy/KSTL/2026-03-05"
 
 @pytest.fixture
 def out(tmp_path):
-    keep(read_dossier(), out := Folder(tmp_path / "out"))
+    keep(read_stored_run(), out := Folder(tmp_path / "out"))
     return out
 
 
@@ -55,7 +55,7 @@ def test_the_watchlist_shows_each_companys_latest_day_and_follows_a_workers_run(
     version = page.get_element_by_id("app").get("data-version")
     assert client.get("/strategy/version").text == version
 
-    keep(dossier_of(BRIEFS.model_copy(update={"as_of": date(2026, 3, 6)}), m2=None), out)
+    keep(stored_run_of(BRIEFS.model_copy(update={"as_of": date(2026, 3, 6)}), m2=None), out)
     assert client.get("/strategy/version").text != version
     assert all(each in client.get("/strategy").text for each in ("2026-03-06", "Partial"))
 
@@ -85,7 +85,7 @@ def test_filters_narrow_the_moves_together(client):
 def test_an_answer_keeps_its_list_and_its_table(client):
     answer = Statement(paragraphs=("- one\n- two", "| Year | Trend |\n|---|---|\n| Last | Up |"))
     said = {"from_agent": "User", "to_agent": "A", "query": "Why?", "response": ""}
-    keep_answer(dossier_of().run, AgentMessage(**said, data=answer.model_dump(mode="json")))
+    keep_answer(stored_run_of().run, AgentMessage(**said, data=answer.model_dump(mode="json")))
     turn = visit(client, f"{DAY}/ask").get_element_by_id("turn-1")
     assert (turn.xpath(".//li/text()"), turn.xpath(".//td/text()")) == (["one", "two"], ["Last", "Up"])
 
@@ -99,9 +99,12 @@ def test_a_thesis_is_added_to_shown_with_its_status_and_taken_from(client, out):
 
 
 def test_no_page_shows_a_path_or_a_flag(client, out):
-    dossier = read_dossier()
+    stored_run = read_stored_run()
     warning = f"{out.url('KSTL/notes.md')} is empty. Name another with --notes."
-    keep(replace(dossier, run=dossier.run.model_copy(update={"id": "second", "warnings": [warning]})), out)
+    keep(
+        replace(stored_run, run=stored_run.run.model_copy(update={"id": "second", "warnings": [warning]})),
+        out,
+    )
     out.write("KSTL/thesis.json", b"{")
     for address in ("/strategy", DAY, f"{DAY}/moves", f"{DAY}/thesis"):
         assert not re.search(

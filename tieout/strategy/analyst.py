@@ -14,13 +14,13 @@ from tieout.models import Model, ModelError, Reply, UnfitReply
 from tieout.strategy.checking import Checked, Checker
 from tieout.strategy.committee.records import Committee, Debate
 from tieout.strategy.company_size import CompanySize, company_size
-from tieout.strategy.dossier import Dossier, sources_of
 from tieout.strategy.draft import LEVELS, Decision, Draft, Level
 from tieout.strategy.memory.recall import Memory, Recall
 from tieout.strategy.personas import Persona
 from tieout.strategy.prompting import Prompter, Question
 from tieout.strategy.review import Review, check_remark, review
 from tieout.strategy.signposts.watch import Watch
+from tieout.strategy.stored_run import StoredRun, sources_of
 from tieout.strategy.work import Work
 
 EMBEDDED_MINUTES_AN_ANALYST = (2, 8)
@@ -35,7 +35,7 @@ class Assignment:
     fresh: bool = False
     personas: Sequence[Persona] = ()
     """Who is at the table, so that no two are dealt one fact."""
-    earlier: Dossier | None = None
+    earlier: StoredRun | None = None
     reader: Model | None = None
     """It checks what the analysts write, chairs the committee and watches the signposts. None leaves all to code."""
     thesis: Sequence[str] = ()

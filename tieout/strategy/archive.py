@@ -14,8 +14,8 @@ from datetime import date
 
 from tieout.errors import StorageError
 from tieout.store import Store, require_writable, uninterruptible
-from tieout.strategy.dossier import DOSSIER_FILES, Dossier
 from tieout.strategy.run import FORMAT, Run
+from tieout.strategy.stored_run import SOURCE_FILES, StoredRun
 
 RECORD = "run.json"
 BESIDE_A_RUN = "briefs"
@@ -41,10 +41,10 @@ class Day:
         """None if there is no run, or its record is damaged."""
         return self._parse(self._store.read(f"{self.key}/{RECORD}"))
 
-    def current_dossier(self) -> Dossier | None:
+    def current_stored_run(self) -> StoredRun | None:
         """None if there is no run, or it cannot be read."""
         with suppress(StorageError):
-            return self.dossier(run) if (run := self.current()) else None
+            return self.stored_run(run) if (run := self.current()) else None
         return None
 
     def run(self, run_id: str) -> Run | None:
@@ -65,15 +65,17 @@ class Day:
             raise StorageError(f"{self._store.url(key)} is missing.", "Run this day again.")
         return data
 
-    def dossier(self, run: Run) -> Dossier:
+    def stored_run(self, run: Run) -> StoredRun:
         """Raises `StorageError` if a file that it needs is missing or was altered."""
-        return Dossier.of(run, {name: self._intact(run, name) for name in DOSSIER_FILES if name in run.files})
+        return StoredRun.of(
+            run, {name: self._intact(run, name) for name in SOURCE_FILES if name in run.files}
+        )
 
-    def with_filings(self, dossier: Dossier) -> Dossier:
+    def with_filings(self, stored_run: StoredRun) -> StoredRun:
         """With the whole reports that its run kept. Only a question needs them."""
-        kept = dossier.papers.filings
-        filings = tuple(each.with_text(self._intact(dossier.run, each.file).decode()) for each in kept)
-        return replace(dossier, briefs=dossier.briefs.model_copy(update={"filings": filings}))
+        kept = stored_run.papers.filings
+        filings = tuple(each.with_text(self._intact(stored_run.run, each.file).decode()) for each in kept)
+        return replace(stored_run, briefs=stored_run.briefs.model_copy(update={"filings": filings}))
 
     def add(self, run: Run, files: Mapping[str, bytes]) -> bool:
         """False if the day keeps an earlier, fuller run. After a `StorageError` it may be called again."""

@@ -59,7 +59,7 @@ def unchecked(slot: Slot, replies: Sequence[str]) -> str:
 def summary(changes: Changes) -> str:
     if changes.nothing:
         return f"Nothing has changed since {changes.since}."
-    counts = Counter(fate.outcome for fate in changes.moves)
+    counts = Counter(change.outcome for change in changes.moves)
     moves = ", ".join(f"{counts[outcome]} {outcome}" for outcome in get_args(Outcome) if counts[outcome])
     return f"Since {changes.since}: {moves or 'no moves to compare'}."
 

@@ -14,7 +14,6 @@ from tieout.strategy.analyst import Analyst, Assignment
 from tieout.strategy.checking import BREAK, moved
 from tieout.strategy.committee.convene import convene
 from tieout.strategy.committee.records import Changes, Committee
-from tieout.strategy.dossier import WORKPAPERS, Dossier, KeptFiling, Workpaper, Workpapers, method_of
 from tieout.strategy.memory.earlier_move import carried
 from tieout.strategy.memory.move_outcomes import changes_since
 from tieout.strategy.memory.recall import Memory
@@ -22,6 +21,7 @@ from tieout.strategy.pages import Slot
 from tieout.strategy.questions.debate import HeldDebate, pairings
 from tieout.strategy.report import render_index, render_report
 from tieout.strategy.run import AgentComplete, LayerComplete, Move, Run, RunStatus
+from tieout.strategy.stored_run import WORKPAPERS, KeptFiling, StoredRun, Workpaper, Workpapers, method_of
 from tieout.strategy.work import MovePosition, Work, positions_of
 
 _AUDIT_NOTE = (
@@ -35,7 +35,7 @@ def draw_up(
     assignment: Assignment,
     debates: Sequence[HeldDebate] = (),
     warnings: Sequence[str] = (),
-) -> Dossier:
+) -> StoredRun:
     """All of a run but its files and its usage. It may call the chair."""
     briefs, model, memory, watch = (
         assignment.briefs,
@@ -75,7 +75,7 @@ def draw_up(
     # A day with nothing new makes no call, even if the earlier one had no chair.
     idle = memory and changes and changes.nothing and not minutes and not debates
     return convene(
-        Dossier(run.model_copy(update=changed), briefs, papers),
+        StoredRun(run.model_copy(update=changed), briefs, papers),
         assignment.sources,
         assignment.size,
         memory.difference.news_ids if memory else None,
@@ -85,13 +85,13 @@ def draw_up(
 
 
 def after_debates(
-    dossier: Dossier,
+    stored_run: StoredRun,
     held: Sequence[HeldDebate],
     analysts: Sequence[Analyst],
     works: Sequence[Work],
     assignment: Assignment,
     warnings: Sequence[str] = (),
-) -> tuple[Dossier, list[Work]]:
+) -> tuple[StoredRun, list[Work]]:
     """The run once each author has made the revision that it promised, and the short list has followed."""
     positions = {position.move_id: position for position in positions_of(works)}
     authors = {analyst.persona.id: analyst for analyst in analysts}
@@ -107,21 +107,23 @@ def after_debates(
         debates = list(pool.map(settled, held))
     revised = [analyst.hand_in(work.failure) for analyst, work in zip(analysts, works, strict=True)]
     # A fault that a retry got past is no news.
-    all_held = held and len(held) == len(list(pairings(dossier)))
+    all_held = held and len(held) == len(list(pairings(stored_run)))
     return draw_up(revised, assignment, debates, () if all_held else warnings), revised
 
 
-def bind(dossier: Dossier, works: Sequence[Work]) -> tuple[Run, dict[str, bytes]]:
+def bind(stored_run: StoredRun, works: Sequence[Work]) -> tuple[Run, dict[str, bytes]]:
     """The files, and the record with their digests."""
-    run = dossier.run
+    run = stored_run.run
     texts = {f"{move.move_id}.md": move.content for move in run.move_suggestions}
     for position, move in zip(positions_of(works), run.move_suggestions, strict=True):
         if move.parsing_failed:
             texts[_raw_file(position)] = pages.unchecked(_slot(position, run.ticker), position.work.replies)
-    texts["index.md"], texts["report.html"] = render_index(run, dossier.papers), render_report(dossier)
-    texts[WORKPAPERS] = dossier.papers.model_dump_json()
-    texts |= _audit_files(dossier.papers) | {each.file_name: each.text for each in dossier.briefs.filings}
-    files = dossier.briefs.files() | {name: text.encode(errors="replace") for name, text in texts.items()}
+    texts["index.md"], texts["report.html"] = render_index(run, stored_run.papers), render_report(stored_run)
+    texts[WORKPAPERS] = stored_run.papers.model_dump_json()
+    texts |= _audit_files(stored_run.papers) | {
+        each.file_name: each.text for each in stored_run.briefs.filings
+    }
+    files = stored_run.briefs.files() | {name: text.encode(errors="replace") for name, text in texts.items()}
     return run.model_copy(update={"files": _digests(files)}), files
 
 
@@ -141,7 +143,11 @@ def _earlier_debates(memory: Memory | None, changes: Changes | None) -> Iterator
     if not (memory and changes and (committee := memory.earlier.run.committee)):
         return
     titles = {move.move_id: move.title for move in memory.earlier.run.move_suggestions}
-    kept = {fate.move_id for fate in changes.with_outcome("kept") if titles.get(fate.move_id) == fate.title}
+    kept = {
+        change.move_id
+        for change in changes.with_outcome("kept")
+        if titles.get(change.move_id) == change.title
+    }
     for debate in committee.debates:
         if debate.outcome and debate.move_id in kept:
             speeches = filter(None, map(memory.earlier.papers.checked, (debate.challenge, debate.answer)))
@@ -204,7 +210,7 @@ def _workpapers(
     changes: Changes | None,
     afresh: bool,
 ) -> Workpapers:
-    since = {fate.move_id: fate.since for fate in changes.with_outcome("kept")} if changes else {}
+    since = {change.move_id: change.since for change in changes.with_outcome("kept")} if changes else {}
     return Workpapers(
         method=method_of(model),
         afresh=afresh,

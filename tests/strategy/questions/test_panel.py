@@ -5,8 +5,8 @@ import pytest
 from tests.model_server import Response, prompt_of
 from tests.replies import F2, QUOTE_F2, RIGHT, WRONG
 from tests.replies import said as reply
-from tests.strategy.dossiers import BRIEFS, PERSONAS, dossier_of
 from tests.strategy.reader import reading
+from tests.strategy.stored_runs import BRIEFS, PERSONAS, stored_run_of
 from tieout.briefs import FilingText
 from tieout.bus import AgentBus
 from tieout.events import Caution
@@ -26,21 +26,21 @@ class SmallModel(Model):
 
 
 @pytest.fixture(scope="module")
-def dossier():
+def stored_run():
     committee = Committee(
         short_list=[Pick(move_id=id, rubric=Rubric(), reasons=[]) for id in ("m1", "m2", "m13")],
         groups=[Group(move_ids=["m2", "m4"], about="the foundry")],
         conflicts=[Conflict(move_ids=("m1", "m10"), about="debt")],
     )
-    return dossier_of(committee=committee)
+    return stored_run_of(committee=committee)
 
 
 @pytest.fixture
-def panel(dossier, model, tmp_path):
-    def seat(dossier=dossier, kind=Model, bus=None, read=False, **settings):
+def panel(stored_run, model, tmp_path):
+    def seat(stored_run=stored_run, kind=Model, bus=None, read=False, **settings):
         gateway = Gateway(ModelSettings(name="stand-in", api_base=model.url, **settings))
         llm = kind(gateway, PROMPTS)
-        return Panel(dossier, llm, bus or AgentBus(), llm if read else None)
+        return Panel(stored_run, llm, bus or AgentBus(), llm if read else None)
 
     return seat
 
@@ -81,7 +81,7 @@ def test_a_question_searches_the_kept_filings_and_the_answer_ties_to_them(panel,
     text = f"# Regions\n\n{fact}\n\n# Staff\n\nWe like golf.\n\n# Sites\n\nOur offices are leased."
     filing = FilingText(form="10-K", filed=BRIEFS.as_of, url="https://example.test/10-k", text=text)
     model.respond = lambda body: reply(fact)
-    kept = dossier_of(BRIEFS.model_copy(update={"filings": (filing,)}), PERSONAS[:1])
+    kept = stored_run_of(BRIEFS.model_copy(update={"filings": (filing,)}), PERSONAS[:1])
     statement = said(panel(kept).ask("User", PERSONAS[0], "How big is Peru?"))
     assert statement.text == "Sales to Peru were $12 million in FY2025 (F3: Regions)."
     assert statement.passages[0].source == "F3. 10-K filed 2026-03-05"
@@ -99,7 +99,7 @@ def test_long_briefs_are_narrowed_to_what_bears_on_the_question(panel, model):
     news = "".join(f"\n\nA trade fair was held in town {number}, as in most years." for number in range(400))
     briefs = BRIEFS.model_copy(update={"f2": f"{F2}{news}\n\nThe union voted for a strike."})
     model.respond = lambda body: reply("It did.")
-    message = panel(dossier_of(briefs, PERSONAS[:1]), context_window=4096).ask(
+    message = panel(stored_run_of(briefs, PERSONAS[:1]), context_window=4096).ask(
         "User", PERSONAS[0], "Is a strike likely?"
     )
     assert "The union voted for a strike." in prompt_of(model.requests[0])
@@ -141,8 +141,8 @@ def test_a_small_model_may_find_no_fact(panel, model):
     assert said(panel(kind=SmallModel).ask("User", CONTRARIAN, "When is the debt due?")).declined
 
 
-def test_the_challenger_is_an_opponent_before_an_ally(dossier):
-    assert [(pairing.move_id, pairing.challenger.name) for pairing in pairings(dossier)] == [
+def test_the_challenger_is_an_opponent_before_an_ally(stored_run):
+    assert [(pairing.move_id, pairing.challenger.name) for pairing in pairings(stored_run)] == [
         ("m1", "Market Contrarian"),
         ("m2", "Operations Expert"),
         ("m13", "Conservative Strategist"),
@@ -168,7 +168,10 @@ def test_both_sides_of_a_debate_are_tied_out_and_one_failure_spares_the_rest(pan
     assert [event.text[:19] for event in told if isinstance(event, Caution)] == ["m2 was not debated."]
 
 
-def test_a_lone_analyst_has_no_debate(panel, dossier):
-    alone, told = replace(dossier, papers=dossier.papers.model_copy(update={"personas": PERSONAS[:1]})), []
+def test_a_lone_analyst_has_no_debate(panel, stored_run):
+    alone, told = (
+        replace(stored_run, papers=stored_run.papers.model_copy(update={"personas": PERSONAS[:1]})),
+        [],
+    )
     assert hold_debates(panel(alone), told.append) == []
     assert "two analysts" in told[0].text

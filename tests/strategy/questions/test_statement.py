@@ -1,10 +1,10 @@
 import pytest
 
 from tests.replies import QUOTE_F2, RIGHT, WRONG
-from tests.strategy.dossiers import BRIEFS, PLAN
+from tests.strategy.stored_runs import BRIEFS, PLAN
 from tieout.strategy.checking import Checker
-from tieout.strategy.dossier import sources_of
 from tieout.strategy.questions.statement import tie_out
+from tieout.strategy.stored_run import sources_of
 
 SOURCES = sources_of(BRIEFS)
 RULES = Checker(SOURCES)

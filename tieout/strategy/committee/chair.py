@@ -6,7 +6,7 @@ from functools import partial
 
 from tieout.models import Model
 from tieout.strategy.committee.records import PLACES, Debate, Minutes, Ruling
-from tieout.strategy.dossier import Workpaper
+from tieout.strategy.stored_run import Workpaper
 
 _REPLY_TOKENS = 2_000
 _TOKENS_A_MOVE = 60

@@ -10,20 +10,20 @@ from tieout.strategy.committee.chair import ask_chair
 from tieout.strategy.committee.records import Committee, Conflict, Group, Minutes
 from tieout.strategy.committee.rubric import Scorer, near_identical
 from tieout.strategy.company_size import CompanySize
-from tieout.strategy.dossier import Dossier
 from tieout.strategy.review import check_remark
+from tieout.strategy.stored_run import StoredRun
 
 
 def convene(
-    dossier: Dossier,
+    stored_run: StoredRun,
     sources: Sources,
     size: CompanySize | None,
     news: Set[str] | None = None,
     chair: Model | None = None,
     earlier: Minutes | None = None,
-) -> Dossier:
-    """The dossier with its short list, groups and conflicts. `news` is the ids of the passages that are new."""
-    run, papers = dossier.run, dossier.papers
+) -> StoredRun:
+    """The run with its short list, groups and conflicts. `news` is the ids of the passages that are new."""
+    run, papers = stored_run.run, stored_run.papers
     committee = run.committee or Committee()
     moves = {move.move_id: move for move in run.move_suggestions}
     barred = {each.move_id for each in committee.debates if each.conceded}
@@ -69,4 +69,4 @@ def convene(
     ruled = {"short_list": picks, "groups": groups, "conflicts": conflicts, "chaired": bool(minutes)}
     changes = {"committee": committee.model_copy(update=ruled), "warnings": [*run.warnings, *warnings]}
     papers = papers.model_copy(update={"minutes": minutes, "remarks": (*papers.remarks, *remarks)})
-    return replace(dossier, run=run.model_copy(update=changes), papers=papers)
+    return replace(stored_run, run=run.model_copy(update=changes), papers=papers)

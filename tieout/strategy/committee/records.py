@@ -66,7 +66,7 @@ class Event(Record):
     text: str
 
 
-class Fate(Record):
+class MoveChange(Record):
     """What became of a move. A dropped one has the id, persona and title that it had on the earlier day."""
 
     move_id: str
@@ -92,10 +92,10 @@ class Changes(Record):
     events: list[Event] = []
     """Both lists have first what bears most on the moves."""
     passages_gone: int = 0
-    moves: list[Fate] = []
+    moves: list[MoveChange] = []
 
-    def with_outcome(self, *outcomes: Outcome) -> list[Fate]:
-        return [fate for fate in self.moves if fate.outcome in outcomes]
+    def with_outcome(self, *outcomes: Outcome) -> list[MoveChange]:
+        return [change for change in self.moves if change.outcome in outcomes]
 
     @property
     def amount(self) -> tuple[int, int, int]:

@@ -7,8 +7,8 @@ from tieout.evidence import figures_in
 from tieout.evidence.proofs.quantity import same_currency
 from tieout.strategy.committee.records import PLACES, Group, Pick, Rubric
 from tieout.strategy.company_size import CompanySize
-from tieout.strategy.dossier import Workpaper
 from tieout.strategy.run import Move
+from tieout.strategy.stored_run import Workpaper
 from tieout.text.citations import cite
 from tieout.text.stems import stem, words_in
 

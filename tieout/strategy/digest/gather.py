@@ -94,8 +94,8 @@ def _news(changes: Changes | None) -> dict[str, object]:
 
 def _top(run: Run, committee: Committee) -> list[TopMove]:
     moves = {move.move_id: move for move in run.move_suggestions}
-    fates = committee.changes.with_outcome("new", "revised", "kept") if committee.changes else []
-    outcomes = {fate.move_id: "in doubt" if fate.in_doubt else fate.outcome for fate in fates}
+    move_changes = committee.changes.with_outcome("new", "revised", "kept") if committee.changes else []
+    outcomes = {change.move_id: "in doubt" if change.in_doubt else change.outcome for change in move_changes}
     return [
         TopMove(
             **moves[pick.move_id].model_dump(include=set(TopMove.model_fields)),

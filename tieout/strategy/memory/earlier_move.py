@@ -8,11 +8,11 @@ from tieout.evidence.proofs.quoted import numbers_of
 from tieout.evidence.proofs.standing import still_stands
 from tieout.record import Record
 from tieout.strategy.checking import Checked, Checker
-from tieout.strategy.dossier import Workpaper
 from tieout.strategy.draft import Draft
 from tieout.strategy.memory.difference import Difference
 from tieout.strategy.reply_markdown import PASSAGE_ID
 from tieout.strategy.review import Review, review_of
+from tieout.strategy.stored_run import Workpaper
 from tieout.text.citations import MARK, cite
 
 _LONGEST_QUOTE = 180

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from tieout.strategy.committee.records import Changes, Fate, Outcome
+from tieout.strategy.committee.records import Changes, MoveChange, Outcome
 from tieout.strategy.draft import Decision, Draft
 from tieout.strategy.memory.earlier_move import EarlierMove, quotation
 from tieout.strategy.memory.recall import Memory
@@ -21,29 +21,33 @@ def changes_since(memory: Memory, positions: Sequence[MovePosition]) -> Changes:
         for position in positions
     }
     present = [(position, position.review) for position in positions if position.review]
-    fates = [_fate(position, review, earlier[position.move_id], memory) for position, review in present]
+    move_changes = [
+        _change(position, review, earlier[position.move_id], memory) for position, review in present
+    ]
     cited = {passage.id for _, review in present for passage in review.passages}
     return Changes(
         since=memory.earlier.run.as_of,
         figures=memory.difference.figures(cited),
         events=memory.difference.events(cited, memory.company),
         passages_gone=memory.difference.gone,
-        moves=[*fates, *_dropped(memory, earlier, fates)],
+        moves=[*move_changes, *_dropped(memory, earlier, move_changes)],
     )
 
 
-def _fate(position: MovePosition, review: Review, earlier: EarlierMove | None, memory: Memory) -> Fate:
-    fate = Fate(
+def _change(
+    position: MovePosition, review: Review, earlier: EarlierMove | None, memory: Memory
+) -> MoveChange:
+    change = MoveChange(
         move_id=position.move_id, persona=position.work.persona.name, title=review.marked.title, outcome="new"
     )
     if not earlier:
-        return fate.model_copy(update={"why": _newcomer(position, memory)})
+        return change.model_copy(update={"why": _newcomer(position, memory)})
     decision = position.work.decisions.get(position.level, Decision())
     outcome = _outcome(review.marked, earlier.draft, decision)
     said = decision.why if (decision.action == "keep") == (outcome == "kept") else ""
     if outcome == "kept":
         why = " ".join(filter(None, (*earlier.doubts, said)))
-        return fate.model_copy(
+        return change.model_copy(
             update={
                 "outcome": outcome,
                 "since": earlier.written,
@@ -52,7 +56,7 @@ def _fate(position: MovePosition, review: Review, earlier: EarlierMove | None, m
             }
         )
     why = _AFRESH if memory.fresh and not earlier.doubts else said or _reason(review, earlier, memory)
-    return fate.model_copy(update={"outcome": outcome, "why": why, "earlier_title": earlier.title})
+    return change.model_copy(update={"outcome": outcome, "why": why, "earlier_title": earlier.title})
 
 
 def _outcome(today: Draft, earlier: Draft, decision: Decision) -> Outcome:
@@ -85,14 +89,14 @@ def _newcomer(position: MovePosition, memory: Memory) -> str:
 
 
 def _dropped(
-    memory: Memory, earlier: Mapping[str, EarlierMove | None], fates: Sequence[Fate]
-) -> Iterator[Fate]:
+    memory: Memory, earlier: Mapping[str, EarlierMove | None], move_changes: Sequence[MoveChange]
+) -> Iterator[MoveChange]:
     """A move whose analyst failed today is missing, and not dropped."""
     successors = {move.move_id: id for id, move in earlier.items() if move}
-    new = {fate.move_id for fate in fates if fate.outcome == "new"}
+    new = {change.move_id for change in move_changes if change.outcome == "new"}
     for move in memory.earlier.run.move_suggestions:
         successor = successors.get(move.move_id)
         if move.exists and (successor is None or successor in new):
             why = f"Replaced by {successor}." if successor else "The persona was changed or removed."
             about = {"move_id": move.move_id, "persona": move.persona, "title": move.title}
-            yield Fate(**about, outcome="dropped", why=why, replaced=bool(successor))
+            yield MoveChange(**about, outcome="dropped", why=why, replaced=bool(successor))

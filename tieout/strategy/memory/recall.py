@@ -12,13 +12,13 @@ from datetime import date
 from tieout.briefs import Briefs
 from tieout.evidence import Passage, Sources
 from tieout.models import ModelSettings
-from tieout.strategy.dossier import Dossier, method_of
 from tieout.strategy.draft import LEVELS, Draft, Level
 from tieout.strategy.memory.difference import Difference, by_interest
 from tieout.strategy.memory.earlier_move import EarlierMove, recheck
 from tieout.strategy.personas import Persona
 from tieout.strategy.relevance import terms
 from tieout.strategy.review import Review, review
+from tieout.strategy.stored_run import StoredRun, method_of
 
 _OTHER_MODEL = "It was written by another model, or with other settings."
 _MOVES_A_PASSAGE_REOPENS = 2
@@ -67,7 +67,7 @@ class Recall:
 
 class Memory:
     def __init__(
-        self, earlier: Dossier, briefs: Briefs, sources: Sources, model: ModelSettings, fresh: bool = False
+        self, earlier: StoredRun, briefs: Briefs, sources: Sources, model: ModelSettings, fresh: bool = False
     ) -> None:
         """If `fresh`, it serves only to say what changed."""
         self.fresh = fresh

@@ -10,10 +10,10 @@ from tieout.errors import TieoutError
 from tieout.events import Caution, Listener, Progress
 from tieout.strategy.checking import Checked
 from tieout.strategy.committee.records import Committee, Debate
-from tieout.strategy.dossier import Dossier
 from tieout.strategy.personas import Persona
 from tieout.strategy.questions.panel import Panel
 from tieout.strategy.questions.statement import Statement
+from tieout.strategy.stored_run import StoredRun
 
 CHAIR = "Committee"
 
@@ -31,21 +31,22 @@ class HeldDebate(NamedTuple):
 
 def hold_debates(panel: Panel, tell: Listener) -> list[HeldDebate]:
     """Side by side. One that fails is told of and left out: the moves are paid for, and must still be published."""
-    if len(panel.dossier.papers.personas) < 2:
+    if len(panel.stored_run.papers.personas) < 2:
         tell(Caution(text="There is no debate, because it takes two analysts."))
         return []
     pool = ThreadPoolExecutor()
     held = [
-        pool.submit(copy_context().run, _attempt, panel, pairing, tell) for pairing in pairings(panel.dossier)
+        pool.submit(copy_context().run, _attempt, panel, pairing, tell)
+        for pairing in pairings(panel.stored_run)
     ]
     pool.shutdown(wait=False)
     return [debate for future in held if (debate := future.result())]
 
 
-def pairings(dossier: Dossier) -> Iterator[Pairing]:
+def pairings(stored_run: StoredRun) -> Iterator[Pairing]:
     """The challenger is one who proposed the opposite; else one who did not propose the same, and has spoken least."""
-    committee, personas = dossier.run.committee or Committee(), dossier.papers.personas
-    authors = {move.move_id: move.agent_id for move in dossier.run.move_suggestions}
+    committee, personas = stored_run.run.committee or Committee(), stored_run.papers.personas
+    authors = {move.move_id: move.agent_id for move in stored_run.run.move_suggestions}
     turns: Counter[str] = Counter()
     debated = {each.move_id for each in committee.debates}
     for pick in (each for each in committee.short_list if each.move_id not in debated):
@@ -62,7 +63,7 @@ def pairings(dossier: Dossier) -> Iterator[Pairing]:
 
 def _attempt(panel: Panel, pairing: Pairing, tell: Listener) -> HeldDebate | None:
     def say(text: str, finished: bool = False) -> None:
-        ticker = panel.dossier.run.ticker
+        ticker = panel.stored_run.run.ticker
         tell(Progress(ticker=ticker, analyst=f"debate on {pairing.move_id}", text=text, finished=finished))
 
     say(f"{pairing.challenger.name} challenges {pairing.author.name}")
@@ -89,6 +90,6 @@ def _exchange(panel: Panel, pairing: Pairing) -> HeldDebate:
         answer=answer.text,
         tie_out=challenge.score + answer.score,
         outcome=answer.outcome,
-        held=panel.dossier.run.as_of,
+        held=panel.stored_run.run.as_of,
     )
     return HeldDebate(debate, (challenge.checked, answer.checked))

@@ -9,9 +9,9 @@ from tieout.errors import InputError
 from tieout.markdown import printable
 from tieout.store import Store
 from tieout.strategy.archive import Day, days, tickers
-from tieout.strategy.dossier import Dossier
 from tieout.strategy.personas import Persona
 from tieout.strategy.run import Run
+from tieout.strategy.stored_run import StoredRun
 from tieout.ticker import normal_ticker
 
 LONGEST_QUESTION = 2_000
@@ -19,7 +19,7 @@ _MOST_LISTED = 12
 
 
 class Addressee(NamedTuple):
-    dossier: Dossier
+    stored_run: StoredRun
     persona: Persona
     move_id: str | None = None
     """The move that the question is about, if the analyst was named by it."""
@@ -43,15 +43,17 @@ def find_analyst(store: Store, ticker: str, analyst: str, as_of: date | None = N
     """`analyst` is a persona's name or a part of it, an analyst's id, or a move's."""
     ticker = normal_ticker(ticker)
     day, run = _stored(store, ticker, as_of)
-    dossier, typed = day.with_filings(day.dossier(run)), _plain(analyst)
-    personas = dossier.papers.personas
+    stored_run, typed = day.with_filings(day.stored_run(run)), _plain(analyst)
+    personas = stored_run.papers.personas
     if exact := [each for each in personas if typed in (_plain(each.name), _plain(each.id))]:
-        return Addressee(dossier, exact[0])
+        return Addressee(stored_run, exact[0])
     if move := next((each for each in run.move_suggestions if typed == each.move_id), None):
         if not move.exists:
             fix = f"Run that day again, or ask {move.agent_id} about the briefs."
             raise InputError(f"{move.move_id} is missing from {ticker}'s run of {run.as_of}.", fix)
-        return Addressee(dossier, next(each for each in personas if each.id == move.agent_id), move.move_id)
+        return Addressee(
+            stored_run, next(each for each in personas if each.id == move.agent_id), move.move_id
+        )
     near = [each for each in personas if typed and f" {typed} " in f" {_plain(each.name)} "]
     if len(near) != 1:
         raise InputError(
@@ -59,7 +61,7 @@ def find_analyst(store: Store, ticker: str, analyst: str, as_of: date | None = N
             f"Choose among {', '.join(f'{each.name} ({each.id})' for each in personas)}; "
             f"or name a move, m1 to {run.move_suggestions[-1].move_id}.",
         )
-    return Addressee(dossier, near[0])
+    return Addressee(stored_run, near[0])
 
 
 def _stored(store: Store, ticker: str, as_of: date | None) -> tuple[Day, Run]:

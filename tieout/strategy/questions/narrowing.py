@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from tieout.evidence import Passage
-from tieout.strategy.dossier import Dossier, Workpaper
 from tieout.strategy.relevance import Relevance, terms
+from tieout.strategy.stored_run import StoredRun, Workpaper
 
 # The words in which one asks any analyst about any move. They point at no passage.
 _ASKING_WORDS = """
@@ -28,14 +28,14 @@ _NAME = re.compile(r"(?<=[a-z,'’] )(?!I\b|[FQH]\d|FY|[mM]\d)[A-Z][\w&]+")
 
 
 class Narrowing:
-    def __init__(self, dossier: Dossier, passages: Sequence[Passage]) -> None:
-        self._dossier = dossier
+    def __init__(self, stored_run: StoredRun, passages: Sequence[Passage]) -> None:
+        self._stored_run = stored_run
         self._passages = passages
         self._relevance = Relevance(self._passages)
 
     def subject(self, question: str) -> frozenset[str]:
         """The words that say what a question is about."""
-        briefs = self._dossier.briefs
+        briefs = self._stored_run.briefs
         asked = terms(question) - terms(f"{_ASKING_WORDS} {briefs.ticker} {briefs.company}")
         return asked | terms(" ".join(same for word, same in _SAME.items() if terms(word) <= asked))
 
@@ -63,7 +63,7 @@ class Narrowing:
 
     @cached_property
     def _known(self) -> frozenset[str]:
-        papers, texts = self._dossier.papers, (each.reading for each in self._passages)
+        papers, texts = self._stored_run.papers, (each.reading for each in self._passages)
         names = (f"{persona.name} {persona.system_prompt}" for persona in papers.personas)
         return terms(
             " ".join(

@@ -14,12 +14,12 @@ from tieout.models import Model
 from tieout.record import Record
 from tieout.strategy.checking import Checker
 from tieout.strategy.committee.records import DebateOutcome
-from tieout.strategy.dossier import Dossier, KeptFiling, Workpaper, Workpapers, sources_of
 from tieout.strategy.personas import Persona
 from tieout.strategy.questions.narrowing import Narrowing, closeness, words_of
 from tieout.strategy.questions.statement import DECLINED, PROPOSALS, Statement, tie_out
 from tieout.strategy.relevance import terms
 from tieout.strategy.run import Run
+from tieout.strategy.stored_run import KeptFiling, StoredRun, Workpaper, Workpapers, sources_of
 from tieout.text.citations import MARK
 from tieout.text.ranking import Ranker
 from tieout.text.sentences import sentences
@@ -71,10 +71,12 @@ class QueryContext(Record):
 
 
 class Panel:
-    def __init__(self, dossier: Dossier, model: Model, bus: AgentBus, reader: Model | None = None) -> None:
-        self.dossier = dossier
+    def __init__(
+        self, stored_run: StoredRun, model: Model, bus: AgentBus, reader: Model | None = None
+    ) -> None:
+        self.stored_run = stored_run
         self._bus = bus
-        for persona in dossier.papers.personas:
+        for persona in stored_run.papers.personas:
             bus.register_responder(persona.name, partial(respond, model, reader))
 
     def ask(
@@ -87,12 +89,12 @@ class Panel:
         said_before: Sequence[Finding] = (),
     ) -> AgentMessage:
         """The message's `data` is a `Statement`."""
-        briefs = self.dossier.briefs
+        briefs = self.stored_run.briefs
         context = QueryContext(
-            run=self.dossier.run,
+            run=self.stored_run.run,
             # A debate is over what the analysts were shown, so only a question searches the filings.
             briefs=briefs.model_copy(update={"chart": None, "filings": briefs.filings * (task == "answer")}),
-            papers=self.dossier.papers,
+            papers=self.stored_run.papers,
             persona=persona,
             task=task,
             move_id=move_id,
@@ -104,22 +106,22 @@ class Panel:
 def respond(model: Model, reader: Model | None, question: str, context: Mapping[str, Any]) -> Answer:
     """Answers as the analyst that the context names. It has the fields of a `QueryContext`."""
     asked = QueryContext.model_validate(context)
-    dossier = Dossier(asked.run, asked.briefs, asked.papers)
-    own = [move.move_id for move in dossier.moves_of(asked.persona)]
+    stored_run = StoredRun(asked.run, asked.briefs, asked.papers)
+    own = [move.move_id for move in stored_run.moves_of(asked.persona)]
     shown = own if asked.task == "answer" or asked.move_id is None else [asked.move_id]
-    moves = {each: dossier.papers.moves[each] for each in shown}
+    moves = {each: stored_run.papers.moves[each] for each in shown}
     said_before = [*asked.said_before, *(each for move in moves.values() for each in move.findings)]
     matter = _Matter(asked.task, asked.persona, question, moves, asked.move_id, said_before)
-    return _Respondent(dossier, model, reader, moves).speak(matter).as_answer()
+    return _Respondent(stored_run, model, reader, moves).speak(matter).as_answer()
 
 
 class _Respondent:
     def __init__(
-        self, dossier: Dossier, model: Model, reader: Model | None, moves: Mapping[str, Workpaper]
+        self, stored_run: StoredRun, model: Model, reader: Model | None, moves: Mapping[str, Workpaper]
     ) -> None:
-        self.dossier = dossier
+        self.stored_run = stored_run
         self._model = model
-        briefs = dossier.briefs
+        briefs = stored_run.briefs
         filings = {
             kept.source: each.text
             for kept, each in zip(KeptFiling.all_of(briefs), briefs.filings, strict=True)
@@ -230,7 +232,7 @@ class _Respondent:
 
     @property
     def _company(self) -> str:
-        return self.dossier.briefs.company or self.dossier.briefs.ticker
+        return self.stored_run.briefs.company or self.stored_run.briefs.ticker
 
     @property
     def _reply_tokens(self) -> int:
@@ -238,7 +240,7 @@ class _Respondent:
 
     @cached_property
     def _narrowing(self) -> Narrowing:
-        return Narrowing(self.dossier, self._briefs + self._filings * self._model.small)
+        return Narrowing(self.stored_run, self._briefs + self._filings * self._model.small)
 
 
 def _names(question: str, move_id: str, matter: _Matter) -> bool:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import groupby
 
 from tieout.evidence import Figure, figures_in
-from tieout.strategy.committee.records import ChangedFigure, Changes, Event, Fate
+from tieout.strategy.committee.records import ChangedFigure, Changes, Event, MoveChange
 from tieout.strategy.pages import summary
 from tieout.strategy.report.outline import Entry, Line, Quote, Section, Tag
 
@@ -34,12 +34,12 @@ def changed(changes: Changes) -> list[Section]:
     ]
 
 
-def outcome_tag(fate: Fate) -> Tag:
-    if fate.in_doubt:
+def outcome_tag(change: MoveChange) -> Tag:
+    if change.in_doubt:
         return Tag("Kept, but in doubt", "review")
-    if fate.outcome == "kept":
-        return Tag(f"Kept since {fate.since}" if fate.since else "Kept")
-    return Tag(fate.outcome.capitalize(), "none" if fate.outcome == "dropped" else "info")
+    if change.outcome == "kept":
+        return Tag(f"Kept since {change.since}" if change.since else "Kept")
+    return Tag(change.outcome.capitalize(), "none" if change.outcome == "dropped" else "info")
 
 
 def delta(figure: ChangedFigure) -> str:
@@ -88,19 +88,21 @@ def _event(event: Event) -> Entry:
 
 def _moves(changes: Changes) -> Iterator[Entry]:
     """One that was simply kept is no change, and is marked in the index alone."""
-    doubted = sorted((fate for fate in changes.moves if fate.in_doubt), key=lambda fate: fate.why)
-    for why, group in groupby(doubted, lambda fate: fate.why):
-        fates = list(group)
+    doubted = sorted((change for change in changes.moves if change.in_doubt), key=lambda change: change.why)
+    for why, group in groupby(doubted, lambda change: change.why):
+        move_changes = list(group)
         yield Entry(
-            tags=[outcome_tag(fates[0])], lines=[Line("", why)], moves=[each.move_id for each in fates]
+            tags=[outcome_tag(move_changes[0])],
+            lines=[Line("", why)],
+            moves=[each.move_id for each in move_changes],
         )
-    for fate in changes.with_outcome("new", "revised", "dropped"):
-        if not fate.replaced:
-            earlier = fate.earlier_title if fate.earlier_title != fate.title else ""
+    for change in changes.with_outcome("new", "revised", "dropped"):
+        if not change.replaced:
+            earlier = change.earlier_title if change.earlier_title != change.title else ""
             yield Entry(
-                fate.title,
-                "" if fate.outcome == "dropped" else fate.move_id,
-                tags=[outcome_tag(fate)],
-                byline=fate.persona,
-                lines=[Line("", fate.why), Line("In place of", earlier)],
+                change.title,
+                "" if change.outcome == "dropped" else change.move_id,
+                tags=[outcome_tag(change)],
+                byline=change.persona,
+                lines=[Line("", change.why), Line("In place of", earlier)],
             )

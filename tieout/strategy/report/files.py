@@ -9,10 +9,10 @@ from markupsafe import Markup
 from tieout import markdown
 from tieout.render.checked import Judged
 from tieout.render.page import asset, policy_hash
-from tieout.strategy.dossier import Dossier, Workpapers
 from tieout.strategy.report.html import RunHtml, Text
 from tieout.strategy.report.view import View
 from tieout.strategy.run import Run
+from tieout.strategy.stored_run import StoredRun, Workpapers
 from tieout.templates import Templates
 
 _POLICY = "default-src 'none'; img-src data:; style-src {}; base-uri 'none'; form-action 'none'"
@@ -34,9 +34,9 @@ def render_index(run: Run, papers: Workpapers | None = None, links: Mapping[str,
     return _MARKDOWN.render("index", view=View(run, papers), links=links or {})
 
 
-def render_report(dossier: Dossier) -> str:
-    chart, style = dossier.briefs.chart, asset(__package__, "report.css") + asset(__package__, "run.css")
-    return _Report(dossier).render(
+def render_report(stored_run: StoredRun) -> str:
+    chart, style = stored_run.briefs.chart, asset(__package__, "report.css") + asset(__package__, "run.css")
+    return _Report(stored_run).render(
         "report",
         chart=chart and f"data:image/png;base64,{base64.b64encode(chart).decode()}",
         style=style,
@@ -47,8 +47,8 @@ def render_report(dossier: Dossier) -> str:
 class _Report(RunHtml):
     """A click shows a note by its address alone, so there is no script."""
 
-    def __init__(self, dossier: Dossier) -> None:
-        super().__init__(dossier.run, dossier)
+    def __init__(self, stored_run: StoredRun) -> None:
+        super().__init__(stored_run.run, stored_run)
         self._ids: dict[tuple[str, Judged], str] = {}
         self._waiting: list[tuple[str, Text, Judged]] = []
 

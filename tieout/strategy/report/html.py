@@ -15,12 +15,12 @@ from tieout.render.checked import Judged, checked_html, note_html
 from tieout.render.marked import Form
 from tieout.render.wording import MEANINGS, label
 from tieout.strategy.checking import Checked
-from tieout.strategy.dossier import Dossier
 from tieout.strategy.draft import Draft
 from tieout.strategy.report.outline import Quote
 from tieout.strategy.report.view import View, estimates
 from tieout.strategy.report.wording import BRIEFS, place, source_name, without_advice, without_ids
 from tieout.strategy.run import Run
+from tieout.strategy.stored_run import StoredRun
 from tieout.text.citations import MARK, Citation, cite
 from tieout.text.sentences import Span
 
@@ -40,8 +40,11 @@ class Text(NamedTuple):
 
 
 class RunHtml(ABC):
-    def __init__(self, run: Run, dossier: Dossier | None) -> None:
-        self.view, self.dossier = View(run, dossier.papers if dossier else None, without_advice), dossier
+    def __init__(self, run: Run, stored_run: StoredRun | None) -> None:
+        self.view, self.stored_run = (
+            View(run, stored_run.papers if stored_run else None, without_advice),
+            stored_run,
+        )
 
     @abstractmethod
     def move_address(self, move_id: str) -> str: ...
@@ -118,7 +121,7 @@ class RunHtml(ABC):
     def source_of(self, quote: Quote, short: bool = False) -> Markup:
         """Names the brief that a quote is from, and leads to it."""
         found = self._readings.get(quote.words) or (
-            self.dossier.sources.find_quote(quote.words) if self.dossier else ()
+            self.stored_run.sources.find_quote(quote.words) if self.stored_run else ()
         )
         section = found[0].section if found else quote.section
         name = source_name(found[0].source if found else quote.source)
@@ -135,17 +138,17 @@ class RunHtml(ABC):
             )
 
     def _find(self, words: str, move_id: str) -> Text:
-        if self.dossier and (remark := self.dossier.papers.checked(words)):
+        if self.stored_run and (remark := self.stored_run.papers.checked(words)):
             return Text.of(remark)
         if paper := self.view.papers.get(move_id):
             checked, bare = paper.checked, words.replace(MARK, "")
             if bare and (at := checked.text.find(bare)) >= 0:
                 return Text.of(checked, (at, at + len(bare)))
             debated = any(words in (each.challenge, each.answer) for each in self.view.committee.debates)
-            if debated and self.dossier:
+            if debated and self.stored_run:
                 # The first release kept only a debate's marked words. No verdict is shown that they contradict.
                 cited = [passage.id for passage in paper.passages]
-                report = self.dossier.sources.check(
+                report = self.stored_run.sources.check(
                     bare, cited, refuted=paper.findings, proposed=paper.findings
                 )
                 if mark_unverified(bare, report) == words:
@@ -173,14 +176,16 @@ class RunHtml(ABC):
     @cached_property
     def _sections(self) -> dict[str, list[Passage]]:
         sections = defaultdict(list)
-        for passage in self.dossier.sources.passages if self.dossier else ():
+        for passage in self.stored_run.sources.passages if self.stored_run else ():
             for name in {passage.id, cite([passage])[1:-1], f"{passage.source}: {passage.section}"}:
                 sections[name].append(passage)
         return sections
 
     @cached_property
     def _readings(self) -> dict[str, tuple[Passage]]:
-        return {each.reading: (each,) for each in (self.dossier.sources.passages if self.dossier else ())}
+        return {
+            each.reading: (each,) for each in (self.stored_run.sources.passages if self.stored_run else ())
+        }
 
 
 def unlinked(words: str, form: Form = "line") -> Markup:

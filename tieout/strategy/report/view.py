@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from tieout.strategy.committee.records import Committee, Debate, Pick
-from tieout.strategy.dossier import Workpapers
 from tieout.strategy.pages import spent, summary
 from tieout.strategy.payoff import Estimate, Payoff
 from tieout.strategy.report.changes import changed, outcome_tag
 from tieout.strategy.report.outline import Entry, Line, Quote, Section, Tag
 from tieout.strategy.run import Move, Run
 from tieout.strategy.signposts.records import Watched
+from tieout.strategy.stored_run import Workpapers
 
 _DEBATED = {
     "stands": Tag("Stands after debate", "pass"),
@@ -37,8 +37,8 @@ class View:
         self._warnings = list(filter(None, map(reword, run.warnings)))
         self.papers = papers.moves if papers else {}
         self.moves = {move.move_id: move for move in run.move_suggestions}
-        fates = self.committee.changes.moves if self.committee.changes else []
-        self.fates = {fate.move_id: fate for fate in fates if fate.outcome != "dropped"}
+        move_changes = self.committee.changes.moves if self.committee.changes else []
+        self.move_changes = {change.move_id: change for change in move_changes if change.outcome != "dropped"}
 
     @property
     def name(self) -> str:
@@ -107,7 +107,7 @@ class View:
 
     def tags(self, move: Move) -> list[Tag]:
         id, committee = move.move_id, self.committee
-        tags = [outcome_tag(self.fates[id])] if id in self.fates else []
+        tags = [outcome_tag(self.move_changes[id])] if id in self.move_changes else []
         tags += [_DEBATED[each.outcome] for each in committee.debates if each.move_id == id and each.outcome]
         if any(each.move_id == id and each.status == "broken" for each in committee.signposts):
             tags.append(Tag("Signpost broken", "fail"))

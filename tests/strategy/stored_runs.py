@@ -16,16 +16,16 @@ from tieout.strategy.committee.records import (
     Committee,
     Debate,
     Event,
-    Fate,
+    MoveChange,
     Pick,
     Rubric,
 )
-from tieout.strategy.dossier import WORKPAPERS, Dossier, Workpaper, Workpapers, sources_of
 from tieout.strategy.draft import LEVELS, Assumption, Downside, Draft, Fact, Sizing
 from tieout.strategy.personas import Persona, seat
 from tieout.strategy.review import review
 from tieout.strategy.run import Move, Run
 from tieout.strategy.signposts.records import Signpost, TrackRecord, Watched
+from tieout.strategy.stored_run import WORKPAPERS, StoredRun, Workpaper, Workpapers, sources_of
 
 DAY = date(2026, 3, 5)
 BRIEFS = Briefs(ticker="KSTL", company="Kestrel Pumps", as_of=DAY, f1=F1, f2=F2)
@@ -33,7 +33,7 @@ PERSONAS = seat([Persona(name=name, system_prompt=f"You think as a {name} does."
 PLAN = "We propose to spend $40 million on a second casting line."
 
 
-def dossier_of(briefs=BRIEFS, personas=PERSONAS, committee=None, finished=None, **changes):
+def stored_run_of(briefs=BRIEFS, personas=PERSONAS, committee=None, finished=None, **changes):
     """`m2={"title": ...}` changes that move's draft, and `m2=None` leaves it missing."""
     sources, moves, papers = sources_of(briefs), [], {}
     for number, (persona, level) in enumerate(((each, level) for each in personas for level in LEVELS), 1):
@@ -61,10 +61,10 @@ def dossier_of(briefs=BRIEFS, personas=PERSONAS, committee=None, finished=None, 
         usage=Usage(),
         committee=committee,
     )
-    return Dossier(run, briefs, Workpapers(personas=personas, moves=papers))
+    return StoredRun(run, briefs, Workpapers(personas=personas, moves=papers))
 
 
-def read_dossier():
+def read_stored_run():
     """A day with all that a reader and a chair add: proofs, a false statement, a payoff, a debate and signposts."""
     sources, grew, false = sources_of(BRIEFS), "Revenue grew by $140 million.", "The company has no debt."
     [revenue], [debt] = sources.find_quote("Revenue was $840 million"), sources.find_quote("Total debt was")
@@ -93,10 +93,10 @@ def read_dossier():
                 )
             ],
             events=[Event(source="F2", section="News", text=f"Headline {number}") for number in range(30)],
-            moves=[Fate(move_id="m2", persona=NAMES[0], title="Move number m2", outcome="new")],
+            moves=[MoveChange(move_id="m2", persona=NAMES[0], title="Move number m2", outcome="new")],
         ),
     )
-    dossier = dossier_of(committee=committee, m1={"sizing": sizing}, m2={"paragraphs": (false,)})
+    stored_run = stored_run_of(committee=committee, m1={"sizing": sizing}, m2={"paragraphs": (false,)})
     claim = Claim(
         text=false,
         start=0,
@@ -105,14 +105,18 @@ def read_dossier():
         reason=f"See {debt.id}.",
         passages=(debt,),
     )
-    moves = dict(dossier.papers.moves)
+    moves = dict(stored_run.papers.moves)
     moves["m2"] = moves["m2"].model_copy(update={"claims": (claim,)})
     moves["m3"] = moves["m3"].model_copy(update={"fallback": "Only the rules checked it. Raise --max-cost."})
-    return replace(dossier, papers=dossier.papers.model_copy(update={"moves": moves, "remarks": (remark,)}))
+    return replace(
+        stored_run, papers=stored_run.papers.model_copy(update={"moves": moves, "remarks": (remark,)})
+    )
 
 
-def keep(dossier, store, **more_files):
-    files = dossier.briefs.files() | {WORKPAPERS: dossier.papers.model_dump_json().encode()} | more_files
+def keep(stored_run, store, **more_files):
+    files = (
+        stored_run.briefs.files() | {WORKPAPERS: stored_run.papers.model_dump_json().encode()} | more_files
+    )
     digests = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
-    run = dossier.run.model_copy(update={"files": digests})
+    run = stored_run.run.model_copy(update={"files": digests})
     Day(store, run.ticker, run.as_of).add(run, files)

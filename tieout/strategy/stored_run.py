@@ -25,7 +25,7 @@ from tieout.strategy.review import Review
 from tieout.strategy.run import Move, Run
 
 WORKPAPERS = "workpapers.json"
-DOSSIER_FILES = (WORKPAPERS, "f1.md", "f2.md", CHART_FILE)
+SOURCE_FILES = (WORKPAPERS, "f1.md", "f2.md", CHART_FILE)
 
 
 class Workpaper(Record):
@@ -105,7 +105,7 @@ class Workpapers(Record):
 
 
 @dataclass(frozen=True)
-class Dossier:
+class StoredRun:
     run: Run
     briefs: Briefs
     papers: Workpapers
