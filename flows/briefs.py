@@ -7,12 +7,12 @@ from prefect.futures import PrefectFuture
 
 from tieout.briefs import BriefRequest, Briefs, read_supplied
 from tieout.briefs.f1.chart import chart
-from tieout.briefs.f1.peers import Peer
-from tieout.briefs.f1.write import FinancialBrief, Material, with_peers, write_f1
-from tieout.briefs.f2 import TrendBrief, with_notes, write_f2
-from tieout.briefs.feeds.base import Query
-from tieout.briefs.feeds.results import FeedResult, after_failure, unavailable
+from tieout.briefs.f1.write import Material, with_peers, write_f1
+from tieout.briefs.f2 import with_f2, with_notes
+from tieout.briefs.feeds.base import FeedResult, Query
+from tieout.briefs.feeds.results import after_failure, unavailable
 from tieout.briefs.feeds.subject import Subject
+from tieout.briefs.financials import Peer
 from tieout.briefs.markup import plain
 from tieout.briefs.sec.companies import Company
 from tieout.briefs.sec.edgar import Edgar, MissingError, or_pass_files
@@ -84,30 +84,16 @@ def gather_briefs(
         name: tasks.read_feed.with_options(task_run_name=f"read {name}").submit(name, query, fresh)
         for name, query in queries.items()
     }
-    f1 = _supplied_f1(supplied.f1, request, edgar) if supplied.f1 else _build_f1(company, request, edgar)
-    results = [unknown.get(name) or _feed_result(name, queries[name], pending[name]) for name in names]
+    briefs = _supplied_f1(supplied.f1, request, edgar) if supplied.f1 else _build_f1(company, request, edgar)
+    warnings = supplied.warnings + briefs.warnings
+    briefs = briefs.model_copy(update={"company": company.name, "cik": company.cik, "warnings": warnings})
     if supplied.f2:
-        f2 = TrendBrief(with_notes(supplied.f2, supplied.notes))
-    else:
-        f2 = write_f2(company, results, supplied.notes)
-    return Briefs(
-        ticker=request.ticker,
-        company=company.name,
-        cik=company.cik,
-        as_of=request.as_of,
-        f1=f1.text,
-        f2=f2.text,
-        chart=f1.chart,
-        currency=f1.currency,
-        periods=f1.periods,
-        trailing=f1.trailing,
-        filings=f1.filings,
-        feeds=f2.feeds,
-        warnings=supplied.warnings + f1.warnings + f2.warnings,
-    )
+        return briefs.model_copy(update={"f2": with_notes(supplied.f2, supplied.notes)})
+    results = {name: unknown.get(name) or _feed_result(name, queries[name], pending[name]) for name in names}
+    return with_f2(briefs, results, supplied.notes)
 
 
-def _build_f1(company: Company, request: BriefRequest, edgar: Edgar) -> FinancialBrief:
+def _build_f1(company: Company, request: BriefRequest, edgar: Edgar) -> Briefs:
     """The figures are a must. Without a report's text the brief goes on, and says what it lacks."""
     troubles: list[str] = []
     with or_pass_files():
@@ -119,13 +105,14 @@ def _build_f1(company: Company, request: BriefRequest, edgar: Edgar) -> Financia
     png = chart(company.ticker, financials, edgar.cache)
     reports = [report for future in pending for report in _or_else(future, [], troubles)]
     material = Material(company, financials, filings, reports, *_peers(request, edgar))
-    brief = write_f1(material, request.as_of, edgar.cache, request.room)
-    return brief._replace(chart=png, warnings=(*brief.warnings, *dict.fromkeys(troubles)))
+    briefs = write_f1(material, request.as_of, edgar.cache, request.room)
+    return briefs.model_copy(update={"chart": png, "warnings": (*briefs.warnings, *dict.fromkeys(troubles))})
 
 
-def _supplied_f1(text: str, request: BriefRequest, edgar: Edgar) -> FinancialBrief:
+def _supplied_f1(text: str, request: BriefRequest, edgar: Edgar) -> Briefs:
     peers, troubles = _peers(request, edgar)
-    return FinancialBrief(with_peers(text, peers), tuple(f"F1: {trouble}" for trouble in troubles))
+    f1, warnings = with_peers(text, peers), tuple(f"F1: {trouble}" for trouble in troubles)
+    return Briefs(ticker=request.ticker, as_of=request.as_of, f1=f1, f2="", warnings=warnings)
 
 
 def _peers(request: BriefRequest, edgar: Edgar) -> tuple[list[Peer], list[str]]:
@@ -146,7 +133,7 @@ def _look_up(request: BriefRequest, sources: Sources, cache: Store) -> tuple[Com
     try:
         return tasks.find_company(request.ticker, Edgar(sources, cache, deadline), request.cik), {}
     except (InputError, SourceError) as error:
-        return Company(ticker=request.ticker), {"sec": unavailable("sec", error)}
+        return Company(ticker=request.ticker), {"sec": unavailable(error)}
 
 
 def _feed_result(name: str, query: Query, future: PrefectFuture[FeedResult]) -> FeedResult:

@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from prefect.runtime import flow_run
-from pydantic import TypeAdapter
 
 from tieout.briefs.memo import remembered_as
 from tieout.bus import AgentBus, AgentMessage
@@ -86,7 +85,7 @@ def _ask_analyst(
     # In the spelling in which it was first asked, so that its answer is found in the cache.
     if not settings.options.fresh:
         typed, key = question, (stored_run.run.ticker, question_key(question))
-        question = remembered_as(TypeAdapter(str), replies, "questions", key, lambda: typed)
+        question = remembered_as(str, replies, "questions", key, lambda: typed)
     with open_model(settings, replies, teller()) as llm:
         bus = prefect_bus(settings, replies, llm)
         try:

@@ -13,7 +13,6 @@ from prefect.client.schemas.objects import DeploymentSchedule, FlowRun, State, S
 from prefect.context import FlowRunContext
 from prefect.exceptions import ObjectNotFound
 from prefect.states import Cancelled, Scheduled
-from pydantic import TypeAdapter
 
 from tieout.briefs import BriefRequest, Briefs
 from tieout.briefs.memo import remembered_as
@@ -46,7 +45,7 @@ def kept_for_retries(gather: Callable[[BriefRequest], Briefs], request: BriefReq
     run = _this_run()
     if not run.deployment_id:
         return gather(request)
-    return remembered_as(TypeAdapter(Briefs), cache, "of-run", (run.id, request), lambda: gather(request))
+    return remembered_as(Briefs, cache, "of-run", (run.id, request), lambda: gather(request))
 
 
 def skip_if_stale() -> State[None] | None:

@@ -7,9 +7,8 @@ from prefect import State, task
 from prefect.cache_policies import NO_CACHE
 
 from tieout.briefs import financials
-from tieout.briefs.f1 import peers
 from tieout.briefs.feeds import results
-from tieout.briefs.feeds.base import Query
+from tieout.briefs.feeds.base import FeedResult, Query
 from tieout.briefs.sec import companies, filings, reports
 from tieout.briefs.sec.edgar import Edgar
 from tieout.briefs.web import SourceDownError
@@ -36,8 +35,8 @@ def find_company(ticker: str, edgar: Edgar, cik: int | None = None) -> companies
 
 
 @_fetching
-def fetch_peer(ticker: str, as_of: date, edgar: Edgar) -> peers.Peer:
-    return peers.fetch_peer(ticker, as_of, edgar)
+def fetch_peer(ticker: str, as_of: date, edgar: Edgar) -> financials.Peer:
+    return financials.fetch_peer(ticker, as_of, edgar)
 
 
 @_fetching
@@ -51,10 +50,10 @@ def list_filings(cik: int, as_of: date, edgar: Edgar) -> tuple[filings.Filing, .
 
 
 @_fetching
-def read_report(wanted: reports.Wanted, edgar: Edgar) -> list[reports.Report]:
+def read_report(wanted: list[filings.Filing], edgar: Edgar) -> list[reports.Report]:
     return reports.read_report(wanted, edgar)
 
 
 @_fetching
-def read_feed(name: str, query: Query, fresh: bool) -> results.FeedResult:
+def read_feed(name: str, query: Query, fresh: bool) -> FeedResult:
     return results.read_feed(name, query, fresh=fresh)

@@ -21,7 +21,8 @@ TOKEN = {"access_token": "t0ken", "token_type": "bearer", "expires_in": 86400, "
 
 
 @pytest.fixture
-def read(services, cache):
+def read(services, cache, monkeypatch):
+    monkeypatch.setattr("tieout.briefs.feeds.results.today", lambda: TODAY)
     services.answer(REDDIT_TOKEN, TOKEN)
 
     def read(name, as_of=TODAY, fresh=False, seconds=20, company=APPLE):
@@ -109,10 +110,11 @@ def test_a_stray_backslash_does_not_cost_gdelts_whole_reply(services, read):
 
 def test_a_refusal_is_not_reported_as_the_time_out_that_followed_it(services, cache):
     services.answer(GDELT, Reply("Please limit requests", 429), Reply(delay=600))
-    query = Query(Subject.of(APPLE), TODAY, Sources.from_settings(), cache, Deadline(2))
+    query = Query(Subject.of(APPLE), TODAY, Sources.from_settings(), cache, Deadline(60))
     for _ in range(2):
         with pytest.raises(SourceError, match="HTTP 429"):
             read_feed("gdelt", query)
+        query.deadline.extend(0.2 - query.deadline.left())
 
 
 def test_yesterdays_headlines_stand_in_for_a_feed_that_is_down_but_never_tomorrows(services, read, cache):
@@ -124,8 +126,8 @@ def test_yesterdays_headlines_stand_in_for_a_feed_that_is_down_but_never_tomorro
         return after_failure("gdelt", query, SourceError("GDELT answered HTTP 429."))
 
     assert titles(failed(TODAY)) == ["Apple shares rise"]
-    assert f"HTTP 429. Its items are those read for {YESTERDAY}" in failed(TODAY).warning
-    assert failed(YESTERDAY - timedelta(1)).status.status == "unavailable"
+    assert f"HTTP 429. Its items are those read for {YESTERDAY}" in failed(TODAY).detail
+    assert failed(YESTERDAY - timedelta(1)).status == "unavailable"
 
 
 def test_wikipedia_gives_events_that_link_the_company_and_is_asked_once_for_all(services, read):
@@ -176,7 +178,7 @@ def test_polymarket_is_paged_and_gives_only_open_traded_markets(services, read):
 
 @pytest.mark.parametrize(("name", "days"), [("polymarket", 1), ("reddit", 30), ("gdelt", 100)])
 def test_a_feed_that_cannot_look_back_is_not_asked(services, read, name, days):
-    assert read(name, TODAY - timedelta(days)).status.status == "skipped"
+    assert read(name, TODAY - timedelta(days)).status == "skipped"
     assert not services.requests
 
 
@@ -246,7 +248,7 @@ def test_an_atom_feed_for_the_ticker_is_trusted_and_one_that_is_down_is_named(se
     services.answer("/AAPL.atom", f'<feed xmlns="http://www.w3.org/2005/Atom">{entry}</entry></feed>')
     reading = read("rss")
     assert titles(reading) == ["Our new campus"]
-    assert reading.status.detail == "The feed at 127.0.0.1 answered HTTP 404."
+    assert reading.detail == "The feed at 127.0.0.1 answered HTTP 404."
 
 
 def test_the_sec_feed_reads_an_earnings_release_once(services, read, corpus):
@@ -296,7 +298,7 @@ PATHS = {
 def test_an_empty_reply_is_no_error(services, read, name, nothing):
     services.answer(PATHS[name], nothing)
     reading = read(name)
-    assert (reading.status.status, reading.items) == ("ok", ())
+    assert (reading.status, reading.items) == ("ok", ())
 
 
 @pytest.mark.parametrize("name", FEED_NAMES)
@@ -348,6 +350,6 @@ def test_feeds_behind_one_proxy_do_not_wait_for_each_other(services, read, monke
     monkeypatch.setattr("tieout.briefs.feeds.gdelt.INTERVAL", 1000)
     services.answer(GDELT, "{}")
     services.answer(POLYMARKET, shapes.events())
-    assert [read(name).status.status for name in ("gdelt", "polymarket")] == ["ok", "ok"]
+    assert [read(name).status for name in ("gdelt", "polymarket")] == ["ok", "ok"]
     with pytest.raises(SourceError, match="queued"):
         read("gdelt", fresh=True)

@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 from tests.briefs import services as shapes
 from tests.briefs.test_financials import FY23, FY24, fact
+from tieout.briefs import Briefs
 from tieout.briefs.f1.write import Material, write_f1
-from tieout.briefs.f2 import write_f2
+from tieout.briefs.f2 import with_f2
 from tieout.briefs.feeds.base import Query, today
 from tieout.briefs.feeds.results import read_feed
 from tieout.briefs.feeds.subject import Subject
@@ -52,14 +53,16 @@ def answering(body):
 
 def f2_from(name):
     query = Query(Subject.of(APPLE), today(), SOURCES, NoCache(), Deadline(20))
-    return write_f2(APPLE, [read_feed(name, query)], []).text
+    return with_f2(
+        Briefs(ticker="AAPL", as_of=query.as_of, f1="", f2=""), {name: read_feed(name, query)}, []
+    ).f2
 
 
 def f1():
     day = date(2025, 6, 1)
     return write_f1(
         Material(APPLE, fetch_financials(APPLE, day, Edgar(SOURCES, NoCache()))), day, NoCache()
-    ).text
+    ).f1
 
 
 def company_facts(*values):

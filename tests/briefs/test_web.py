@@ -5,6 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from email.utils import formatdate
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 
@@ -34,10 +35,14 @@ def test_a_half_written_record_of_turns_is_started_again():
     assert RateLimit("source", 100).take_turn(0) == 0
 
 
-def test_queueing_behind_other_tickers_does_not_use_up_the_deadline(services):
+def test_queueing_behind_other_tickers_does_not_use_up_the_deadline(services, monkeypatch):
     services.answer("/a", "text")
-    RateLimit("source", 1.2).take_turn(0)
-    assert service(seconds=1).fetch(f"{services.url}/a") == b"text"
+    RateLimit("source", 200).take_turn(0)
+    slept = []
+    clock = SimpleNamespace(monotonic=lambda: time.monotonic() + sum(slept), sleep=slept.append)
+    monkeypatch.setattr("tieout.briefs.web.time", clock)
+    assert service(seconds=60).fetch(f"{services.url}/a") == b"text"
+    assert sum(slept) > 60
 
 
 def test_retry_after_is_waited_out(services):

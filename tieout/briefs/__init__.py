@@ -4,8 +4,8 @@ May import `tieout.evidence`, `tieout.documents` and the store. Imports no Prefe
 """
 
 from tieout.briefs.preflight import preflight
-from tieout.briefs.probes import probe_sources
-from tieout.briefs.records import HOSTED_ROOM, SHORT_ROOM, BriefRequest, Briefs, FilingText, Probe
+from tieout.briefs.probes import Probe, probe_sources
+from tieout.briefs.records import HOSTED_ROOM, SHORT_ROOM, BriefRequest, Briefs, FilingText
 from tieout.briefs.supplied import read_supplied
 
 __all__ = [

@@ -1,17 +1,14 @@
 """Putting the trend brief together."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
 from rapidfuzz.fuzz import ratio
 
 from tieout.briefs.feeds import FEEDS
-from tieout.briefs.feeds.base import Feed, Item
-from tieout.briefs.feeds.results import FeedResult
+from tieout.briefs.feeds.base import FeedResult, Item
 from tieout.briefs.markup import plain, render
-from tieout.briefs.records import FeedStatus
-from tieout.briefs.sec.companies import Company
+from tieout.briefs.records import Briefs, FeedStatus
 from tieout.briefs.supplied import Note
 
 _USER_NAME = re.compile(
@@ -20,35 +17,25 @@ _USER_NAME = re.compile(
 _PUBLISHER = re.compile(r" [-|–—] [^-|–—]{1,30}$")
 
 
-class TrendBrief(NamedTuple):
-    text: str
-    warnings: tuple[str, ...] = ()
-    feeds: tuple[FeedStatus, ...] = ()
-
-
-class _Section(NamedTuple):
-    feed: Feed
-    items: list[Item]
-
-
-def write_f2(company: Company, results: Sequence[FeedResult], notes: Sequence[Note]) -> TrendBrief:
-    """The brief holds no date of its own: a day with no news changes no byte."""
+def with_f2(briefs: Briefs, results: Mapping[str, FeedResult], notes: Sequence[Note]) -> Briefs:
+    """The briefs with an F2 of these feeds. It holds no date of its own: a day with no news changes no byte."""
     seen: list[Item] = []
-    sections, statuses = [], []
-    for result in results:
-        feed = FEEDS[result.status.name]
-        items = _new_items(result.items, seen, feed.most_items)
+    sections, statuses, warnings = [], [], list(briefs.warnings)
+    for name, result in results.items():
+        items = _new_items(result.items, seen, FEEDS[name].most_items)
         seen += items
-        statuses.append(result.status.model_copy(update={"items": len(items)}))
+        statuses.append(FeedStatus(name=name, status=result.status, items=len(items), detail=result.detail))
         if items:
-            sections.append(
-                _Section(feed, sorted(items, key=lambda item: (item.day, item.url), reverse=True))
-            )
-    text = render("f2.md", company=company, sections=sections, statuses=statuses, has_notes=bool(notes))
-    warnings = [result.warning for result in results if result.warning]
+            sections.append((FEEDS[name], sorted(items, key=lambda item: (item.day, item.url), reverse=True)))
+        if result.detail and result.status != "skipped":
+            state = "was read in part" if result.status == "ok" else "is unavailable"
+            warnings.append(f"F2: the {name} feed {state}. {result.detail} {result.fix}".strip())
     if results and not sections and not notes:
         warnings.append("F2: no feed gave any item, so analysts cite F1 alone.")
-    return TrendBrief(with_notes(text, notes), tuple(warnings), tuple(statuses))
+    text = render("f2.md", briefs=briefs, sections=sections, statuses=statuses, has_notes=bool(notes))
+    return briefs.model_copy(
+        update={"f2": with_notes(text, notes), "feeds": tuple(statuses), "warnings": tuple(warnings)}
+    )
 
 
 def with_notes(brief: str, notes: Sequence[Note]) -> str:

@@ -17,10 +17,6 @@ def plain(text: str) -> str:
     return _BLOCK_MARK.sub(lambda mark: f"{mark[0]}\\" if mark[0].isdigit() else f"\\{mark[0]}", line)
 
 
-def unescaped(markdown: str) -> str:
-    return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", markdown)
-
-
 def link(label: str, url: str) -> str:
     """Only web addresses become links."""
     if not re.match(r"https?://", url, re.IGNORECASE):

@@ -16,7 +16,7 @@ from tieout.store import Store
 T = TypeVar("T")
 
 # Raise it when the same inputs would now give another result.
-_FORMAT = 2
+_FORMAT = 3
 
 
 def remembered(
@@ -49,11 +49,14 @@ def recalled(cache: Store, kind: str, key: object, max_age: float = inf) -> byte
 
 
 def remembered_as(
-    shape: TypeAdapter[T], cache: Store, kind: str, key: object, make: Callable[[], T], max_age: float = inf
+    shape: type[T], cache: Store, kind: str, key: object, make: Callable[[], T], max_age: float = inf
 ) -> T:
     """An empty list is not kept: a document that was missing or garbled may be there next time."""
-    data = remembered(cache, kind, key, lambda: shape.dump_json(make()), max_age, least_bytes=len(b"[]") + 1)
-    return shape.validate_json(data)
+    adapter = TypeAdapter(shape)
+    data = remembered(
+        cache, kind, key, lambda: adapter.dump_json(make()), max_age, least_bytes=len(b"[]") + 1
+    )
+    return adapter.validate_json(data)
 
 
 def _path(kind: str, key: object) -> str:

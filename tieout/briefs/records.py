@@ -15,6 +15,10 @@ CHART_FILE = "f1.png"
 HOSTED_ROOM = 48_000
 SHORT_ROOM = 14_000
 MOST_PEERS = 12
+# Past this a ratio says only that its base was next to nothing.
+_LARGEST_RATIO = 10
+
+FeedState = Literal["ok", "unavailable", "skipped"]
 
 
 def peer_tickers(typed: Iterable[str]) -> tuple[str, ...]:
@@ -75,10 +79,25 @@ class Period(Record):
     derived: tuple[str, ...] = ()
     """The values that were worked out from reported ones."""
 
+    def share(self, part: str, whole: str = "revenue") -> float | None:
+        if part not in self.values or self.values.get(whole, 0) <= 0:
+            return None
+        ratio = self.values[part] / self.values[whole]
+        return ratio if abs(ratio) <= _LARGEST_RATIO else None
+
+    def growth(self, metric: str, before: "Period | None") -> float | None:
+        """None where a percentage would mislead: from a loss, into one, or from next to nothing."""
+        now, then = self.values.get(metric, -1), before.values.get(metric, 0) if before else 0
+        return now / then - 1 if then > 0 and 0 <= now <= then * (1 + _LARGEST_RATIO) else None
+
+    def year_before(self, others: Iterable["Period | None"]) -> "Period | None":
+        alike = (other for other in others if other and other.kind == self.kind)
+        return next((other for other in alike if 350 <= (self.end - other.end).days <= 380), None)
+
 
 class FeedStatus(Record):
     name: str
-    status: Literal["ok", "unavailable", "skipped"]
+    status: FeedState
     items: int = 0
     detail: str = ""
 
@@ -111,12 +130,3 @@ class Briefs(Record):
     def summary(self) -> dict[str, Any]:
         """What `tieout brief --json` prints."""
         return self.model_dump(mode="json", exclude={"f1", "f2", "chart", "supplied", "filings"})
-
-
-class Probe(Record):
-    """How one source answered `tieout doctor`."""
-
-    name: str
-    ok: bool
-    detail: str
-    fix: str = ""

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from tieout.briefs.f1.metrics import NAMES
+from tieout.briefs.f1.metrics import METRICS
 from tieout.briefs.financials import Financials, tags
 from tieout.briefs.sec.filings import ANNUAL_FORMS, QUARTERLY_FORMS, Filing
+from tieout.briefs.sec.reports import Report, reports_to_read
 
 # A period, and the months allowed for reporting on the next.
 _DAYS_UNTIL_OVERDUE = {"quarter": 220, "year": 500}
@@ -78,9 +79,17 @@ def gaps(financials: Financials, filings: Sequence[Filing], as_of: date) -> Iter
     yield from _not_found(financials, _ESSENTIAL)
     periods = defaultdict(list)
     for each in financials.left_out:
-        periods[NAMES[each.metric], each.reason].append(each.period)
+        periods[METRICS[each.metric].name, each.reason].append(each.period)
     for (name, reason), labels in periods.items():
         yield f"{name}: left out for {', '.join(labels)}, since as tagged {reason}."
+
+
+def unread(filings: Sequence[Filing], reports: Sequence[Report]) -> Iterator[str]:
+    if not (wanted := reports_to_read(filings)):
+        yield "No report's text was available, so nothing is said of the business, its segments or its risks."
+    for filing, *_ in wanted:
+        if all(report.filing != filing for report in reports):
+            yield f"No passages could be read from the {filing.name}."
 
 
 def lesser_gaps(financials: Financials) -> Iterator[str]:
@@ -92,5 +101,5 @@ def lesser_gaps(financials: Financials) -> Iterator[str]:
 def _not_found(financials: Financials, metrics: Sequence[str]) -> Iterator[str]:
     year = financials.latest_year or financials.latest
     found = {*year.values, *financials.latest.values, *(each.metric for each in financials.left_out)}
-    if names := [NAMES[metric].lower() for metric in metrics if metric not in found]:
+    if names := [METRICS[metric].name.lower() for metric in metrics if metric not in found]:
         yield f"Not found under a standard tag for {year.label} or later: {', '.join(names)}."

@@ -5,7 +5,7 @@ import math
 import threading
 from typing import TYPE_CHECKING
 
-from tieout.briefs.f1.metrics import MARGINS, NAMES, SCALES, share
+from tieout.briefs.f1.metrics import MARGINS, METRICS, SCALES
 from tieout.briefs.financials import Financials
 from tieout.briefs.memo import remembered
 from tieout.briefs.records import Period
@@ -24,18 +24,15 @@ _Series = dict[str, list[float]]
 
 def chart(ticker: str, financials: Financials, cache: Store) -> bytes:
     """A PNG. A repeat comes from the cache, and does not load matplotlib."""
-    return remembered(
-        cache, "charts", (ticker, financials.model_dump_json()), lambda: _draw(ticker, financials)
-    )
+    return remembered(cache, "charts", (ticker, financials), lambda: _draw(ticker, financials))
 
 
 def _draw(ticker: str, financials: Financials) -> bytes:
     from matplotlib.figure import Figure
 
     rows = [[p for p in reversed(financials.shown) if p.kind == kind] for kind in ("year", "quarter")]
-    rows = [periods for periods in rows if any("net_income" in p.values for p in periods)] or [
-        rows[0] + rows[1]
-    ]
+    with_earnings = [periods for periods in rows if any("net_income" in p.values for p in periods)]
+    rows = with_earnings or [rows[0] + rows[1]]
     png = io.BytesIO()
     with _DRAWING:
         figure = Figure(figsize=(12, 0.4 + 3 * len(rows)), dpi=90)
@@ -56,7 +53,7 @@ def _bars(axes: "Axes", periods: list[Period], title: str, metrics: tuple[str, .
     largest = max(abs(period.values.get(metric, 0)) for period in periods for metric in metrics)
     unit, word = next(((unit, word) for unit, word in SCALES if largest >= 2 * unit), (1000, "thousand"))
     series = _drawn(
-        {NAMES[m]: [period.values.get(m, math.nan) / unit for period in periods] for m in metrics}
+        {METRICS[m].name: [period.values.get(m, math.nan) / unit for period in periods] for m in metrics}
     )
     for index, (name, values) in enumerate(series.items()):
         width = 0.75 / len(series)
@@ -68,7 +65,7 @@ def _bars(axes: "Axes", periods: list[Period], title: str, metrics: tuple[str, .
 
 
 def _margins(axes: "Axes", periods: list[Period]) -> None:
-    shares = {name: [share(period.values, metric) for period in periods] for metric, name in MARGINS.items()}
+    shares = {name: [period.share(metric) for period in periods] for metric, name in MARGINS.items()}
     series = _drawn(
         {name: [math.nan if s is None else 100 * s for s in each] for name, each in shares.items()}
     )

@@ -1,20 +1,15 @@
 """Filling the brief's room from the reports: the newest first, and nothing that a later one has replaced."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from pydantic import TypeAdapter
-
-from tieout.briefs.markup import plain
-from tieout.briefs.memo import remembered_as
+from tieout.briefs.markup import link, plain
 from tieout.briefs.sec.filings import Filing
 from tieout.briefs.sec.outline import FIGURE, Block
 from tieout.briefs.sec.reports import Report
 from tieout.briefs.sec.sections import Section, Topic
-from tieout.record import Record
-from tieout.store import Store
 
 # How far into each of its sections a topic is read, against the others.
 _DEPTHS = {
@@ -37,17 +32,10 @@ _TOKENS_TO_OPEN = 150
 _REVISED, _REPEATED = 0.3, 0.9
 _RUN = 4
 _LONGEST_CAPTION = 500
+_OVERTAKEN = " A later report has been filed, and holds wherever they differ."
 
 # A paragraph, or a table with its caption, which holds the unit.
 _Piece = tuple[Block, ...]
-
-
-class Excerpt(Record):
-    topic: Topic
-    filing: Filing
-    is_older: bool
-    """A later report has been filed, and may have overtaken it."""
-    markdown: str
 
 
 class _Candidate(NamedTuple):
@@ -58,30 +46,24 @@ class _Candidate(NamedTuple):
     piece: _Piece
 
 
-_EXCERPTS = TypeAdapter(list[Excerpt])
-
-
-def choose_excerpts(reports: Sequence[Report], newest: Filing, room: int, cache: Store) -> list[Excerpt]:
+def excerpts(reports: Sequence[Report], labels: Mapping[Filing, str], newest: Filing, room: int) -> str:
     """About `room` tokens of the reports, which come newest first. `newest` is the last filed, read or not."""
-    key = ([(report.filing.path, len(report.text)) for report in reports], newest.path, room)
-    return remembered_as(_EXCERPTS, cache, "excerpts", key, lambda: _choose(reports, newest, room))
-
-
-def _choose(reports: Sequence[Report], newest: Filing, room: int) -> list[Excerpt]:
-    topics = list(Topic)
+    topics, parts = list(Topic), []
     chosen = sorted(
         _within(room, _candidates(reports)),
         key=lambda each: (-each.filing.filed.toordinal(), topics.index(each.section.topic), each.position),
     )
-    return [
-        Excerpt(
-            topic=topic,
-            filing=filing,
-            is_older=filing != newest,
-            markdown=_markdown(group, topic, f" (from an earlier {filing.form})" if filing != newest else ""),
-        )
-        for (filing, topic), group in groupby(chosen, key=lambda each: (each.filing, each.section.topic))
-    ]
+    for (filing, topic), of_topic in groupby(chosen, key=lambda each: (each.filing, each.section.topic)):
+        # Management writes "revenue was up 6%" and leaves the period to the cover, so the title names it.
+        parts.append(f"## {topic}, {labels[filing]}" if labels[filing] else f"## {topic}")
+        parts.append(f"From the {link(filing.name, filing.url)}.{'' if filing == newest else _OVERTAKEN}")
+        # Every heading carries the mark, since a model is shown a passage under its nearest heading alone.
+        mark = "" if filing == newest else f" (from an earlier {filing.form})"
+        for number, (heading, group) in enumerate(groupby(of_topic, key=lambda each: each.section.heading)):
+            if heading or number or mark:
+                parts.append(f"### {plain(heading or topic)}{mark}")
+            parts += [block.markdown for each in group for block in each.piece]
+    return "\n\n".join(parts)
 
 
 def _candidates(reports: Sequence[Report]) -> list[_Candidate]:
@@ -172,13 +154,3 @@ def _pieces(blocks: Sequence[Block]) -> list[_Piece]:
 
 def _tokens(piece: _Piece) -> int:
     return sum(block.tokens for block in piece)
-
-
-def _markdown(chosen: Iterable[_Candidate], topic: Topic, mark: str) -> str:
-    """Every heading carries the mark, since a model is shown a passage under its nearest heading alone."""
-    parts: list[str] = []
-    for heading, group in groupby(chosen, key=lambda each: each.section.heading):
-        if heading or parts or mark:
-            parts.append(f"### {plain(heading or topic)}{mark}")
-        parts += [block.markdown for each in group for block in each.piece]
-    return "\n\n".join(parts)

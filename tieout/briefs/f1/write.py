@@ -1,18 +1,18 @@
 """Putting the financial brief together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date
 from functools import partial
 from typing import NamedTuple
 
-from tieout.briefs.f1.basis import basis, gaps, lesser_gaps
-from tieout.briefs.f1.commentary import commentary
-from tieout.briefs.f1.excerpts import Excerpt, choose_excerpts
-from tieout.briefs.f1.peers import Peer, peer_table
-from tieout.briefs.f1.tables import tables
-from tieout.briefs.financials import Financials
+from tieout.briefs.f1.basis import basis, gaps, lesser_gaps, unread
+from tieout.briefs.f1.commentary import Commentary
+from tieout.briefs.f1.excerpts import excerpts
+from tieout.briefs.f1.tables import peer_table, tables
+from tieout.briefs.financials import Financials, Peer
 from tieout.briefs.markup import render
-from tieout.briefs.records import CHART_FILE, HOSTED_ROOM, FilingText, Period
+from tieout.briefs.memo import remembered_as
+from tieout.briefs.records import CHART_FILE, HOSTED_ROOM, Briefs
 from tieout.briefs.sec.companies import Company
 from tieout.briefs.sec.filings import QUARTERLY_FORMS, Filing
 from tieout.briefs.sec.outline import outline
@@ -21,16 +21,6 @@ from tieout.store import Store
 
 # However small the room, a brief has the company's own word on how it is faring.
 _FEWEST_EXCERPT_TOKENS = 4_000
-
-
-class FinancialBrief(NamedTuple):
-    text: str
-    warnings: tuple[str, ...] = ()
-    currency: str | None = None
-    periods: tuple[Period, ...] = ()
-    trailing: Period | None = None
-    filings: tuple[FilingText, ...] = ()
-    chart: bytes | None = None
 
 
 class Material(NamedTuple):
@@ -44,10 +34,10 @@ class Material(NamedTuple):
     peer_troubles: Sequence[str] = ()
 
 
-def write_f1(material: Material, as_of: date, cache: Store, room: int = HOSTED_ROOM) -> FinancialBrief:
-    """The figures always go in, and the reports fill what is left of `room` tokens."""
+def write_f1(material: Material, as_of: date, cache: Store, room: int = HOSTED_ROOM) -> Briefs:
+    """The briefs, with no F2 yet. The figures always go in, and the reports fill what is left of `room` tokens."""
     company, financials, filings, reports, peers, peer_troubles = material
-    lacks = (*gaps(financials, filings, as_of), *_unread(filings, reports), *peer_troubles)
+    lacks = (*gaps(financials, filings, as_of), *unread(filings, reports), *peer_troubles)
     compared = [peer_table([Peer(company, financials), *peers])] if peers else []
     write = partial(
         render,
@@ -55,20 +45,25 @@ def write_f1(material: Material, as_of: date, cache: Store, room: int = HOSTED_R
         company=company,
         latest=financials.latest,
         chart=CHART_FILE,
-        commentary=commentary(financials),
+        commentary=Commentary(financials).sections(),
         tables=[*compared, *tables(financials)],
         basis=list(basis(financials)),
         lacks=(*lacks, *lesser_gaps(financials)),
     )
-    text = write(excerpts=[])
+    text = write(excerpts="")
     if reports:
         # In steps, so that a peer's new figure does not move the last paragraph in or out.
-        left = (room - sum(block.tokens for block in outline(text))) // 500 * 500
-        newest = reports_to_read(filings)[0].filing
-        excerpts = choose_excerpts(reports, newest, max(left, _FEWEST_EXCERPT_TOKENS), cache)
-        text = write(excerpts=[(_title(excerpt, financials), excerpt) for excerpt in excerpts])
-    return FinancialBrief(
-        text=text,
+        left = max((room - sum(block.tokens for block in outline(text))) // 500 * 500, _FEWEST_EXCERPT_TOKENS)
+        newest = reports_to_read(filings)[0][0]
+        labels = {report.filing: _label(report.filing, financials) for report in reports}
+        key = (labels, [len(report.text) for report in reports], newest, left)
+        chosen = remembered_as(str, cache, "excerpts", key, lambda: excerpts(reports, labels, newest, left))
+        text = write(excerpts=chosen)
+    return Briefs(
+        ticker=company.ticker,
+        as_of=as_of,
+        f1=text,
+        f2="",
         warnings=tuple(f"F1: {lack}" for lack in lacks),
         currency=financials.currency,
         periods=financials.shown,
@@ -82,17 +77,7 @@ def with_peers(brief: str, peers: Sequence[Peer]) -> str:
     return f"{brief.rstrip()}\n\n{render('tables.md', tables=[peer_table(peers)])}" if peers else brief
 
 
-def _title(excerpt: Excerpt, financials: Financials) -> str:
-    """Management writes "revenue was up 6%" and leaves the period to the cover, so the title names it."""
-    periods = financials.quarters if excerpt.filing.form in QUARTERLY_FORMS else financials.years
-    label = next((period.label for period in periods if period.end == excerpt.filing.period), "")
-    return f"{excerpt.topic}, {label}" if label else excerpt.topic
-
-
-def _unread(filings: Sequence[Filing], reports: Sequence[Report]) -> Iterator[str]:
-    wanted = [each.filing for each in reports_to_read(filings)]
-    if not wanted:
-        yield "No report's text was available, so nothing is said of the business, its segments or its risks."
-    for filing in wanted:
-        if all(report.filing != filing for report in reports):
-            yield f"No passages could be read from the {filing.name}."
+def _label(filing: Filing, financials: Financials) -> str:
+    """Of the period that a report is on."""
+    periods = financials.quarters if filing.form in QUARTERLY_FORMS else financials.years
+    return next((period.label for period in periods if period.end == filing.period), "")

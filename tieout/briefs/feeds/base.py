@@ -9,6 +9,7 @@ from pydantic import AfterValidator
 
 from tieout.briefs.feeds.subject import Subject
 from tieout.briefs.rate_limit import RateLimit
+from tieout.briefs.records import FeedState
 from tieout.briefs.sources import Sources
 from tieout.briefs.web import Deadline, Service
 from tieout.markdown import printable
@@ -33,10 +34,13 @@ class Item(Record):
     """A filing or a market, which is no repeat of another however alike their titles or links."""
 
 
-class Fetched(Record):
+class FeedResult(Record):
     items: tuple[Item, ...] = ()
-    trouble: str = ""
-    """What could not be fetched, when the rest could."""
+    """The best first."""
+    status: FeedState = "ok"
+    detail: str = ""
+    """Why it has no items, or what could not be fetched when the rest could."""
+    fix: str = ""
 
 
 @dataclass(frozen=True)
@@ -51,10 +55,6 @@ class Query:
     def since(self) -> date:
         return self.as_of - timedelta(days=NEWS_DAYS)
 
-    @property
-    def days_ago(self) -> int:
-        return (today() - self.as_of).days
-
     def is_recent(self, day: date) -> bool:
         return self.since <= day <= self.as_of
 
@@ -67,8 +67,8 @@ class Feed:
     title: str
     caution: str
     """What a reader should know before citing it."""
-    fetch: Callable[[Query], Fetched]
-    """Items, the best first. Raises a `SourceError`."""
+    fetch: Callable[[Query], FeedResult]
+    """Raises a `SourceError`."""
     most_items: int
     days_back: int | None = None
     """How long ago a day may be for the feed to know of it."""

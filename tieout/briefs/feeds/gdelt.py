@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime
 from typing import Any
 
-from tieout.briefs.feeds.base import Feed, Fetched, Item, Query, objects
+from tieout.briefs.feeds.base import Feed, FeedResult, Item, Query, objects
 from tieout.briefs.web import MISSHAPEN, SourceDownError, SourceError, json_object
 
 # GDELT allows one request in five seconds.
@@ -17,7 +17,7 @@ _SHORTEST_WORD, _SHORTEST_PHRASE = 3, 5
 _AFTER_A_SHORT_NAME = ("stock", "shares", "earnings", "said")
 
 
-def fetch(query: Query) -> Fetched:
+def fetch(query: Query) -> FeedResult:
     site = query.sources.gdelt_url.rstrip("/")
     body = query.service("GDELT", site, INTERVAL).fetch(
         f"{site}/api/v2/doc/doc",
@@ -31,7 +31,9 @@ def fetch(query: Query) -> Fetched:
         },
     )
     items = _items(objects(_answer(body).get("articles")))
-    return Fetched(items=tuple(i for i in items if query.is_recent(i.day) and query.subject.is_in(i.title)))
+    return FeedResult(
+        items=tuple(i for i in items if query.is_recent(i.day) and query.subject.is_in(i.title))
+    )
 
 
 def _window(query: Query) -> dict[str, str]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 from typing import Any
 
-from tieout.briefs.feeds.base import Feed, Fetched, Item, Query, objects
+from tieout.briefs.feeds.base import Feed, FeedResult, Item, Query, objects
 from tieout.briefs.web import MISSHAPEN, SourceError
 
 _MOST_PAGES = 3
@@ -18,9 +18,9 @@ _LEAST_VOLUME = 1000
 _WIDEST_SPREAD = 0.10
 
 
-def fetch(query: Query) -> Fetched:
+def fetch(query: Query) -> FeedResult:
     markets = [market for event in _events(query) for market in _markets(event, query)]
-    return Fetched(items=tuple(item for _, item in sorted(markets, key=lambda market: -market[0])))
+    return FeedResult(items=tuple(item for _, item in sorted(markets, key=lambda market: -market[0])))
 
 
 def _events(query: Query) -> Iterator[dict[str, Any]]:
@@ -55,15 +55,11 @@ def _item(event: dict[str, Any], market: dict[str, Any]) -> Item:
     odds = [f"{outcome} {_chance(float(price))}" for outcome, price in zip(outcomes, prices, strict=True)]
     if not odds:
         raise ValueError("no prices yet")
-    ends = (
-        f", on a market that ends {date.fromisoformat(market['endDate'][:10])}"
-        if market.get("endDate")
-        else ""
-    )
+    opened = market.get("startDate") or market.get("createdAt") or event["startDate"]
+    end = market.get("endDate")
+    ends = f", on a market that ends {date.fromisoformat(end[:10])}" if end else ""
     return Item(
-        day=date.fromisoformat(
-            (market.get("startDate") or market.get("createdAt") or event["startDate"])[:10]
-        ),
+        day=date.fromisoformat(opened[:10]),
         title=f"Odds on “{market['question']}” are {', '.join(odds)}{ends}.",
         source="Polymarket",
         url=f"https://polymarket.com/event/{event['slug']}",

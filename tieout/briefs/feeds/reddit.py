@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from http import HTTPStatus
 from typing import Any
 
-from tieout.briefs.feeds.base import NEWS_DAYS, Feed, Fetched, Item, Query, objects
+from tieout.briefs.feeds.base import NEWS_DAYS, Feed, FeedResult, Item, Query, objects
 from tieout.briefs.sec.outline import sentences_of
 from tieout.briefs.web import MISSHAPEN, SourceError, user_agent
 
@@ -19,9 +19,11 @@ INTERVAL = 1.0
 _FIX = "Set TIEOUT_REDDIT_CLIENT_ID and TIEOUT_REDDIT_CLIENT_SECRET to those of your Reddit app."
 
 
-def fetch(query: Query) -> Fetched:
+def fetch(query: Query) -> FeedResult:
     items = (item for post in _posts(query) for item in _item(post))
-    return Fetched(items=tuple(i for i in items if query.is_recent(i.day) and query.subject.is_in(i.title)))
+    return FeedResult(
+        items=tuple(i for i in items if query.is_recent(i.day) and query.subject.is_in(i.title))
+    )
 
 
 def _token(query: Query) -> str:

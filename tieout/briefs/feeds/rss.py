@@ -1,21 +1,23 @@
 """The user's own RSS and Atom feeds."""
 
 import io
+import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
-from html.parser import HTMLParser
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from tieout.briefs.feeds.base import Feed, Fetched, Item, Query
+from markupsafe import Markup
+
+from tieout.briefs.feeds.base import Feed, FeedResult, Item, Query
 from tieout.briefs.sec.outline import sentences_of
 from tieout.briefs.web import SourceDownError, SourceError
 
 INTERVAL = 0.5
 
 
-def fetch(query: Query) -> Fetched:
+def fetch(query: Query) -> FeedResult:
     """One address that is down does not cost the others."""
     if not query.sources.rss:
         raise SourceError("No RSS address is set.", "List them in TIEOUT_RSS.")
@@ -26,7 +28,7 @@ def fetch(query: Query) -> Fetched:
         raise errors[0]
     items = [item for read in reads if read.exception() not in errors for item in read.result()]
     items.sort(key=lambda item: item.day, reverse=True)
-    return Fetched(items=tuple(items), trouble=" ".join(error.problem for error in errors))
+    return FeedResult(items=tuple(items), detail=" ".join(error.problem for error in errors))
 
 
 def _read(address: str, query: Query) -> list[Item]:
@@ -68,22 +70,8 @@ def _item(entry: Any, host: str) -> Iterator[Item]:
 def _text(detail: dict[str, str] | None) -> str:
     if not detail or "html" not in detail["type"]:
         return detail["value"] if detail else ""
-    reader = _TextReader()
-    reader.feed(detail["value"])
-    reader.close()
-    return " ".join("".join(reader.pieces).split())
-
-
-class _TextReader(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self.pieces.append(" " if tag in ("p", "br", "div", "li", "td") else "")
-
-    def handle_data(self, data: str) -> None:
-        self.pieces.append(data)
+    # Without a space, the words on each side of these tags would be run together.
+    return Markup(re.sub(r"<(?=(?:p|br|div|li|td)\b)", " <", detail["value"])).striptags()
 
 
 FEED = Feed(

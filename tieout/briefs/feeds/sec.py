@@ -3,9 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
-from pydantic import TypeAdapter
-
-from tieout.briefs.feeds.base import Feed, Fetched, Item, Query
+from tieout.briefs.feeds.base import Feed, FeedResult, Item, Query
 from tieout.briefs.memo import remembered_as
 from tieout.briefs.sec.edgar import Edgar, MissingError
 from tieout.briefs.sec.events import account, headline
@@ -17,7 +15,7 @@ _A_QUARTER = timedelta(days=100)
 _TOO_OLD = timedelta(days=365)
 
 
-def fetch(query: Query) -> Fetched:
+def fetch(query: Query) -> FeedResult:
     edgar = Edgar(query.sources, query.cache, query.deadline)
     if (cik := query.subject.company.cik) is None:
         raise SourceError("The SEC does not know this company.")
@@ -28,9 +26,8 @@ def fetch(query: Query) -> Fetched:
     events = [f for f in filings if f.form in EVENT_FORMS and query.as_of - f.filed <= _TOO_OLD]
     with ThreadPoolExecutor(max_workers=4) as pool:
         read = list(pool.map(lambda filing: _read(filing, edgar), _latest(events)))
-    return Fetched(
-        items=tuple(item for item, _ in read), trouble=next((trouble for _, trouble in read if trouble), "")
-    )
+    trouble = next((trouble for _, trouble in read if trouble), "")
+    return FeedResult(items=tuple(item for item, _ in read), detail=trouble)
 
 
 def _latest(events: list[Filing]) -> list[Filing]:
@@ -44,9 +41,7 @@ def _read(filing: Filing, edgar: Edgar) -> tuple[Item, str]:
     item = Item(day=filing.filed, title=headline(filing), source=filing.form, url=filing.url, is_record=True)
     key = (edgar.mirror, filing.path)
     try:
-        said = remembered_as(
-            TypeAdapter(list[str]), edgar.cache, "events", key, lambda: account(filing, edgar)
-        )
+        said = remembered_as(list[str], edgar.cache, "events", key, lambda: account(filing, edgar))
     except SourceError as error:
         return item, error.problem
     return item.model_copy(update={"passages": tuple(said)}), ""

@@ -5,9 +5,7 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from pydantic import TypeAdapter
-
-from tieout.briefs.feeds.base import NEWS_DAYS, Feed, Fetched, Item, Query, objects
+from tieout.briefs.feeds.base import NEWS_DAYS, Feed, FeedResult, Item, Query, objects
 from tieout.briefs.memo import remembered_as
 
 INTERVAL = 1.0
@@ -15,15 +13,16 @@ INTERVAL = 1.0
 _KEPT_FOR = 600
 _PAGE_LINK = re.compile(r"\[\[([^\[\]|]*)(?:\|([^\[\]]*))?\]\]")
 _CITATION = re.compile(r"\[(https?://[^\s\]]+) ([^\[\]]*)\]")
-_PAGES = TypeAdapter(dict[date, str])
 
 
-def fetch(query: Query) -> Fetched:
+def fetch(query: Query) -> FeedResult:
     site = query.sources.wikipedia_url.rstrip("/")
     key = (site, query.as_of)
-    pages = remembered_as(_PAGES, query.cache, "wikipedia", key, lambda: _pages(site, query), _KEPT_FOR)
+    pages = remembered_as(
+        dict[date, str], query.cache, "wikipedia", key, lambda: _pages(site, query), _KEPT_FOR
+    )
     days = sorted(pages, reverse=True)
-    return Fetched(items=tuple(item for day in days for item in _items(pages[day], day, query)))
+    return FeedResult(items=tuple(item for day in days for item in _items(pages[day], day, query)))
 
 
 def _pages(site: str, query: Query) -> dict[date, str]:

@@ -3,6 +3,6 @@
 May import `tieout.briefs.sec` and the modules at the top of `tieout.briefs`.
 """
 
-from tieout.briefs.financials.statements import Financials, fetch_financials
+from tieout.briefs.financials.statements import Financials, Peer, fetch_financials, fetch_peer
 
-__all__ = ["Financials", "fetch_financials"]
+__all__ = ["Financials", "Peer", "fetch_financials", "fetch_peer"]

@@ -33,9 +33,8 @@ def find_splits(per_share: History, shares: History, net_income: History) -> lis
     # The largest figure of a filing goes first, since rounding to cents blurs it least.
     for old, new in sorted(changes, key=lambda pair: (pair[1].filed, -abs(pair[1].value))):
         ratio = _change(shares, old, new) or old.value / new.value
-        agrees = abs(old.value / ratio - new.value) <= _CENT * (1 + 1 / ratio) + 0.02 * abs(new.value)
         unexplained = ratio / ratio_since(splits, old.filed)
-        if agrees and max(unexplained, 1 / unexplained) >= _SMALLEST_SPLIT:
+        if _explains(ratio, old, new) and max(unexplained, 1 / unexplained) >= _SMALLEST_SPLIT:
             with_it = [*splits, Split(new.filed, _simple(unexplained))]
             # A split restates every period. One odd figure among unchanged ones is a slip.
             if _count_explained(changes, with_it) > _count_explained(changes, splits):
@@ -44,11 +43,14 @@ def find_splits(per_share: History, shares: History, net_income: History) -> lis
 
 
 def _count_explained(changes: list[tuple[Fact, Fact]], splits: list[Split]) -> int:
-    count = 0
-    for old, new in changes:
-        ratio = ratio_since(splits, old.filed) / ratio_since(splits, new.filed)
-        count += abs(old.value / ratio - new.value) <= _CENT * (1 + 1 / ratio) + 0.02 * abs(new.value)
-    return count
+    return sum(
+        _explains(ratio_since(splits, old.filed) / ratio_since(splits, new.filed), old, new)
+        for old, new in changes
+    )
+
+
+def _explains(ratio: float, old: Fact, new: Fact) -> bool:
+    return abs(old.value / ratio - new.value) <= _CENT * (1 + 1 / ratio) + 0.02 * abs(new.value)
 
 
 def ratio_since(splits: list[Split], filed: date) -> float:

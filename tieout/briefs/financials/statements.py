@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
+from typing import NamedTuple
 
 from tieout.briefs.financials import identities, tags
 from tieout.briefs.financials.calendar import Slot, fiscal_calendar
@@ -10,10 +11,10 @@ from tieout.briefs.financials.identities import Breach
 from tieout.briefs.financials.quarters import derive_quarter
 from tieout.briefs.financials.splits import find_splits, ratio_since
 from tieout.briefs.records import Period
-from tieout.briefs.sec.companies import Company
+from tieout.briefs.sec.companies import Company, find_peer
 from tieout.briefs.sec.company_facts import fetch_company_facts
 from tieout.briefs.sec.edgar import PASS_FILES, Edgar, MissingError
-from tieout.briefs.web import MISSHAPEN, SourceDownError
+from tieout.briefs.web import MISSHAPEN
 from tieout.errors import InputError
 from tieout.record import Record
 
@@ -60,22 +61,36 @@ class Financials(Record):
         return next(iter(self.quarters), None)
 
     def year_before(self, period: Period) -> Period | None:
-        trailing = (self.trailing_a_year_ago,) if self.trailing_a_year_ago else ()
-        earlier = {"year": self.years, "quarter": self.quarters, "trailing": trailing}[period.kind]
-        return next((other for other in earlier if 350 <= (period.end - other.end).days <= 380), None)
+        return period.year_before((*self.years, *self.quarters, self.trailing_a_year_ago))
+
+    def growth(self, metric: str, period: Period) -> float | None:
+        return period.growth(metric, self.year_before(period))
+
+
+class Peer(NamedTuple):
+    company: Company
+    financials: Financials
+
+
+def fetch_peer(ticker: str, as_of: date, edgar: Edgar) -> Peer:
+    company = find_peer(ticker, edgar)
+    financials = fetch_financials(company, as_of, edgar)
+    if not (financials.trailing or financials.latest_year):
+        raise InputError(f"{company.name} has no twelve months of figures on file.", "Choose another peer.")
+    return Peer(company, financials)
 
 
 def fetch_financials(company: Company, as_of: date, edgar: Edgar) -> Financials:
     assert company.cik
     who = f"{company.name} ({company.ticker})"
     try:
-        found = fetch_company_facts(company.cik, company.former_cik, edgar)
-        facts = Facts(found.data, as_of)
-        financials = read_financials(facts).model_copy(update={"ciks": found.ciks})
+        tagged, ciks = fetch_company_facts(company.cik, company.former_cik, edgar)
+        facts = Facts(tagged, as_of)
+        financials = read_financials(facts).model_copy(update={"ciks": ciks})
     except MissingError:
         raise InputError(f"{edgar.name} has no company facts for {who}.", _IF_REORGANISED) from None
     except MISSHAPEN as error:
-        raise SourceDownError(f"{edgar.name} answered with something other than company facts.") from error
+        raise edgar.misshapen("company facts") from error
     if financials.shown:
         return financials
     if (first := facts.first_filed()) and first > as_of.isoformat():
@@ -88,9 +103,10 @@ def fetch_financials(company: Company, as_of: date, edgar: Edgar) -> Financials:
 
 def read_financials(facts: Facts) -> Financials:
     books = _Books(facts)
-    years = [books.period(slot) for slot in _recent(books.years, YEARS + 1, books.years)]
-    quarters = [books.period(slot) for slot in _recent(books.quarters, QUARTERS + 4, books.years)]
-    years = [year for year in years if year.values]
+    years = [year for year in map(books.period, books.years[: YEARS + 1]) if year.values]
+    # A company that has stopped reporting quarters has no recent ones.
+    stopped = books.years and books.quarters and (books.years[0].end - books.quarters[0].end).days > 300
+    quarters = [] if stopped else [books.period(slot) for slot in books.quarters[: QUARTERS + 4]]
     quarters = [quarter for quarter in quarters if quarter.values.keys() & set(tags.CORE)]
     shown = {period.label for period in years[:YEARS] + quarters[:QUARTERS]}
     return Financials(
@@ -107,16 +123,15 @@ def read_financials(facts: Facts) -> Financials:
 def _trailing(years: Sequence[Period], quarters: Sequence[Period], revenue: History) -> Period | None:
     """The last twelve months, with the balances at their end. None across a gap or a recast of revenue."""
     if years and (not quarters or years[0].end >= quarters[0].end):
-        return years[0].model_copy(
-            update={"kind": "trailing", "label": f"the twelve months to {years[0].end}"}
-        )
+        label = f"the twelve months to {years[0].end}"
+        return years[0].model_copy(update={"kind": "trailing", "label": label})
     if len(quarters) < 4 or quarters_between(quarters[-1].start, quarters[0].end) != 4:
         return None
     last = quarters[0]
     if identities.was_recast(revenue, Slot(quarters[-2].end, last.end, 0)):
         return None
     flows = [name for name in (*tags.FLOWS, "free_cash_flow") if all(name in q.values for q in quarters)]
-    balances = {name: value for name, value in last.values.items() if name in (*tags.BALANCES, "debt")}
+    balances = {name: value for name, value in last.values.items() if name in tags.ON_A_DAY}
     return Period(
         kind="trailing",
         start=quarters[-1].start,
@@ -126,13 +141,6 @@ def _trailing(years: Sequence[Period], quarters: Sequence[Period], revenue: Hist
         filing=last.filing,
         derived=tuple(flows),
     )
-
-
-def _recent(slots: list[Slot], count: int, years: list[Slot]) -> list[Slot]:
-    """A company that has stopped reporting quarters has no recent ones."""
-    if slots and years and (years[0].end - slots[0].end).days > 300:
-        return []
-    return slots[:count]
 
 
 class _Books:

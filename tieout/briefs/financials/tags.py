@@ -201,6 +201,8 @@ BALANCES = {
     "performance_obligations": ("RevenueRemainingPerformanceObligation",),
 }
 
+ON_A_DAY = (*BALANCES, "debt")
+
 # Few companies tag their total debt, so it is put together from these.
 DEBT = {
     "total": ("DebtLongtermAndShorttermCombinedAmount", "Borrowings"),

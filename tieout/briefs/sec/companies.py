@@ -1,15 +1,14 @@
 """From a ticker to the company that files under it."""
 
-import json
 from contextlib import suppress
 from typing import Any
 
 from rapidfuzz.distance import OSA
 
-from tieout.briefs.memo import remembered
+from tieout.briefs.memo import remembered_as
 from tieout.briefs.sec.company_facts import facts_of, keep_the_same_books
 from tieout.briefs.sec.edgar import PASS_FILES, Edgar, MissingError
-from tieout.briefs.web import MISSHAPEN, SourceDownError
+from tieout.briefs.web import MISSHAPEN
 from tieout.errors import InputError
 from tieout.markdown import printable
 from tieout.record import Record
@@ -64,16 +63,18 @@ def _succeeds(company: Company, former: dict[str, Any], edgar: Edgar) -> bool:
 def _listed_company(ticker: str, edgar: Edgar, fix: str = "") -> Company:
     edgar.require_access()
     symbol = ticker.replace(".", "-")
-    listing: _Listing = json.loads(
-        remembered(
-            edgar.cache, "tickers", edgar.mirror, lambda: json.dumps(listed(edgar)).encode(), _HALF_A_DAY
-        )
+    listing = remembered_as(
+        _Listing, edgar.cache, "tickers", edgar.mirror, lambda: listed(edgar), _HALF_A_DAY
     )
     if symbol not in listing:
         # It may have been listed since the copy was kept.
         listing = listed(edgar)
     if symbol not in listing:
-        raise _unknown(ticker, listing, fix)
+        near = " or ".join(
+            f"{each.replace('-', '.')} ({listing[each][1]})" for each in _near(symbol, listing)
+        )
+        guess = f"Did you mean {near}? " if near else ""
+        raise InputError(f"No company files with the SEC under the ticker {ticker}.", guess + fix)
     cik, name = listing[symbol]
     return Company(ticker=ticker, name=name, cik=cik)
 
@@ -87,23 +88,11 @@ def listed(edgar: Edgar) -> _Listing:
             for row in rows
         }
     except MISSHAPEN:
-        raise SourceDownError(
-            f"{edgar.name} answered with something other than its list of tickers."
-        ) from None
+        raise edgar.misshapen("its list of tickers") from None
 
 
-def _unknown(ticker: str, listing: _Listing, fix: str) -> InputError:
-    near = [f"{symbol.replace('-', '.')} ({listing[symbol][1]})" for symbol in _near(ticker, listing)]
-    guess = f"Did you mean {' or '.join(near)}? " if near else ""
-    return InputError(
-        f"No company files with the SEC under the ticker {ticker}.",
-        guess + fix,
-    )
-
-
-def _near(ticker: str, listing: _Listing) -> list[str]:
+def _near(typed: str, listing: _Listing) -> list[str]:
     """Those whose name was typed, then those one slip away. An exchange's suffix is no slip."""
-    typed = ticker.replace(".", "-")
     if len(typed.partition("-")[2]) > 1:
         return []
     named = [symbol for symbol, (_, name) in listing.items() if name.upper().startswith(typed)]

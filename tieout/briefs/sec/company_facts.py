@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from tieout.briefs.sec.edgar import Edgar, MissingError
 from tieout.briefs.sec.filings import ANNUAL_FORMS
@@ -11,20 +11,17 @@ _Json = dict[str, Any]
 _MOST_CANDIDATES = 2
 
 
-class CompanyFacts(NamedTuple):
-    data: _Json
-    ciks: tuple[int, ...]
-    """Under which they were filed, the present one first."""
-
-
 def facts_of(cik: int, edgar: Edgar) -> _Json:
     return edgar.json(f"api/xbrl/companyfacts/CIK{cik:010}.json")
 
 
-def fetch_company_facts(cik: int, former_cik: int | None, edgar: Edgar) -> CompanyFacts:
-    """Without `former_cik`, a company with no annual report is searched for a predecessor."""
+def fetch_company_facts(cik: int, former_cik: int | None, edgar: Edgar) -> tuple[_Json, tuple[int, ...]]:
+    """The facts, and the CIKs under which they were filed, the present one first.
+
+    Without `former_cik`, a company with no annual report is searched for a predecessor.
+    """
     if former_cik:
-        return CompanyFacts(_merged(facts_of(cik, edgar), facts_of(former_cik, edgar)), (cik, former_cik))
+        return _merged(facts_of(cik, edgar), facts_of(former_cik, edgar)), (cik, former_cik)
     own = facts_of(cik, edgar)
     if not any(row["form"] in ANNUAL_FORMS for *_, row in _rows(own)):
         # An accession number starts with the CIK of whoever sent the filing, which is often the predecessor.
@@ -32,22 +29,19 @@ def fetch_company_facts(cik: int, former_cik: int | None, edgar: Edgar) -> Compa
         for sender in sorted(senders - {cik})[:_MOST_CANDIDATES]:
             with suppress(MissingError):
                 if keep_the_same_books(own, former := facts_of(sender, edgar)):
-                    return CompanyFacts(_merged(own, former), (cik, sender))
-    return CompanyFacts(own, (cik,))
+                    return _merged(own, former), (cik, sender)
+    return own, (cik,)
 
 
 def keep_the_same_books(one: _Json, other: _Json) -> bool:
     """Whether the two report the same amounts for most of the lines and periods that both have."""
-    first, second = (
-        {
-            (tag, unit, row.get("start"), row["end"]): row["val"]
-            for _, tag, unit, row in _rows(each)
-            if row["val"]
-        }
-        for each in (one, other)
-    )
+    first, second = _amounts(one), _amounts(other)
     shared = first.keys() & second.keys()
     return sum(first[key] == second[key] for key in shared) > max(len(shared) / 2, 2)
+
+
+def _amounts(data: _Json) -> dict[object, float]:
+    return {(tag, unit, r.get("start"), r["end"]): r["val"] for _, tag, unit, r in _rows(data) if r["val"]}
 
 
 def _rows(data: _Json) -> Iterator[tuple[str, str, str, _Json]]:

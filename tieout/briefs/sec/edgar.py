@@ -14,7 +14,7 @@ from urllib.request import url2pathname
 from tieout.briefs.memo import remembered
 from tieout.briefs.rate_limit import RateLimit
 from tieout.briefs.sources import Sources
-from tieout.briefs.web import MIB, Deadline, Service, SourceError, json_object, user_agent
+from tieout.briefs.web import MIB, Deadline, Service, SourceDownError, SourceError, json_object, user_agent
 from tieout.errors import InputError, TieoutError
 from tieout.store import Store
 
@@ -70,6 +70,9 @@ class Edgar:
         """A filed document. It never changes, so it is fetched once."""
         key = (self.mirror, path)
         return remembered(self.cache, "filings", key, lambda: self.read(path), least_bytes=_LEAST_BYTES)
+
+    def misshapen(self, expected: str) -> SourceDownError:
+        return SourceDownError(f"{self.name} answered with something other than {expected}.")
 
     def _folder(self) -> Path | None:
         if not self.mirror or re.match(r"https?://", self.mirror, re.IGNORECASE):

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from tieout.briefs.sec.edgar import SITE, Edgar
-from tieout.briefs.web import MISSHAPEN, SourceDownError
+from tieout.briefs.web import MISSHAPEN
 from tieout.record import Record
 
 ANNUAL_FORMS = ("10-K", "10-KT", "20-F", "40-F")
@@ -53,7 +53,7 @@ def list_filings(cik: int, as_of: date, edgar: Edgar) -> tuple[Filing, ...]:
             if any(filing.form in ANNUAL_FORMS for filing in found):
                 break
     except MISSHAPEN:
-        raise SourceDownError(f"{edgar.name} answered with something other than a list of filings.") from None
+        raise edgar.misshapen("a list of filings") from None
     return tuple(sorted(found, key=lambda filing: (filing.filed, filing.accession), reverse=True))
 
 

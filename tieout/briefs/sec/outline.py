@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tieout.briefs.markup import plain, unescaped
+from tieout.briefs.markup import plain
 from tieout.briefs.web import SourceError
 from tieout.documents import parse_document
 from tieout.errors import InputError
@@ -59,12 +59,16 @@ def sentences_of(text: str) -> list[str]:
 
 def _blocks(piece: str) -> Iterator[Block]:
     if heading := re.fullmatch(r"(#{1,6}) +(.*)", piece):
-        yield Block(unescaped(heading[2]), level=len(heading[1]))
+        yield Block(_unescaped(heading[2]), level=len(heading[1]))
     elif piece.startswith("|"):
         lines = [line for line in piece.splitlines() if not re.fullmatch(r"[|:\s]*-{3}[|:\s-]*", line)]
         rows = [re.split(r"(?<!\\)\|", line.strip())[1:-1] for line in lines]
-        yield Block(piece, rows=tuple(tuple(unescaped(cell.strip()) for cell in row) for row in rows if row))
+        yield Block(piece, rows=tuple(tuple(_unescaped(cell.strip()) for cell in row) for row in rows if row))
     else:
         for text in re.split(r"(?:^|\n) *- +", piece):
             if text.strip():
-                yield Block(" ".join(unescaped(text).split()))
+                yield Block(" ".join(_unescaped(text).split()))
+
+
+def _unescaped(markdown: str) -> str:
+    return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", markdown)

@@ -6,21 +6,20 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tieout.briefs import Briefs
-from tieout.briefs.f1 import metrics
+from tieout.briefs.f1.metrics import MARGINS, METRICS, money, rounded
 from tieout.briefs.records import Period
 from tieout.evidence.proofs.quantity import NO_MONEY, Quantity, same_currency
 from tieout.evidence.proofs.records import ProofError
 from tieout.strategy.payoff import quantity_of
 from tieout.strategy.signposts.records import Signpost
 
-_MARGINS = {name.lower().replace(" ", "_"): part for part, name in metrics.MARGINS.items()}
+_MARGINS = {name.lower().replace(" ", "_"): part for part, name in MARGINS.items()}
 _GROWTH = "revenue_growth"
-METRICS = {
-    **{key: metrics.MARGINS[part] for key, part in _MARGINS.items()},
+_NAMES = {
+    **{key: MARGINS[part] for key, part in _MARGINS.items()},
     _GROWTH: "Revenue growth",
-    **metrics.NAMES,
+    **{key: metric.name for key, metric in METRICS.items()},
 }
-_DAYS_A_YEAR_APART = range(350, 380)
 _PLAIN_FORM = re.compile(
     r"(?P<label>.+) stays (?P<stays>above|below) (?P<threshold>\S*\d%)\.?", re.IGNORECASE
 )
@@ -45,7 +44,7 @@ def in_plain_form(sentence: str) -> Signpost | None:
 def reported_metrics(briefs: Briefs) -> list[str]:
     """Those that code could test for this company."""
     latest = sorted(briefs.periods, key=lambda each: each.end)[-2:]
-    return [key for key in METRICS if any(_value(key, period, briefs) for period in latest)]
+    return [key for key in _NAMES if any(_value(key, period, briefs) for period in latest)]
 
 
 def readings(signpost: Signpost, briefs: Briefs) -> Iterator[Reading]:
@@ -54,9 +53,8 @@ def readings(signpost: Signpost, briefs: Briefs) -> Iterator[Reading]:
     for period in sorted(periods, key=lambda each: each.end):
         value = _value(signpost.metric, period, briefs)
         if value and (verdict := holds(signpost, value)) is not None:
-            when = f"the twelve months to {period.end}" if period.kind == "trailing" else period.label
-            name = METRICS[signpost.metric]
-            yield Reading(period, verdict, f"{name} in {when}: {_shown(signpost, value)} ({period.filing}).")
+            stated = f"{_NAMES[signpost.metric]} in {period.label}: {_shown(signpost, value)}"
+            yield Reading(period, verdict, f"{stated} ({period.filing}).")
 
 
 def holds(signpost: Signpost, value: Quantity) -> bool | None:
@@ -72,11 +70,9 @@ def holds(signpost: Signpost, value: Quantity) -> bool | None:
 
 def _value(metric: str, period: Period, briefs: Briefs) -> Quantity | None:
     if metric in _MARGINS:
-        ratio = metrics.share(period.values, _MARGINS[metric])
+        ratio = period.share(_MARGINS[metric])
     elif metric == _GROWTH:
-        alike = (each for each in briefs.periods if each.kind == period.kind)
-        before = next((each for each in alike if (period.end - each.end).days in _DAYS_A_YEAR_APART), None)
-        ratio = metrics.growth(period.values.get("revenue"), before.values.get("revenue") if before else None)
+        ratio = period.growth("revenue", period.year_before(briefs.periods))
     elif metric in period.values and metric in METRICS:
         return Quantity(Decimal(str(period.values[metric])), currency=briefs.currency or "")
     else:
@@ -89,7 +85,5 @@ def _shown(signpost: Signpost, value: Quantity) -> str:
     if value.kind == "percent":
         # 69.96% must not be shown as the 70.0% that it fails to reach.
         close = abs(value.value - quantity_of(signpost.threshold).value) < Decimal("0.001")
-        return f"{metrics.rounded(number * 100, 2 if close else 1)}%"
-    if signpost.metric == "diluted_shares":
-        return metrics.count(number)
-    return (metrics.per_share if signpost.metric == "diluted_eps" else metrics.money)(number, value.currency)
+        return f"{rounded(number * 100, 2 if close else 1)}%"
+    return money(number, value.currency, signpost.metric)
