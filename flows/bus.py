@@ -1,6 +1,8 @@
 """The bus on Prefect: each query is a subflow, which leaves an artifact."""
 
 import hashlib
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any, Literal, cast
 
@@ -8,7 +10,7 @@ from prefect.runtime import flow_run
 from prefect.states import Completed
 from pydantic import ValidationError
 
-from tieout.bus import AgentBus, Answer, Delivery, Question, Responder
+from tieout.bus import AgentBus, Answer, Question, Send
 from tieout.errors import InputError, TieoutError
 from tieout.flows.form import titled
 from tieout.flows.history import BUS_FLOW
@@ -21,7 +23,7 @@ from tieout.record import Record
 from tieout.store import Store, is_s3, open_store
 from tieout.tasks.bus import publish_exchange
 
-_FOLDER = "/contexts/"
+_FOLDER = "contexts"
 
 
 class _Stored(Record):
@@ -35,28 +37,29 @@ class _Stored(Record):
 
 class QueryAnswer(Answer):
     usage: Usage
-    run_id: str | None
 
 
 def prefect_bus(settings: RunSettings, cache: Store, model: Model) -> AgentBus:
     """A bus for the flow run that is under way. What its queries spend counts as `model`'s."""
-    return AgentBus(runner=partial(_as_subflow, settings, cache, model))
+
+    def sender(context: Mapping[str, Any]) -> Send:
+        model.gateway.require_open()
+        stored = _Stored(desk=settings.desk_name, parameters=settings.for_subflows(), context=dict(context))
+        data = stored.model_dump_json().encode()
+        cache.write(key := f"{_FOLDER}/{_name_of(data)}", data)
+        return partial(_as_subflow, model, cache.url(key))
+
+    return AgentBus(sender=sender)
 
 
-def _as_subflow(settings: RunSettings, cache: Store, model: Model, delivery: Delivery) -> Answer:
+def _as_subflow(model: Model, context_ref: str, question: Question) -> Answer:
     model.gateway.require_open()
-    stored = _Stored(
-        desk=settings.desk_name, parameters=settings.for_subflows(), context=dict(delivery.context)
-    )
-    data = stored.model_dump_json().encode()
-    cache.write(key := f"contexts/{hashlib.sha256(data).hexdigest()}.json", data)
     try:
-        answer: QueryAnswer = bus_query(*delivery.question, context_ref=cache.url(key))
+        answer: QueryAnswer = bus_query(*question, context_ref=context_ref)
     except TieoutError as error:
         model.gateway.add_usage(usage_before(error))
         raise
     model.gateway.add_usage(answer.usage)
-    delivery.run_id, delivery.cached = answer.run_id, not answer.usage.calls
     return answer
 
 
@@ -79,14 +82,14 @@ def _bus_query(
     try:
         settings = RunSettings(stored.desk, stored.parameters)
         with open_model(settings, cache, tell) as model, open_reader(settings, cache, tell, model) as reader:
-            responder = _responder(stored, to_agent, model, reader)
-            answer = Delivery(question, stored.context, responder).answer()
+            answer = _responder(stored, to_agent, model, reader)(query, stored.context)
     except Exception as error:
         publish_exchange(question, Answer(text=str(error)), failed=True)
         raise
     publish_exchange(question, answer)
-    result = QueryAnswer(**dict(answer), usage=model.gateway.usage, run_id=flow_run.id)
-    return result if result.usage.calls else cast(QueryAnswer, Completed(name="Cached", data=result))
+    usage = model.gateway.usage
+    result = QueryAnswer(**dict(answer, usage=usage, cached=not usage.calls, run_id=flow_run.id))
+    return cast(QueryAnswer, Completed(name="Cached", data=result)) if result.cached else result
 
 
 bus_query = RecordFlow(
@@ -94,8 +97,12 @@ bus_query = RecordFlow(
 )
 
 
+def _name_of(data: bytes) -> str:
+    return f"{hashlib.sha256(data).hexdigest()}.json"
+
+
 def _load(context_ref: str) -> tuple[Store, _Stored]:
-    place, _, name = context_ref.strip().replace("\\", "/").rpartition(_FOLDER)
+    place, _, name = context_ref.strip().replace("\\", "/").rpartition(f"/{_FOLDER}/")
     s3 = None
     if is_s3(place):
         from tieout.blocks import StorageBlock, saved_block
@@ -103,19 +110,17 @@ def _load(context_ref: str) -> tuple[Store, _Stored]:
         block = saved_block(StorageBlock)
         s3 = block.s3() if block.cache and place.startswith(block.cache.rstrip("/")) else None
     cache = open_store(place, s3)
-    data = cache.read(f"contexts/{name}") if place else None
-    if data and name == f"{hashlib.sha256(data).hexdigest()}.json":
-        try:
+    data = cache.read(f"{_FOLDER}/{name}") if place else None
+    if data and name == _name_of(data):
+        with suppress(ValidationError):
             return cache, _Stored.model_validate_json(data)
-        except ValidationError:
-            pass
     raise InputError(
         f"No context is stored at {context_ref[:200]!r}. Its deal may be deleted, or its cache pruned.",
         "Copy context_ref from a recent query's parameters, or ask through credit_chat() or tieout ask.",
     )
 
 
-def _responder(stored: _Stored, agent: str, model: Model, reader: Model | None) -> Responder:
+def _responder(stored: _Stored, agent: str, model: Model, reader: Model | None) -> Callable[..., Answer]:
     # A run of one desk does not wait for the other to load.
     if stored.desk == "credit":
         from tieout.credit.agents import responders

@@ -16,7 +16,7 @@ from tieout.credit.context import Turn
 from tieout.credit.deals import DealFolder
 from tieout.credit.desk import credit_options
 from tieout.credit.links import unlinked
-from tieout.events import Thought, watching
+from tieout.events import watching
 from tieout.flows import form
 from tieout.flows.bus import prefect_bus
 from tieout.flows.history import BUS_FLOW, CHAT_FLOW, erase_runs, find_runs
@@ -68,10 +68,9 @@ def _chat_turn(
 ) -> Turn:
     """Answers the last message that is saved with a deal."""
     settings, folder = RunSettings("credit", dict(locals())), DealFolder(deal)
-    log = TurnLog(folder, folder.load(), "", lambda step: tell(Thought(text=step)))
-    log.resume()
+    log = TurnLog.resumed(folder, teller())
     log.note(run_id=flow_run.id)
-    with watching(log.hear, folder.tag), open_model(settings, folder.cache, tell := teller()) as llm:
+    with watching(log.hear, folder.tag), open_model(settings, folder.cache, teller()) as llm:
         turn = answer_message(log, llm, prefect_bus(settings, folder.cache, llm))
     publish_log(turn.messages)
     if turn.outcome == "done":

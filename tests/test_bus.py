@@ -6,12 +6,12 @@ import threading
 import pytest
 
 from tieout import AgentBus, AgentMessage
-from tieout.bus import format_log
+from tieout.bus import Answer, format_log
 from tieout.errors import InputError, TieoutError
 
 
-def bus_of(runner=None, **responders):
-    bus = AgentBus(runner=runner) if runner else AgentBus()
+def bus_of(**responders):
+    bus = AgentBus()
     for name, responder in responders.items():
         bus.register_responder(name, responder)
     return bus
@@ -51,6 +51,16 @@ def test_queries_go_out_at_once_and_come_back_in_order():
     bus = bus_of(Analyst=lambda query, context: (together.wait(), query.upper())[1])
     messages = bus.query_all([("Writer", "Analyst", word) for word in ("a", "b", "c")])
     assert [message.response for message in messages] == ["A", "B", "C"]
+
+
+def test_a_sender_is_given_the_context_once_for_all_the_queries_that_share_it():
+    contexts = []
+    bus = AgentBus(
+        sender=lambda context: contexts.append(context) or (lambda asked: Answer(text=asked.query))
+    )
+    bus.register_responder("Analyst", lambda *_: "not called")
+    messages = bus.query_all([("Writer", "Analyst", word) for word in "abc"], {"deal": 1})
+    assert ([message.response for message in messages], contexts) == (["a", "b", "c"], [{"deal": 1}])
 
 
 def test_a_failed_query_is_logged_as_failed_and_raises_once_the_others_have_ended():

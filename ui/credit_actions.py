@@ -28,10 +28,10 @@ class CreditActions:
             post("/deals/{deal}/message", self._message),
             post("/deals/{deal}/delete", self._delete),
             post("/deals/{deal}/cancel", self._edit(lambda chat, visit: chat.cancel())),
-            post("/deals/{deal}/remove", self._edit(lambda chat, visit: chat.remove_file(visit["name"]))),
+            post("/deals/{deal}/remove", self._edit(_remove_file)),
             post("/deals/{deal}/entry", self._edit(_enter)),
             post("/deals/{deal}/limit", self._edit(_correct_limit)),
-            post("/deals/{deal}/rule", self._edit(lambda chat, visit: chat.add_limit(visit["words"]))),
+            post("/deals/{deal}/rule", self._edit(_add_limit)),
             post("/deals/{deal}/sections", self._edit(_set_sections)),
             post("/deals/{deal}/draft", self._edit(_set_draft)),
             post("/deals/{deal}/write", self._write),
@@ -122,7 +122,16 @@ def _enter(chat: Orchestrator, visit: Visit) -> None:
     if visit["remove"]:
         chat.edit("Removed an entry", actions.RemoveEntry(label=visit["remove"]))
     else:
-        chat.enter(visit["label"], visit["value"])
+        entry = actions.Enter(label=visit["label"], value=visit["value"])
+        chat.edit(f"Set {entry.label} to {entry.value}", entry)
+
+
+def _remove_file(chat: Orchestrator, visit: Visit) -> None:
+    chat.edit(f"Remove {visit['name']}", actions.RemoveFile(name=visit["name"]))
+
+
+def _add_limit(chat: Orchestrator, visit: Visit) -> None:
+    chat.edit("Added a limit", actions.AddLimit(words=visit["words"]))
 
 
 def _suppose(chat: Orchestrator, visit: Visit) -> None:
@@ -141,23 +150,23 @@ def _rename(chat: Orchestrator, visit: Visit) -> None:
 
 
 def _correct_limit(chat: Orchestrator, visit: Visit) -> None:
+    limit, value = visit["limit"], visit["value"]
     if visit["restore"]:
-        chat.edit("Restored a limit", actions.RestoreLimit(limit=visit["limit"]))
+        chat.edit("Restored a limit", actions.RestoreLimit(limit=limit))
     elif visit["remove"]:
-        chat.edit("Removed a limit", actions.RemoveLimit(limit=visit["limit"]))
+        chat.edit("Removed a limit", actions.RemoveLimit(limit=limit))
     elif visit["carry"]:
         chat.edit("Carried a correction over", actions.CarryOver(offer=visit["carry"]))
+    elif visit["strike"]:
+        chat.edit("Struck out a limit", actions.StrikeLimit(limit=limit))
     else:
-        chat.correct_limit(visit["limit"], None if visit["strike"] else visit["value"])
+        chat.edit(f"Corrected a limit to {value}", actions.CorrectLimit(limit=limit, value=value))
 
 
 def _set_draft(chat: Orchestrator, visit: Visit) -> None:
     title = visit["title"]
-    if visit["restore"]:
-        chat.edit(
-            f"Restored a version of “{title}”",
-            actions.RestoreDraft(title=title, version=visit.number("restore")),
-        )
+    if version := visit.number("restore"):
+        chat.edit(f"Restored a version of “{title}”", actions.RestoreDraft(title=title, version=version))
     else:
         chat.edit_draft(title, visit["text"], visit["version"])
 

@@ -7,9 +7,8 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from tieout.credit.links import CHART, LINK, Target, target
+from tieout.credit.links import CHART, LINK, Link, link_at
 from tieout.credit.papers import Citation
-from tieout.evidence import Passage
 from tieout.render.marked import render_marked
 from tieout.text.citations import MARK
 from tieout.text.sentences import Span
@@ -21,7 +20,12 @@ _STATUSES = {"PASS": "pass", "FAIL": "fail", "REVIEW": "review", "N/A": "none"}
 # Text is escaped by then, so these match nothing but the renderer's own tags.
 _STATUS_CELL = re.compile(rf"<td>(?:<strong>)?({'|'.join(_STATUSES)})(?:</strong>)?</td>")
 _TAGS = {r"<h[12]>": '<h3 class="major">', r"</h[12]>": "</h3>", r"<th\b": '<th scope="col"'}
-UNVERIFIED = Markup(' <span class="flag">unverified</span>')
+_UNVERIFIED = Markup(' <span class="flag">unverified</span>')
+_FIGURE = Markup('<a class="figure {verdict}" href="{address}" data-source{title}>{words}</a>')
+_CITATION = Markup(
+    '<a class="cite" href="{address}" data-source>'
+    '<span class="mark" title="{words}"><span class="unseen">{words}</span></span></a>'
+)
 
 
 @lru_cache(maxsize=1024)
@@ -44,15 +48,15 @@ def _chart(name: str, viewer: str) -> Markup:
 def _text(markdown: str, viewer: str) -> Markup:
     # A citation is drawn as a small mark, which needs no brackets.
     text, places = _without_links(_BRACKETED.sub(lambda found: found[1].replace("); [", ") ["), markdown))
-    targets = list(places.values())
+    links = list(places.values())
 
     def wrap(piece: Markup, covering: Sequence[int]) -> Markup:
-        words = UNVERIFIED if piece == MARK.strip() else piece
-        if targets[covering[0]].verdict == "cited":
-            words = Markup('<span class="mark" title="{0}"><span class="unseen">{0}</span></span>').format(
-                words
-            )
-        return link(targets[covering[0]], viewer) + words + Markup("</a>")
+        link, words = links[covering[0]], _UNVERIFIED if piece == MARK.strip() else piece
+        address = address_of(link.to, viewer, link.verdict, link.reason)
+        if link.verdict == "cited":
+            return _CITATION.format(address=address, words=words)
+        title = Markup(' title="{}"').format(link.reason.replace(MARK, "")) if link.reason else ""
+        return _FIGURE.format(verdict=link.verdict, address=address, title=title, words=words)
 
     html = str(render_marked(text, list(places), wrap))
     html = _STATUS_CELL.sub(
@@ -60,25 +64,20 @@ def _text(markdown: str, viewer: str) -> Markup:
     )
     for tag, ours in _TAGS.items():
         html = re.sub(tag, ours, html)
-    return Markup(html).replace(MARK, UNVERIFIED)
+    return Markup(html).replace(MARK, _UNVERIFIED)
 
 
-def address_of(place: Target | Citation | Passage, viewer: str) -> str:
-    fields = (place if isinstance(place, Target) else Target.of(place))._asdict()
+def address_of(at: Citation, viewer: str, verdict: str = "cited", reason: str = "") -> str:
+    place = {"source": at.source, "start": at.start, "end": at.end}
+    fields = {"verdict": verdict, **place, "reason": reason, "quote": at.anchor}
     return f"{viewer}?{urlencode({name: value for name, value in fields.items() if value})}"
 
 
-def link(place: Target, viewer: str) -> Markup:
-    kind = "cite" if place.verdict == "cited" else f"figure {place.verdict}"
-    title = Markup(' title="{}"').format(place.reason.replace(MARK, "")) if place.reason else ""
-    return Markup('<a class="{}" href="{}" data-source{}>').format(kind, address_of(place, viewer), title)
-
-
-def _without_links(markdown: str) -> tuple[str, dict[Span, Target]]:
+def _without_links(markdown: str) -> tuple[str, dict[Span, Link]]:
     """The text with each link's words in its place, and where each of them leads."""
     text, places, done = "", {}, 0
     for found in _LINK_OR_FENCE.finditer(markdown):
-        if not found["fence"] and (place := target(markdown[found.end(1) + 2 : found.end() - 1])):
+        if not found["fence"] and (place := link_at(markdown[found.end(1) + 2 : found.end() - 1])):
             text += markdown[done : found.start()]
             places[len(text), len(text) + len(found[1])] = place
             text, done = text + found[1], found.end()

@@ -4,7 +4,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from tieout.credit.links import target
+from tieout.credit.links import link_at
 from tieout.credit.papers import Paper, sources_of
 from tieout.credit.prose import tie
 
@@ -27,8 +27,10 @@ def test_a_wrong_figure_is_marked_and_gets_no_citation_though_the_model_gave_one
 
 
 def test_a_figure_leads_to_its_passage():
-    at = target(re.search(r"\((#tie/.*?)\)", tie("The loan amount is €50 million.", SOURCES).linked)[1])
-    assert (at.verdict, at.source) == ("tied", "teaser (v2).pdf")
+    at, verdict, _ = link_at(
+        re.search(r"\((#tie/.*?)\)", tie("The loan amount is €50 million.", SOURCES).linked)[1]
+    )
+    assert (verdict, at.source) == ("tied", "teaser (v2).pdf")
     assert TEXT[at.start : at.end] == "The loan amount is €50 million."
 
 

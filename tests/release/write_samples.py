@@ -18,6 +18,7 @@ from tests.replies import levels_asked, persona_in
 from tests.ui.running import running_app
 from tieout.blocks import AlertsBlock, FeedsBlock, ModelBlock, StorageBlock
 from tieout.cli.main import main
+from tieout.credit.chat.actions import AddLimit, CorrectLimit, Enter, StrikeLimit
 from tieout.credit.writing.records import Section
 from tieout.flows import credit_chat, strategy_moves
 
@@ -157,12 +158,12 @@ def a_conversation():
             assert chat.process_message(text, files)["outcome"] == "done"
 
     say("Analyze this deal", files=["typed/teaser.md", "typed/terms.csv", "typed/policy.pdf"])
-    chat.enter("Loan amount", "EUR 14 million")
+    chat.edit("Set Loan amount to EUR 14 million", Enter(label="Loan amount", value="EUR 14 million"))
     say("Discover requirements", "Check compliance")
     limits = {rule.test.measure: rule.id for rule in chat.limits().rules if rule.test}
-    chat.correct_limit(limits["ltv"], "60%")
-    chat.correct_limit(limits["tenor"], None)
-    chat.add_limit("The debt yield must be at least 9%.")
+    chat.edit("Corrected a limit to 60%", CorrectLimit(limit=limits["ltv"], value="60%"))
+    chat.edit("Struck out a limit", StrikeLimit(limit=limits["tenor"]))
+    chat.edit("Added a limit", AddLimit(words="The debt yield must be at least 9%."))
     say("Check compliance", "Proceed")
     chat.set_structure([Section(title=title) for title in ("Summary", "Tenants", "Recommendation")])
     say("Proceed", "Proceed")

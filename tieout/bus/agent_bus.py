@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
-from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import Any
 
-from tieout.bus.messages import AgentMessage, Answer, format_log
+from tieout.bus.messages import AgentMessage, Answer, Question, format_log
 from tieout.errors import InputError, TieoutError
 
 Responder = Callable[[str, Mapping[str, Any]], str | Answer]
+Send = Callable[[Question], Answer]
 
 MOST_AT_ONCE = 8
 
@@ -20,37 +21,12 @@ MOST_AT_ONCE = 8
 _waiting: ContextVar[tuple[tuple["AgentBus", str], ...]] = ContextVar("waiting", default=())
 
 
-class Question(NamedTuple):
-    from_agent: str
-    to_agent: str
-    query: str
-
-
-@dataclass
-class Delivery:
-    """One query on its way. A runner notes on it how it went."""
-
-    question: Question
-    context: Mapping[str, Any]
-    responder: Responder
-    cached: bool = False
-    run_id: str | None = None
-
-    def answer(self) -> Answer:
-        reply: object = self.responder(self.question.query, self.context)
-        if not isinstance(reply, str | Answer):
-            raise TypeError(f"{self.question.to_agent} returned {type(reply).__name__}, not text.")
-        return Answer(text=reply) if isinstance(reply, str) else reply
-
-
-Runner = Callable[[Delivery], Answer]
-
-
 class AgentBus:
-    """Safe to share among threads. With no `runner`, a responder is called inline."""
+    """Safe to share among threads."""
 
-    def __init__(self, *, runner: Runner = Delivery.answer) -> None:
-        self._runner = runner
+    def __init__(self, *, sender: Callable[[Mapping[str, Any]], Send] | None = None) -> None:
+        """`sender` is given the context that some queries share. With none, their responders are called here."""
+        self._sender = sender or (lambda context: partial(self._respond, context))
         self._responders: dict[str, Responder] = {}
         self._messages: list[AgentMessage] = []
         self._lock = Lock()
@@ -82,53 +58,39 @@ class AgentBus:
     ) -> list[AgentMessage]:
         """Sends `(from_agent, to_agent, query)`s at once. A failure is raised when all of them have ended."""
         asked = [Question(*question) for question in questions]
-        deliveries = [Delivery(question, context or {}, self._responder(question)) for question in asked]
-        if len(deliveries) < 2:
-            return [self._deliver(delivery) for delivery in deliveries]
+        if unknown := [each.to_agent for each in asked if each.to_agent not in self._responders]:
+            known = ", ".join(self._responders)
+            fix = f"Ask one of: {known}." if known else "Register one first."
+            raise InputError(f"No agent is called {unknown[0]!r}.", fix)
+        deliver = partial(self._deliver, self._sender(context or {}))
+        if len(asked) < 2:
+            return [copy_context().run(deliver, question) for question in asked]
         pool = ThreadPoolExecutor(MOST_AT_ONCE)
-        futures = [pool.submit(copy_context().run, self._deliver, delivery) for delivery in deliveries]
+        futures = [pool.submit(copy_context().run, deliver, question) for question in asked]
         pool.shutdown()
         return [future.result() for future in futures]
 
-    def _responder(self, question: Question) -> Responder:
-        if question.to_agent not in self._responders:
-            known = ", ".join(self._responders)
-            raise InputError(
-                f"No agent is called {question.to_agent!r}.",
-                f"Ask one of: {known}." if known else "Register one first.",
-            )
-        return self._responders[question.to_agent]
+    def _respond(self, context: Mapping[str, Any], question: Question) -> Answer:
+        reply: object = self._responders[question.to_agent](question.query, context)
+        if not isinstance(reply, str | Answer):
+            raise TypeError(f"{question.to_agent} returned {type(reply).__name__}, not text.")
+        return Answer(text=reply) if isinstance(reply, str) else reply
 
-    def _deliver(self, delivery: Delivery) -> AgentMessage:
-        asked_at = datetime.now().astimezone()
+    def _deliver(self, send: Send, question: Question) -> AgentMessage:
+        message = partial(AgentMessage, **question._asdict(), timestamp=datetime.now().astimezone())
+        *earlier, asked = waiting = (*_waiting.get(), (self, question.to_agent))
+        _waiting.set(waiting)
         try:
-            answer = copy_context().run(self._run, delivery)
+            if asked in earlier:
+                circle = " → ".join(name for _, name in waiting)
+                raise TieoutError(f"Agents are asking each other in a circle: {circle}.")
+            answer = send(question)
         except Exception as error:
-            self._log(delivery, asked_at, Answer(text=str(error) or repr(error)), failed=True)
+            self._log(message(response=str(error) or repr(error), failed=True))
             raise
-        return self._log(delivery, asked_at, answer)
+        return self._log(message(response=answer.text, **dict(answer)))
 
-    def _run(self, delivery: Delivery) -> Answer:
-        asked = (self, delivery.question.to_agent)
-        if asked in _waiting.get():
-            circle = " → ".join(name for _, name in (*_waiting.get(), asked))
-            raise TieoutError(f"Agents are asking each other in a circle: {circle}.")
-        _waiting.set((*_waiting.get(), asked))
-        return self._runner(delivery)
-
-    def _log(
-        self, delivery: Delivery, asked_at: datetime, answer: Answer, failed: bool = False
-    ) -> AgentMessage:
-        message = AgentMessage(
-            **delivery.question._asdict(),
-            response=answer.text,
-            timestamp=asked_at,
-            sources=answer.sources,
-            data=answer.data,
-            failed=failed,
-            cached=delivery.cached,
-            run_id=delivery.run_id,
-        )
+    def _log(self, message: AgentMessage) -> AgentMessage:
         with self._lock:
             self._messages.append(message)
         return message

@@ -2,13 +2,18 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import NamedTuple
 
 from pydantic import Field, JsonValue
 
 from tieout.markdown import printable
 from tieout.record import Record
 
-LOG_TITLE = "💬 Agent Communication Log"
+
+class Question(NamedTuple):
+    from_agent: str
+    to_agent: str
+    query: str
 
 
 class Answer(Record):
@@ -20,6 +25,8 @@ class Answer(Record):
     """One line of plain text for each passage that it rests on."""
     data: JsonValue = None
     """For the asker alone."""
+    cached: bool = False
+    run_id: str | None = None
 
 
 class AgentMessage(Record):
@@ -39,7 +46,7 @@ class AgentMessage(Record):
 
 def format_log(messages: Iterable[AgentMessage]) -> str:
     entries = [_entry(message) for message in messages]
-    return "\n\n".join([LOG_TITLE, *(entries or ["No queries yet."])])
+    return "\n\n".join(["💬 Agent Communication Log", *(entries or ["No queries yet."])])
 
 
 def _entry(message: AgentMessage) -> str:

@@ -2,10 +2,20 @@
 
 from typing import Literal, NamedTuple
 
-from tieout.credit.context import Context, Intent
-from tieout.credit.writing.records import Section
+from tieout.credit.chat.actions import StepName
+from tieout.credit.context import Context
+from tieout.credit.writing.records import Section, SectionDraft
 
 Standing = Literal["missing", "out_of_date", "draft", "approved"]
+Intent = StepName | Literal["draft_section"]
+
+# Of each step: its checkpoint, the `action` of its turn, and its words.
+_STEPS: dict[Intent, tuple[str, str, str]] = {
+    "analyze_deal": ("analysis", "analysis_complete", "Analyze the deal"),
+    "discover_requirements": ("requirements", "requirements_discovered", "Discover requirements"),
+    "check_compliance": ("compliance", "compliance_complete", "Check compliance"),
+    "generate_structure": ("structure", "structure_generated", "Generate the structure"),
+}
 
 
 class Step(NamedTuple):
@@ -14,32 +24,11 @@ class Step(NamedTuple):
 
     @property
     def checkpoint(self) -> str:
-        return draft_checkpoint(self.section.title) if self.section else _CHECKPOINTS[self.intent]
+        return draft_checkpoint(self.section.title) if self.section else _STEPS[self.intent][0]
 
     @property
     def action(self) -> str:
-        return _ACTIONS[self.intent]
-
-
-_CHECKPOINTS = {
-    "analyze_deal": "analysis",
-    "discover_requirements": "requirements",
-    "check_compliance": "compliance",
-    "generate_structure": "structure",
-}
-_ACTIONS = {
-    "analyze_deal": "analysis_complete",
-    "discover_requirements": "requirements_discovered",
-    "check_compliance": "compliance_complete",
-    "generate_structure": "structure_generated",
-    "draft_section": "section_drafted",
-}
-_SUGGESTIONS = {
-    "analyze_deal": "Analyze the deal?",
-    "discover_requirements": "Discover requirements?",
-    "check_compliance": "Check compliance?",
-    "generate_structure": "Generate the structure?",
-}
+        return "section_drafted" if self.section else _STEPS[self.intent][1]
 
 
 def draft_checkpoint(title: str) -> str:
@@ -53,8 +42,16 @@ def name_of(checkpoint: str) -> str:
 
 def reached(context: Context) -> list[str]:
     """The checkpoints that have a result, in order."""
-    done = [name for name in _CHECKPOINTS.values() if getattr(context, name) is not None]
+    done = [name for name, *_ in _STEPS.values() if getattr(context, name) is not None]
     return done + [draft_checkpoint(each.title) for each in context.sections if each.title in context.drafts]
+
+
+def current_drafts(context: Context) -> dict[str, SectionDraft]:
+    """Those that are up to date, in the pack's order."""
+    titles = (each.title for each in context.sections if each.title in context.drafts)
+    return {
+        title: context.drafts[title] for title in titles if draft_checkpoint(title) not in context.out_of_date
+    }
 
 
 def remaining(context: Context) -> list[Step]:
@@ -100,16 +97,7 @@ def suggestion(context: Context) -> str | None:
     step, again = steps[0], steps[0].checkpoint in context.out_of_date
     if step.section:
         return f"{'Update' if again else 'Draft'} “{step.section.title}”?"
-    return _SUGGESTIONS[step.intent].replace("?", " again?" if again else "?")
-
-
-def lacking(context: Context, intent: Intent) -> str | None:
-    """What the user must hand in before the step can be taken."""
-    if not context.paper("teaser"):
-        return "I need a teaser first. Upload the deal's teaser or term sheet."
-    if intent == "check_compliance" and not context.paper("guidelines"):
-        return "No guidelines are loaded, so there is nothing to check against. Upload your lending policy first."
-    return None
+    return f"{_STEPS[step.intent][2]}{' again' * again}?"
 
 
 def needed_before(context: Context, intent: Intent) -> list[Step]:

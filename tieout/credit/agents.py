@@ -1,10 +1,10 @@
 """ProcessAnalyst and ComplianceAdvisor as responders on the bus. All that they know comes in a query's context."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, Final, Self
 
-from tieout.bus import Answer, Responder
+from tieout.bus import Answer
 from tieout.credit.answers import answer
 from tieout.credit.context import Context
 from tieout.credit.current import deal_papers, reference_papers
@@ -30,7 +30,7 @@ class QueryContext(Record):
         return cls(files=deal_papers(context), guidelines=reference_papers(context), governance=governance)
 
 
-def responders(model: Model) -> dict[str, Responder]:
+def responders(model: Model) -> dict[str, Callable[..., Answer]]:
     """Each takes the fields of a `QueryContext`."""
     return {agent: partial(_respond, agent, model) for agent in (PROCESS_ANALYST, COMPLIANCE_ADVISOR)}
 

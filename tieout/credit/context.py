@@ -15,16 +15,10 @@ from tieout.models import Usage
 from tieout.record import Record
 
 FORMAT = 2
-
-Intent = Literal[
-    "analyze_deal",
-    "discover_requirements",
-    "check_compliance",
-    "generate_structure",
-    "draft_section",
-    "query_agent",
-    "show_communication",
-]
+_UNFINISHED = (
+    "This step was interrupted, unless another process is still at work on it. "
+    "What it had finished is kept: send it again to go on."
+)
 
 
 class Approval(Record):
@@ -50,6 +44,12 @@ class Turn(Record):
     run_id: str | None = None
     request: tuple[Action, ...] = ()
     """What a button asked for. `text` then only names it."""
+    ended: bool = True
+    """False while it is under way, and for good if its process was killed."""
+
+    @property
+    def response(self) -> str:
+        return self.linked if self.ended else f"{self.linked}\n\n{_UNFINISHED}".strip()
 
 
 class Context(Record):
@@ -124,12 +124,15 @@ class Context(Record):
         borrower, teaser = self.analysis and self.analysis.term("borrower"), self.paper("teaser")
         return self.name or (borrower.value if borrower else teaser.name if teaser else "New deal")
 
-    def decided(self) -> Compliance | None:
+    @property
+    def terms_approved(self) -> bool:
+        return any(each.checkpoint == "analysis" for each in self.approvals)
+
+    def decided(self, stressed: bool = True) -> Compliance | None:
         """The matrix for the deal as it stands, from the rules and readings of the last check. No model is called."""
         if not self.analysis or not self.policy or not self.paper("guidelines"):
             return None
-        approved = any(each.checkpoint == "analysis" for each in self.approvals)
-        matrix = decide(self.analysis, self.policy, self.readings, approved)
+        matrix = decide(self.analysis, self.policy, self.readings, self.terms_approved, stressed)
         return matrix.model_copy(update={"not_assessed": (*self.left_out, *matrix.not_assessed)})
 
     def named(self, name: str) -> Paper | None:

@@ -30,14 +30,6 @@ class Saved(NamedTuple):
     updated: datetime
 
 
-class _Stamp(NamedTuple):
-    """Differs after each save, by whichever process."""
-
-    inode: int
-    modified: int
-    size: int
-
-
 class DealFolder:
     def __init__(self, deal_id: str | None = None) -> None:
         """With no id, a new deal. Nothing is stored until it is first changed."""
@@ -46,9 +38,9 @@ class DealFolder:
         self.id = deal_id or secrets.token_hex(6)
         self._store = Folder(home() / "deals" / self.id)
         self.cache = Folder(self._store.root / "cache")
-        self._last: tuple[_Stamp | None, Context] | None = None
+        self._last: tuple[tuple[int, ...], Context] | None = None
         if not deal_id:
-            self._last = None, Context(id=self.id, created=datetime.now().astimezone())
+            self._last = (), Context(id=self.id, created=datetime.now().astimezone())
 
     @property
     def tag(self) -> str:
@@ -108,12 +100,13 @@ class DealFolder:
             for entry in sorted(self._store.entries(), key=lambda entry: entry.key == _CONTEXT):
                 self._store.delete(entry.key)
 
-    def _stamp(self) -> _Stamp | None:
+    def _stamp(self) -> tuple[int, ...]:
+        """Differs after each save, by whichever process."""
         try:
             found = (self._store.root / _CONTEXT).stat()
         except OSError:
-            return None
-        return _Stamp(found.st_ino, found.st_mtime_ns, found.st_size)
+            return ()
+        return found.st_ino, found.st_mtime_ns, found.st_size
 
     def _read(self) -> Context:
         data, path = self._store.read(_CONTEXT), self._store.url(_CONTEXT)

@@ -8,35 +8,26 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from tieout.credit.papers import REWRITTEN, Citation
-from tieout.evidence import Passage
+from tieout.credit.papers import Citation
 from tieout.markdown import inline
 
 LINK = r"\[((?:\\.|[^][\\])*)\]\(#tie/[\w%.~/-]*\)"
 CHART = re.compile(r"(?m)^!\[[^]]*\]\(#chart/([\w-]+)\)\n*")
-_TARGET = re.compile(r"#tie/(\w+)/([^/]*)/(\d+)-(\d+)/([^/]*)/?(.*)")
+_ADDRESS = re.compile(r"#tie/(\w+)/([^/]*)/(\d+)-(\d+)/([^/]*)/?(.*)")
 
 
-class Target(NamedTuple):
+class Link(NamedTuple):
+    to: Citation
+    """Its source is blank where no passage comes near."""
     verdict: str
     """`cited` for a citation; for a figure or a quote, the tie-out's verdict."""
-    source: str
-    """Blank where no passage comes near."""
-    start: int
-    end: int
-    reason: str = ""
-    quote: str = ""
-    """The words that were cited, where the source's lines may move."""
-
-    @classmethod
-    def of(cls, at: Citation | Passage, verdict: str = "cited", reason: str = "") -> "Target":
-        return cls(verdict, at.source, at.start, at.end, reason, at.quote if at.source in REWRITTEN else "")
+    reason: str
 
 
 def link(words: str, citation: Citation | None, verdict: str = "cited", reason: str = "") -> str:
     """`words` are Markdown already."""
-    to = Target.of(citation or Citation(source=""), verdict, reason)
-    parts = [to.verdict, to.source, f"{to.start}-{to.end}", to.reason, *filter(None, [to.quote])]
+    to = citation or Citation(source="")
+    parts = [verdict, to.source, f"{to.start}-{to.end}", reason, *filter(None, [to.anchor])]
     address = "/".join(quote(part, safe="") for part in parts)
     return "[" + re.sub(r"[][]", r"\\\g<0>", words) + f"](#tie/{address})"
 
@@ -46,11 +37,11 @@ def cite(citation: Citation | None) -> str:
     return f"({link(inline(citation.label).replace('|', '/'), citation)})" if citation else ""
 
 
-def target(address: str) -> Target | None:
-    if not (match := _TARGET.fullmatch(address)):
+def link_at(address: str) -> Link | None:
+    if not (match := _ADDRESS.fullmatch(address)):
         return None
     verdict, source, start, end, reason, words = map(unquote, match.groups())
-    return Target(verdict, source, int(start), int(end), reason, words)
+    return Link(Citation(source=source, start=int(start), end=int(end), quote=words), verdict, reason)
 
 
 def unlinked(markdown: str) -> str:

@@ -49,6 +49,11 @@ class Citation(Record):
         """As "teaser.pdf, p. 2". A source without pages is cited by section."""
         return ", ".join(filter(None, (self.source, f"p. {self.page}" if self.page else self.section)))
 
+    @property
+    def anchor(self) -> str:
+        """The words to find it by, in a paper whose lines move. Blank in any other."""
+        return self.quote if self.source in REWRITTEN else ""
+
 
 class Entry(Record):
     """A value that the user typed. It is a source too, and it settles what the files dispute."""

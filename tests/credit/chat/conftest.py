@@ -9,7 +9,7 @@ from tieout.bus import AgentBus
 from tieout.credit.chat.orchestrator import Orchestrator, answer_message
 from tieout.credit.chat.turn_log import TurnLog
 from tieout.credit.deals import DealFolder
-from tieout.events import Thought, watchers_of
+from tieout.events import watchers_of
 from tieout.example import example_uploads
 from tieout.models import Gateway, Model, ModelSettings
 from tieout.prompts import PROMPTS
@@ -24,8 +24,7 @@ def inline(desk, deal_id):
     """What the flow of a turn does, with no Prefect."""
     folder = DealFolder(deal_id)
     [watcher] = watchers_of([folder.tag])
-    log = TurnLog(folder, folder.load(), "", lambda step: watcher.listener(Thought(text=step)))
-    log.resume()
+    log = TurnLog.resumed(folder, watcher.listener)
     with Gateway(desk) as gateway:
         watcher.stopped.add_done_callback(lambda _: gateway.close())
         return answer_message(log, Model(gateway, PROMPTS), AgentBus())

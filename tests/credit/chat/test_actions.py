@@ -167,10 +167,19 @@ def test_what_the_embedded_model_guesses_is_confirmed_first(drafted):
     assert drafted.process_message("yes")["action"] == "section_drafted"
 
 
-def test_a_new_title_in_a_sections_place_is_a_rename(drafted):
+def test_a_section_that_is_given_a_new_title_keeps_its_draft(drafted):
     first, *others = drafted.state.sections
-    drafted.set_structure([first.model_copy(update={"title": "In brief"}), *others])
+    drafted.set_structure([first.model_copy(update={"title": "In brief"}), *others], were=titles(drafted))
     assert list(drafted.state.drafts) == ["In brief"]
+
+
+def test_undoing_a_fresh_structure_gives_each_section_its_own_text_back(drafted):
+    first = drafted.state.sections[0]
+    drafted.set_structure([Section(title="In brief", description=first.description)])
+    drafted.edit_draft("In brief", "We like it.")
+    for message in ("Generate the structure", "yes", "undo"):
+        drafted.process_message(message)
+    assert (titles(drafted), drafted.state.drafts["In brief"].prose) == (["In brief"], "We like it.")
 
 
 def test_one_yes_confirms_only_what_was_asked_about(drafted, say):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.documents.samples import with_a_hidden_row
 from tests.model_server import prompt_of
+from tieout.credit.chat import actions
 from tieout.credit.writing.open_points import open_points
 from tieout.credit.writing.records import Section
 from tieout.errors import InputError
@@ -89,8 +90,8 @@ def test_a_correction_outdates_what_rests_on_it_until_it_is_done_again(drafted):
 
 def test_a_corrected_limit_holds_for_a_later_deal(drafted, open_chat):
     [limit] = [each for each in drafted.limits().rules if each.test and each.test.measure == "ltv"]
-    drafted.correct_limit(limit.id, "72%")
-    drafted.add_limit("The loan amount must not exceed EUR 40 million.")
+    drafted.edit("Correct it", actions.CorrectLimit(limit=limit.id, value="72%"))
+    drafted.edit("Add it", actions.AddLimit(words="The loan amount must not exceed EUR 40 million."))
     assert "compliance" in drafted.context["out_of_date"]
 
     later = open_chat()
@@ -104,7 +105,7 @@ def test_a_limit_corrected_in_one_deal_outdates_the_others_that_were_checked_aga
     [limit] = [each for each in other.limits().rules if each.test and each.test.measure == "dscr"]
     assert drafted.context["out_of_date"] == []
 
-    other.correct_limit(limit.id, "1.50x")
+    other.edit("Correct it", actions.CorrectLimit(limit=limit.id, value="1.50x"))
 
     pack = json.loads(drafted.pack_files()["pack.json"])
     assert [each["checkpoint"] for each in pack["approvals"]] == ["analysis", "requirements", "structure"]
@@ -118,7 +119,7 @@ def test_a_limit_corrected_in_one_deal_outdates_the_others_that_were_checked_aga
 
 def test_the_users_own_text_is_tied_out_again_and_never_written_over(drafted):
     drafted.edit_draft("Executive summary", "We like it. The loan amount is EUR 43 million.")
-    drafted.enter("net worth", "EUR 30 million")
+    drafted.edit("Enter it", actions.Enter(label="net worth", value="EUR 30 million"))
     drafted.process_message("yes")
     result = drafted.process_message("yes")
     assert "We like it. The loan amount is EUR 43 million [unverified]" in result["response"]
@@ -127,7 +128,7 @@ def test_the_users_own_text_is_tied_out_again_and_never_written_over(drafted):
 
 def test_a_wish_for_the_next_section_does_not_write_over_the_users_text(drafted):
     drafted.edit_draft("Executive summary", "We like it.")
-    drafted.enter("net worth", "EUR 30 million")
+    drafted.edit("Enter it", actions.Enter(label="net worth", value="EUR 30 million"))
     drafted.process_message("yes")
     assert "We like it." in drafted.process_message("Draft the next section in 50 words")["response"]
 

@@ -21,8 +21,8 @@ def words_in_word(chat):
 
 
 def correct(chat):
-    chat.enter("loan amount", "EUR 39.4 million")
-    chat.correct_limit(ltv_rule(chat), "68%")
+    chat.edit("Amount", actions.Enter(label="loan amount", value="EUR 39.4 million"))
+    chat.edit("Limit", actions.CorrectLimit(limit=ltv_rule(chat), value="68%"))
 
 
 def test_no_old_figure_reaches_writer_the_agents_or_the_word_file(drafted, model):
@@ -51,8 +51,8 @@ def test_an_old_figure_no_longer_ties_in_a_section_that_is_out_of_date(drafted):
 
 def test_a_strike_and_an_added_limit_are_each_taken_back(drafted):
     rules = described_rules(drafted.state)
-    drafted.correct_limit(ltv_rule(drafted), None)
-    drafted.add_limit("The loan amount must not exceed EUR 40 million.")
+    drafted.edit("Strike it", actions.StrikeLimit(limit=ltv_rule(drafted)))
+    drafted.edit("Add it", actions.AddLimit(words="The loan amount must not exceed EUR 40 million."))
     for _ in range(2):
         assert described_rules(drafted.state) != rules
         drafted.edit("Undo", actions.Undo())
@@ -60,7 +60,7 @@ def test_a_strike_and_an_added_limit_are_each_taken_back(drafted):
 
 
 def test_a_correction_to_an_earlier_edition_is_an_open_point_until_it_is_carried_over(drafted, open_chat):
-    drafted.correct_limit(ltv_rule(drafted), "72%")
+    drafted.edit("Correct it", actions.CorrectLimit(limit=ltv_rule(drafted), value="72%"))
     later = open_chat()
     later.process_message(
         "Check compliance", {"teaser.md": TEASER.data, "policy-2027.md": POLICY.data + b"\nEnd.\n"}

@@ -10,6 +10,7 @@ import pytest
 from tests.credit.chat.conftest import inline
 from tests.credit.stand_in import kind_of, respond
 from tests.model_server import Response
+from tieout.credit.chat.actions import RemoveFile, Reply
 from tieout.credit.chat.orchestrator import Orchestrator
 from tieout.credit.deals import DealFolder, saved_deals
 from tieout.credit.uploads import Upload
@@ -84,7 +85,7 @@ def test_a_step_under_way_is_saved_refuses_a_second_and_can_be_cancelled(chat, m
         turn = pool.submit(chat.process_message, "Analyze the deal")
         assert called.wait(300)
         assert "⏳ Running ProcessAnalyst" in chat.under_way.thinking
-        assert "interrupted" in open_chat(chat.id).state.turns[-1].linked
+        assert "interrupted" in open_chat(chat.id).state.turns[-1].response
         with pytest.raises(InputError, match="under way"):
             open_chat(chat.id).process_message("hello")
         chat.cancel()
@@ -94,8 +95,14 @@ def test_a_step_under_way_is_saved_refuses_a_second_and_can_be_cancelled(chat, m
     assert chat.process_message("yes")["action"] == "analysis_complete"
 
 
+def test_a_turn_that_ends_with_the_words_of_an_interrupted_one_has_still_ended(chat):
+    words = chat.state.turns[-1].model_copy(update={"linked": "", "ended": False}).response
+    chat.request("Say it", [Reply(text=words)])
+    assert (chat.state.turns[-1].response, chat.state.turns[-1].outcome) == (words, "done")
+
+
 def test_what_another_process_did_is_seen_and_exported(drafted, open_chat):
-    open_chat(drafted.id).enter("value", "EUR 50 million")
+    open_chat(drafted.id).process_message("The value is EUR 50 million")
     assert "compliance" in drafted.context["out_of_date"]
     assert b"EUR 50 million" in drafted.pack_files()["pack.md"]
 
@@ -120,7 +127,7 @@ def test_a_disk_that_fills_as_a_file_is_replaced_leaves_its_text_and_its_origina
 
 def test_a_replaced_or_removed_file_leaves_no_copy(chat):
     chat.process_message("", {"teaser.md": TEASER.data + b"\nMore.\n"})
-    chat.remove_file("policy.md")
+    chat.edit("Remove it", RemoveFile(name="policy.md"))
     assert len(list((home() / "deals" / chat.id / "files").iterdir())) == len(chat.state.papers) == 5
 
 

@@ -19,6 +19,7 @@ from tieout.credit.context import Approval
 from tieout.credit.deal import entry_for, with_entries
 from tieout.credit.deal.records import Conflict
 from tieout.credit.links import unlinked
+from tieout.credit.policy.records import Authority, Condition
 from tieout.credit.writing.drafts import draft_section
 from tieout.credit.writing.edits import edit_draft
 from tieout.credit.writing.exhibits import exhibits_of, unplaced
@@ -153,3 +154,16 @@ def test_a_pack_can_be_made_at_any_stage_and_says_what_it_lacks(deal):
         "not_assessed",
     ]
     assert "has not been checked against any limit" in unchecked.recommendation.text
+
+
+def test_an_authoritys_scope_stands_apart_from_the_sentence_on_page_one_and_under_the_matrix(deal):
+    committee = Authority(
+        who="Credit Committee",
+        thresholds=(),
+        shown="any amount",
+        rule=deal.compliance.checks[0].rule,
+        conditions=(Condition(words="Any loan."),),
+    )
+    matrix = deal.compliance.model_copy(update={"approvers": (committee,)})
+    text = pack_files(deal.model_copy(update={"compliance": matrix}))["pack.md"].decode()
+    assert text.count("Credit Committee (Any loan) (policy.md") == 2

@@ -4,21 +4,8 @@ import re
 from contextlib import suppress
 
 from tieout.credit.agents import COMPLIANCE_ADVISOR, PROCESS_ANALYST
-from tieout.credit.chat.actions import (
-    Action,
-    Adopt,
-    Approve,
-    Ask,
-    Change,
-    Draft,
-    Enter,
-    Proceed,
-    Reply,
-    ShowLog,
-    TakeStep,
-    Undo,
-    WhatIf,
-)
+from tieout.credit.chat import actions
+from tieout.credit.chat.actions import Action, Ask, Change, Draft, Enter, Reply, TakeStep, WhatIf
 from tieout.credit.context import Context
 from tieout.credit.deal import entry_for, known_term
 from tieout.credit.writing.records import Section
@@ -27,12 +14,12 @@ from tieout.evidence import figures_in
 
 # Case, punctuation, "the", "this" and "please" do not count.
 _NAMES: list[tuple[str, Action]] = [
-    ("proceed, yes", Proceed()),
-    ("approve", Approve()),
+    ("proceed, yes", actions.Proceed()),
+    ("approve", actions.Approve()),
     ("no, wait", Reply(text="Understood. I will wait, and nothing has changed.")),
     ("help", Reply()),
-    ("undo", Undo()),
-    ("adopt, adopt it", Adopt()),
+    ("undo", actions.Undo()),
+    ("adopt, adopt it", actions.Adopt()),
     ("analyze, analyse, analyze deal, analyse deal", TakeStep(do="analyze_deal")),
     ("discover requirements", TakeStep(do="discover_requirements")),
     ("check compliance", TakeStep(do="check_compliance")),
@@ -40,7 +27,7 @@ _NAMES: list[tuple[str, Action]] = [
     ("draft next section", Draft(which="next")),
     ("draft all sections", Draft(which="remaining")),
     ("redraft all sections", Draft(which="all")),
-    ("show log", ShowLog()),
+    ("show log", actions.ShowLog()),
 ]
 COMMANDS = {name: action for names, action in _NAMES for name in names.split(", ")}
 

@@ -44,7 +44,8 @@ def take_files(log: TurnLog, folder: DealFolder, files: Sequence[File]) -> None:
         log.think(f"✗ Could not take {name_of(file)}")
         log.fail(error)
     loaded = [each for each in log.context.papers if each.name in log.turn.files]
-    _report(log, before, "\n".join(_loaded(paper, before) for paper in loaded))
+    log.say("\n".join(_loaded(paper, before) for paper in loaded))
+    _report(log, before)
 
 
 def apply(log: TurnLog, action: Action) -> None:
@@ -53,7 +54,7 @@ def apply(log: TurnLog, action: Action) -> None:
     inverse = _changed(log, action)
     ids = [id for each in inverse if (id := getattr(each, "limit", ""))]
     log.can_undo(inverse, {id: quotes_of_rules(log.context)[id] for id in ids})
-    _report(log, before, "")
+    _report(log, before)
 
 
 def section_called(title: str, context: Context) -> Section:
@@ -67,11 +68,9 @@ def section_called(title: str, context: Context) -> Section:
 def way_back(title: str, before: Context, after: Context) -> list[Action]:
     """What brings back the text that the section had."""
     old, new = before.drafts.get(title), after.drafts[title]
-    return (
-        [actions.RestoreDraft(title=title, version=len(new.earlier))]
-        if old and old.version != new.version
-        else []
-    )
+    if not old or old.version == new.version:
+        return []
+    return [actions.RestoreDraft(title=title, version=len(new.earlier))]
 
 
 def _changed(log: TurnLog, action: Action) -> Sequence[Action]:
@@ -109,7 +108,7 @@ def _by_name(log: TurnLog, action: actions.RemoveFile | actions.Rename) -> Seque
         log.context = revisions.without_paper(context, action.name)
         log.say(f"Removed {inline(action.name)}.")
         return ()
-    log.context = context.model_copy(update={"name": printable(action.name)[:120]})
+    log.change(name=printable(action.name)[:120])
     log.say(f"The deal is now called {inline(log.context.title)}.")
     return [actions.Rename(name=context.name)]
 
@@ -125,7 +124,7 @@ def _undo(log: TurnLog) -> Sequence[Action]:
         log.say(f"Took back: {inline(last.text[:200])}")
         for action in last.inverse:
             _changed(log, action)
-    log.context = log.context.model_copy(update={"edits": tuple(earlier)})
+    log.change(edits=tuple(earlier))
     return ()
 
 
@@ -161,7 +160,7 @@ def _suppose(log: TurnLog, action: actions.WhatIf | actions.Adopt) -> Sequence[A
         raise InputError(
             "There is no such what-if to adopt.", 'Try one, such as "what if the tenor is 7 years?"'
         )
-    log.context = log.context.model_copy(update={"scenarios": tuple(scenarios)})
+    log.change(scenarios=tuple(scenarios))
     return inverse
 
 
@@ -177,41 +176,27 @@ def _rearranged(
         del rows[at]
         if isinstance(action, actions.RemoveSection):
             return rows or [(Section(title=""), "")]
-        fields = {
-            "title": action.new_title or section.title,
-            "description": action.description or section.description,
-        }
-        row = section.model_copy(update=fields), section.title
+        title, covers = action.new_title or section.title, action.description or section.description
+        row = section.model_copy(update={"title": title, "description": covers}), section.title
     rows.insert(max(action.position - 1, 0) if action.position else at, row)
     return rows
 
 
 def _set_sections(log: TurnLog, sections: Sequence[Section], were: Sequence[str]) -> Sequence[Action]:
     before, sections = log.context.sections, list(sections)
-    were = were or _titles_until_now(sections, before)
+    known = {each.title: each for each in before}
+    were = were or [each.title if each.title in known else "" for each in sections]
     for at, (section, old) in enumerate(zip(sections, were, strict=False)):
         # Its tables stay with it, whatever it is called now.
-        if known := next((each for each in before if each.title == old), None):
+        if old in known:
             placed = tuple(name for name in EXHIBITS if place_of(name, before) == old)
-            exhibits = placed if placed and section.title != old else known.exhibits
+            exhibits = placed if placed and section.title != old else known[old].exhibits
             sections[at] = section.model_copy(update={"exhibits": exhibits})
     log.context = revisions.with_sections(log.context, sections, were)
     _show(log, Step("generate_structure"))
     now = {old: each.title for old, each in zip(were, log.context.sections, strict=False)}
-    return [
-        actions.SetSections(sections=before, were=tuple(now.get(each.title, "") for each in before))
-    ] * bool(before)
-
-
-def _titles_until_now(sections: Sequence[Section], before: Sequence[Section]) -> list[str]:
-    """A new title in the place of one that has gone, over the same description, is that section's."""
-    old, new = ({each.title for each in listed} for listed in (before, sections))
-    renamed = {
-        now.title: was.title
-        for now, was in zip(sections, before, strict=False)
-        if now.title not in old and was.title not in new and now.description == was.description
-    }
-    return [each.title if each.title in old else renamed.get(each.title, "") for each in sections]
+    back = actions.SetSections(sections=before, were=tuple(now.get(title, "") for title in known))
+    return [back] if before else []
 
 
 def _set_draft(log: TurnLog, section: Section, draft: SectionDraft) -> Sequence[Action]:
@@ -228,10 +213,9 @@ def _restore(log: TurnLog, section: Section, version: int) -> Sequence[Action]:
             f"“{section.title}” has no version {version}.", "Its earlier versions are in the Drafts tab."
         )
     draft = earlier[version - 1].model_copy(update={"name": section.title})
-    is_current = draft.basis == basis_of(context)
-    return _set_draft(
-        log, section, draft if is_current else edit_draft(section, draft.prose or draft.content, context)
-    )
+    if draft.basis != basis_of(context):
+        draft = edit_draft(section, draft.prose or draft.content, context)
+    return _set_draft(log, section, draft)
 
 
 def _take(log: TurnLog, folder: DealFolder, file: File) -> InputError | None:
@@ -250,7 +234,8 @@ def _take(log: TurnLog, folder: DealFolder, file: File) -> InputError | None:
         log.context = revisions.without_paper(log.context, old.name)
         log.say(f"{inline(paper.name)} takes the place of {inline(old.name)}, the earlier teaser.")
     log.note(files=(*log.turn.files, paper.name))
-    log.keep(revisions.with_paper(log.context, paper))
+    log.context = revisions.with_paper(log.context, paper)
+    log.keep()
     return None
 
 
@@ -264,8 +249,7 @@ def _show(log: TurnLog, step: Step) -> None:
     log.show(step.checkpoint, PAGES.render("step", step=step, context=log.context))
 
 
-def _report(log: TurnLog, before: Context, said: str) -> None:
-    log.say(said)
+def _report(log: TurnLog, before: Context) -> None:
     stale = [each for each in log.context.out_of_date if each not in before.out_of_date]
     if stale := [each for each in stale if each in agenda.reached(before)]:
         log.say(f"Now out of date: {inline(', '.join(map(agenda.name_of, stale)))}.")

@@ -53,14 +53,12 @@ def change_limit(context: Context, action: actions.OF_LIMITS) -> tuple[str, list
         *(f"{each.criterion} is now {each.shown}" for each in changed),
         *(f"{each.criterion} is struck out" for each in struck),
     ]
+    inverse = [_back(each, before) for each in (*changed, *struck)[:1]]
     if isinstance(action, actions.AddLimit):
-        return f"Added, for every deal on these guidelines: {action.words}", [
-            _back(each, before) for each in changed[:1]
-        ]
-    told = (
-        f"{'; '.join(said)}, for every deal on these guidelines." if said else "The limit already stands so."
-    )
-    return told, [_back(each, before) for each in (*changed, *struck)[:1]]
+        return f"Added, for every deal on these guidelines: {action.words}", inverse
+    if not said:
+        return "The limit already stands so.", inverse
+    return f"{'; '.join(said)}, for every deal on these guidelines.", inverse
 
 
 def _back(rule: Rule, before: Policy) -> Action:
@@ -68,8 +66,6 @@ def _back(rule: Rule, before: Policy) -> Action:
         return actions.StrikeLimit(limit=rule.id)
     if not (old := next((each for each in before.rules if each.id == rule.id), None)):
         return actions.RemoveLimit(limit=rule.id)
-    return (
-        actions.CorrectLimit(limit=rule.id, value=old.shown)
-        if old.original
-        else actions.RestoreLimit(limit=rule.id)
-    )
+    if old.original:
+        return actions.CorrectLimit(limit=rule.id, value=old.shown)
+    return actions.RestoreLimit(limit=rule.id)

@@ -5,16 +5,17 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Any
 
-from tieout.bus import AgentBus
+from tieout.bus import AgentBus, format_log
 from tieout.credit import revisions
 from tieout.credit.chat import actions, edits
 from tieout.credit.chat.actions import Action
 from tieout.credit.chat.router import Router
 from tieout.credit.chat.turn_log import TurnLog
-from tieout.credit.chat.views import plain_context, plain_turn
 from tieout.credit.context import Context, Turn
 from tieout.credit.deals import DealFolder
 from tieout.credit.desk import policy_shelf
+from tieout.credit.links import unlinked
+from tieout.credit.pages import PAGES
 from tieout.credit.papers import Paper, having
 from tieout.credit.policy import corrections_digest, shelved_policy
 from tieout.credit.policy.records import Policy
@@ -68,7 +69,7 @@ class Orchestrator:
 
     @property
     def context(self) -> dict[str, Any]:
-        return plain_context(self.state)
+        return _plain_context(self.state)
 
     @property
     def state(self) -> Context:
@@ -86,10 +87,7 @@ class Orchestrator:
     def edit(self, text: str, action: Action) -> None:
         """Makes a change that needs no model, which `text` names. What is wrong with it is raised."""
         with self._turn(text) as log:
-            self._edit(log, action)
-
-    def enter(self, label: str, value: str) -> None:
-        self.edit(f"Set {label} to {value}", actions.Enter(label=label, value=value))
+            _edit(log, action)
 
     def set_structure(self, sections: Sequence[Section], were: Sequence[str] = (), version: str = "") -> None:
         """`were` holds each one's title until now. `version` is that of the structure which was edited."""
@@ -102,36 +100,24 @@ class Orchestrator:
                     "The structure has changed since you began, so yours is not saved.",
                     f"Reload the page to see it, and save again. You had: {typed}",
                 )
-            self._edit(log, actions.SetSections(sections=tuple(sections), were=tuple(were)))
+            _edit(log, actions.SetSections(sections=tuple(sections), were=tuple(were)))
 
     def edit_draft(self, title: str, text: str, version: str = "") -> None:
         """`version` is that of the draft which was edited. If there is a later one, `text` is only kept beside it."""
         with self._turn(f"Edited “{title}”") as log:
             last = log.context.drafts.get(title)
             if not (last and version and version != last.version):
-                self._edit(log, actions.Rewrite(title=title, text=text))
+                _edit(log, actions.Rewrite(title=title, text=text))
                 return
             refused = edit_draft(edits.section_called(title, log.context), text, log.context)
             kept = last.model_copy(update={"earlier": (*last.earlier, refused)})
-            log.context = log.context.model_copy(update={"drafts": {**log.context.drafts, title: kept}})
+            log.change(drafts={**log.context.drafts, title: kept})
             refusal = InputError(
                 f"“{title}” has changed since you began, so your text has not replaced it.",
                 "Yours is kept in the Drafts tab, under Other versions, where you can restore it.",
             )
             log.say(inline(str(refusal)))
         raise refusal
-
-    def remove_file(self, name: str) -> None:
-        self.edit(f"Remove {name}", actions.RemoveFile(name=name))
-
-    def correct_limit(self, limit_id: str, value: str | None) -> None:
-        if value is None:
-            self.edit("Struck out a limit", actions.StrikeLimit(limit=limit_id))
-        else:
-            self.edit(f"Corrected a limit to {value}", actions.CorrectLimit(limit=limit_id, value=value))
-
-    def add_limit(self, words: str) -> None:
-        self.edit("Added a limit", actions.AddLimit(words=words))
 
     def limits(self) -> Policy | None:
         return shelved_policy(having(self.state.papers, "guidelines"), policy_shelf())
@@ -152,18 +138,15 @@ class Orchestrator:
         is_message = bool(text.strip()) or not uploads
         with self._turn(text[:LONGEST_MESSAGE].encode(errors="replace").decode(), on_thinking) as log:
             log.note(request=tuple(request))
-            log.keep(log.context.model_copy(update={"offer": None}) if uploads else log.context)
+            log.change(offer=None if uploads else log.context.offer)
+            log.keep()
             log.think("✓ Received your " + ("message" if is_message else "files"))
             edits.take_files(log, self._folder, uploads)
             if refusal := too_long(text):
                 log.fail(refusal)
             if is_message and log.turn.outcome == "done":
                 self._answer(log)
-        return plain_turn(log.turn)
-
-    def _edit(self, log: TurnLog, action: Action) -> None:
-        log.context = log.context.model_copy(update={"offer": None})
-        edits.apply(log, action)
+        return _plain_turn(log.turn)
 
     def _saved(self) -> Context:
         context = self._folder.load()
@@ -190,16 +173,18 @@ class Orchestrator:
                 log.resume()
                 log.think(event.text)
 
-        log.keep(log.context)
+        log.keep()
         fault = None
         try:
             with watching(hear, self._folder.tag) as watcher:
                 self._stop.add_done_callback(lambda _: watcher.stop())
                 self._answer_last_message(self.id)
+        except TieoutError as error:
+            fault = error
         except Exception as error:
-            fault = error if isinstance(error, TieoutError) else _crash(error)
+            fault = TieoutError(f"The step crashed: {error!r}.", "All that was finished is kept.")
         log.resume()
-        if fault and log.closed:
+        if fault and log.turn.ended:
             # To call it a failure would invite a second yes, to a result that has not been read.
             log.say(f"*This turn is saved, but Prefect's record of it is not. {inline(fault.problem)}*")
         elif fault:
@@ -214,10 +199,47 @@ def answer_message(log: TurnLog, model: Model, bus: AgentBus) -> Turn:
         log.fail(error)
     finally:
         log.note(messages=tuple(bus.messages))
-        log.context = log.context.model_copy(update={"usage": log.context.usage + model.gateway.usage})
+        log.change(usage=log.context.usage + model.gateway.usage)
     log.close()
     return log.turn
 
 
-def _crash(error: Exception) -> TieoutError:
-    return TieoutError(f"The step crashed: {error!r}.", "All that was finished is kept.")
+def _edit(log: TurnLog, action: Action) -> None:
+    log.change(offer=None)
+    edits.apply(log, action)
+
+
+def _plain_turn(turn: Turn) -> dict[str, Any]:
+    return {
+        "response": unlinked(turn.linked),
+        "thinking": list(turn.thinking),
+        "action": turn.action,
+        "requires_approval": turn.requires_approval,
+        "next_suggestion": turn.next_suggestion,
+        "agent_communication": format_log(turn.messages) if turn.messages else None,
+        "outcome": turn.outcome,
+    }
+
+
+def _plain_context(context: Context) -> dict[str, Any]:
+    teaser, example, sections = context.paper("teaser"), context.paper("example"), context.sections
+    compliance = context.compliance
+    checks = compliance.checks if compliance else ()
+    return {
+        "format": context.format,
+        "teaser_text": teaser and teaser.text,
+        "teaser_filename": teaser and teaser.name,
+        "example_text": example and example.text,
+        "example_filename": example and example.name,
+        "analysis": context.analysis and context.analysis.model_dump(mode="json"),
+        "requirements": [each.model_dump(mode="json") for each in context.requirements or ()],
+        "compliance_result": compliance and unlinked(PAGES.render("compliance", compliance=compliance)),
+        "compliance_checks": [each.model_dump(mode="json") for each in checks],
+        "structure": [each.model_dump(mode="json") for each in sections],
+        "drafts": dict(context.drafts),
+        "current_section_index": next(
+            (index for index, each in enumerate(sections) if each.title not in context.drafts), len(sections)
+        ),
+        "out_of_date": list(context.out_of_date),
+        "approvals": [each.model_dump(mode="json") for each in context.approvals],
+    }

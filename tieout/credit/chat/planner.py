@@ -50,10 +50,9 @@ def plan(
     if exact := command(text, context):
         return Plan([exact])
     if model.small:
-        loose = loose_command(text, context)
-        return (
-            Plan([loose], isinstance(loose, actions.Enter)) if loose else Plan([_picked(text, model)], True)
-        )
+        if loose := loose_command(text, context):
+            return Plan([loose], guessed=isinstance(loose, actions.Enter))
+        return Plan([_picked(text, model)], guessed=True)
     turns = context.turns[-_TURNS_SHOWN:]
     reply = model.ask(
         "chat/actions",
@@ -67,7 +66,7 @@ def plan(
         suggestion=agenda.suggestion(context),
         terms=standing_terms(context),
         rules=rules,
-        turns=[(turn.text, plain(unlinked(turn.linked))) for turn in turns],
+        turns=[(turn.text, plain(unlinked(turn.response))) for turn in turns],
         files=files,
         message=text,
     )
@@ -123,8 +122,6 @@ def _picked(text: str, model: Model) -> Action:
 
     grammar = "root ::= " + " | ".join(f'"{choice}"' for choice in choices)
     choice = model.ask_text("chat/choice", read, max_tokens=8, grammar=grammar, message=text[:400])
-    if choice in _CHOICES:
-        return COMMANDS[_CHOICES[choice]]
-    if choice == "wait":
-        return COMMANDS["wait"]
-    return actions.Ask(agent=COMPLIANCE_ADVISOR if choice == "rules" else PROCESS_ANALYST, question=text)
+    if choice in ("question", "rules"):
+        return actions.Ask(agent=COMPLIANCE_ADVISOR if choice == "rules" else PROCESS_ANALYST, question=text)
+    return COMMANDS[_CHOICES.get(choice, choice)]

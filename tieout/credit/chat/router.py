@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from tieout.bus import AgentBus, format_log
 from tieout.credit import agenda, revisions
-from tieout.credit.agenda import Step
-from tieout.credit.agents import COMPLIANCE_ADVISOR, PROCESS_ANALYST, USER
+from tieout.credit.agenda import Intent, Step
+from tieout.credit.agents import PROCESS_ANALYST, USER
 from tieout.credit.chat import actions, edits
 from tieout.credit.chat.actions import Action, Offer
 from tieout.credit.chat.limits import described_rules
-from tieout.credit.chat.planner import plan
+from tieout.credit.chat.planner import Plan, plan
 from tieout.credit.chat.turn_log import TurnLog
-from tieout.credit.context import Context, Intent
+from tieout.credit.context import Context
 from tieout.credit.pages import PAGES
 from tieout.credit.prose import Prose
 from tieout.credit.team import Team
@@ -20,6 +20,9 @@ from tieout.markdown import fenced, inline
 from tieout.models import Model
 
 _HARMLESS = (actions.Ask, actions.ShowLog, actions.Reply)
+_NO_GUIDELINES = (
+    "No guidelines are loaded, so there is nothing to check against. Upload your lending policy first."
+)
 
 
 class NotYetError(Exception):
@@ -41,7 +44,10 @@ class Router:
     def answer(self) -> None:
         """An open offer stands until a turn ends well, so that a yes which failed can be sent again."""
         turn, offer = self._log.turn, self._context.offer
-        wanted, guessed = (turn.request, False) if turn.request else self._plan()
+        wanted, guessed = Plan(turn.request)
+        if not wanted:
+            rules = described_rules(self._context)
+            wanted, guessed = plan(turn.text, self._context, rules, self._model, turn.files)
         self._may_accept = not any(isinstance(each, actions.Reply) for each in wanted)
         try:
             if guessed and not isinstance(wanted[0], _HARMLESS):
@@ -55,26 +61,18 @@ class Router:
         except NotYetError as reason:
             self._log.say(str(reason))
         if self._context.offer is offer:
-            self._log.context = self._context.model_copy(update={"offer": None})
-
-    def _plan(self) -> tuple[Sequence[Action], bool]:
-        turn = self._log.turn
-        return plan(turn.text, self._context, described_rules(self._context), self._model, turn.files)
+            self._log.change(offer=None)
 
     def _question_on(self, action: Action) -> str:
         """What to ask first, if the action would replace something that the user wrote or handed in."""
-        context = self._context
+        structure = self._context.structure
         match action:
-            case actions.TakeStep(do="generate_structure") if (
-                context.structure and context.structure.origin == "user"
-            ):
+            case actions.TakeStep(do="generate_structure") if structure and structure.origin == "user":
                 return "Replace the sections that you set with a fresh structure?"
-            case actions.Draft(which="named" | "all") if context.structure:
-                drafts = (context.drafts.get(each.title) for each in self._sections(action))
-                if own := [f"“{draft.name}”" for draft in drafts if draft and draft.edited]:
-                    return (
-                        f"Redraft your own text of {', '.join(own)}? It will be kept as an earlier version."
-                    )
+            case actions.Draft(which="named" | "all") if structure:
+                drafts = (self._context.drafts.get(each.title) for each in self._sections(action))
+                if own := ", ".join(f"“{draft.name}”" for draft in drafts if draft and draft.edited):
+                    return f"Redraft your own text of {own}? It will be kept as an earlier version."
             case actions.RemoveFile():
                 return f"Remove {action.name}? This cannot be undone."
         return ""
@@ -82,9 +80,7 @@ class Router:
     def _offer(self, question: str, wanted: Sequence[Action]) -> None:
         self._log.say(f"{inline(question)} Say **yes** to go on.")
         self._log.note(requires_approval=True)
-        self._log.context = self._context.model_copy(
-            update={"offer": Offer(question=question, actions=tuple(wanted))}
-        )
+        self._log.change(offer=Offer(question=question, actions=tuple(wanted)))
 
     def _do_all(self, wanted: Sequence[Action], confirmed: int | None) -> None:
         """Stops at the first that needs a yes. `confirmed` is the place of the one that has had it."""
@@ -122,12 +118,13 @@ class Router:
                     self._take(Step("generate_structure"))
                 self._may_accept = False
                 edits.apply(self._log, action)
-                self._log.keep(self._context)
+                self._log.keep()
 
     def _prepare(self, intent: Intent, step: Step | None = None) -> None:
         """Takes the steps that come first. To ask for the suggested step accepts the last; a retry does not."""
-        if reason := agenda.lacking(self._context, intent):
-            raise NotYetError(reason)
+        self._require_teaser()
+        if intent == "check_compliance" and not self._context.paper("guidelines"):
+            raise NotYetError(_NO_GUIDELINES)
         turn, last = self._log.turn, self._context.turns[-1:]
         is_retry = any(each.outcome != "done" and each.text == turn.text for each in last)
         if self._may_accept and not is_retry and [step] == agenda.remaining(self._context)[:1]:
@@ -135,9 +132,12 @@ class Router:
         while needed := agenda.needed_before(self._context, intent):
             self._take(needed[0])
 
+    def _require_teaser(self) -> None:
+        if not self._context.paper("teaser"):
+            raise NotYetError("I need a teaser first. Upload the deal's teaser or term sheet.")
+
     def _proceed(self) -> None:
-        if reason := agenda.lacking(self._context, "analyze_deal"):
-            raise NotYetError(reason)
+        self._require_teaser()
         self._approve()
         if steps := agenda.remaining(self._context):
             self._take(steps[0])
@@ -152,7 +152,8 @@ class Router:
                 self._read_own_text(section)
         for checkpoint in given:
             self._log.think(f"✓ You approved {agenda.name_of(checkpoint)}")
-        self._log.keep(revisions.approved(self._context, given))
+        self._log.context = revisions.approved(self._context, given)
+        self._log.keep()
         # A limit that was met only on the figures read may now pass.
         matrix = self._context.decided() if "analysis" in given and self._context.matrix else None
         if matrix and matrix != self._context.matrix:
@@ -178,12 +179,9 @@ class Router:
             raise NotYetError(
                 "Every section is drafted. To have one redrafted, name it and say what to change."
             )
+        over_own_text = confirmed and action.which in ("named", "all")
         for section in sections:
-            self._take(
-                Step("draft_section", section),
-                action.instruction,
-                confirmed and action.which in ("named", "all"),
-            )
+            self._take(Step("draft_section", section), action.instruction, over_own_text)
 
     def _sections(self, action: actions.Draft) -> list[Section]:
         if action.which == "all":
@@ -201,20 +199,20 @@ class Router:
         else:
             self._log.context = self._team.take(step, before, instruction)
         if section:
-            self._log.can_undo(edits.way_back(section.title, before, self._context))
+            self._log.can_undo(edits.way_back(section.title, before, self._context), {})
         elif before.sections and before.sections != self._context.sections:
-            self._log.can_undo([actions.SetSections(sections=before.sections)])
+            self._log.can_undo([actions.SetSections(sections=before.sections)], {})
         self._show(step)
 
     def _show(self, step: Step) -> None:
         self._log.show(step.checkpoint, PAGES.render("step", step=step, context=self._context))
         self._log.note(action=step.action, messages=tuple(self._bus.messages))
-        self._log.keep(self._context)
+        self._log.keep()
 
     def _ask(self, agent: str, question: str) -> None:
-        if agent == PROCESS_ANALYST and (reason := agenda.lacking(self._context, "query_agent")):
-            raise NotYetError(reason)
-        if agent == COMPLIANCE_ADVISOR and not self._context.paper("guidelines"):
+        if agent == PROCESS_ANALYST:
+            self._require_teaser()
+        elif not self._context.paper("guidelines"):
             self._log.say(
                 f"No guidelines are loaded, so {agent} has only a general note on Basel III and IFRS 9."
             )

@@ -9,7 +9,7 @@ from tieout.credit.analysis import report
 from tieout.credit.analysis.appraisal import Appraisal
 from tieout.credit.analysis.charts import charts_of, draw
 from tieout.credit.context import Context
-from tieout.credit.links import target, unlinked
+from tieout.credit.links import link_at, unlinked
 from tieout.credit.pages import PAGES
 from tieout.credit.writing import exhibits
 from tieout.credit.writing.pack import Pack, pack_of
@@ -73,7 +73,7 @@ def _docx(linked: str, pack: Pack, appraisal: Appraisal) -> bytes:
     from tieout.documents.docx_writer import Cover, write_docx
 
     def look_of(address: str) -> "Look":
-        return _LOOKS.get(found.verdict, "plain") if (found := target(address)) else "plain"
+        return _LOOKS.get(found.verdict, "plain") if (found := link_at(address)) else "plain"
 
     cover = Cover(
         title=f"Credit pack: {pack.title}",
