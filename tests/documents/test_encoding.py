@@ -28,6 +28,40 @@ def test_text_comes_back_from_any_common_encoding(text, encoding):
     assert decode(text.encode(encoding), "a.txt") == text
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Item,2025 (£m),2024 (£m)\nRevenue,12.5,11.0\nEBITDA,3.1,2.9\n",
+        "Item,£bn,£k\nRent,1,2\n",
+        "Item,Amount\n" + "Revenue (£m),12.5\n" * 30,
+        "Funds,778,—,—,778,778,—,—\n",
+        "Main-d'œuvre,5\nœil,3\n",
+    ],
+)
+def test_windows_signs_are_not_taken_for_the_letters_of_another_code_page(text):
+    assert decode(text.replace("\n", "\r\n").encode("cp1252"), "a.csv") == text
+
+
+def test_excels_csv_for_macintosh_is_read():
+    text = "Term,Value\nBorrower,Müller Logistik\nLoan,€42m\nValue,£60m\nResult,–5\n"
+    assert decode(text.replace("\n", "\r").encode("mac-roman"), "a.csv") == text
+
+
+@pytest.mark.parametrize(
+    ("row", "encoding", "sign"),
+    [
+        ("Loan,£5", "cp437", "£"),
+        ("Revenue (£m),5", "cp850", "£"),
+        ("Miete;900 €", "cp858", "€"),
+        ("Loan,€5m", "mac-roman", "€"),
+        ("Result,–5", "mac-roman", "–"),
+    ],
+)
+def test_a_sign_that_depends_on_a_guess_between_code_pages_is_refused(row, encoding, sign):
+    with pytest.raises(InputError, match=f"Macintosh or MS-DOS, in which {sign} cannot be told"):
+        decode(f"Item,2025\r\n{row}\r\n".encode(encoding), "a.csv")
+
+
 def test_a_real_korean_report_is_recognised(corpus):
     path = corpus / "reports/GOOGL/f1.md"
     assert decode(path.read_bytes(), "f1.md") == path.read_text("cp949")
