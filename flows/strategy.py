@@ -25,9 +25,8 @@ from tieout.flows.schedule import kept_for_retries, run_day, skip_if_stale
 from tieout.flows.workarounds import leave_nulls_out
 from tieout.models import hint_for_stronger_model
 from tieout.strategy.analyst import EMBEDDED_MINUTES_AN_ANALYST, Analyst, Assignment
-from tieout.strategy.archive import Day
+from tieout.strategy.archive import Day, latest_before
 from tieout.strategy.desk import Desk
-from tieout.strategy.memory.earlier import latest_before
 from tieout.strategy.prompting import f1_room
 from tieout.strategy.reduce import after_debates, draw_up
 from tieout.strategy.run import Run

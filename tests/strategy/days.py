@@ -9,8 +9,7 @@ from tieout.briefs import Briefs
 from tieout.models import Gateway, Model, ModelError
 from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
 from tieout.strategy.analyst import Analyst, Assignment
-from tieout.strategy.archive import Day
-from tieout.strategy.memory.earlier import latest_before
+from tieout.strategy.archive import Day, latest_before
 from tieout.strategy.personas import load_personas
 from tieout.strategy.reduce import bind, draw_up
 

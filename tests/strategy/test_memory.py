@@ -18,10 +18,10 @@ from tieout.models import Model, ModelError, ModelSettings, Reply, Usage
 from tieout.prompts import PROMPTS
 from tieout.store import Folder
 from tieout.strategy.analyst import Analyst, Assignment
+from tieout.strategy.archive import latest_before
 from tieout.strategy.checking import Checked
 from tieout.strategy.draft import Draft
 from tieout.strategy.memory.difference import Difference
-from tieout.strategy.memory.earlier import latest_before
 from tieout.strategy.memory.earlier_move import recheck
 from tieout.strategy.review import review_of
 from tieout.strategy.stored_run import Workpaper

@@ -7,18 +7,22 @@ step, and the copies beside it follow. Readers go by `run.json`.
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
+from itertools import islice
 
 from tieout.errors import StorageError
 from tieout.store import Store, require_writable, uninterruptible
 from tieout.strategy.run import FORMAT, Run
-from tieout.strategy.stored_run import SOURCE_FILES, StoredRun
+from tieout.strategy.stored_run import RUN_AGAIN, SOURCE_FILES, StoredRun, newer_format
 
 RECORD = "run.json"
 BESIDE_A_RUN = "briefs"
+# A long weekend. To list a ticker's whole history is slow in S3, so these days are looked at one by one.
+_RECENT_DAYS = 4
+_MOST_RUNS_TRIED = 10
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -49,11 +53,9 @@ class Day:
 
     def run(self, run_id: str) -> Run | None:
         """Any of the day's runs, the replaced ones too."""
-        return (
-            self._parse(self._store.read(f"{self.key}/runs/{run_id}/{RECORD}"))
-            if run_id in self.run_ids()
-            else None
-        )
+        if run_id not in self.run_ids():
+            return None
+        return self._parse(self._store.read(f"{self.key}/runs/{run_id}/{RECORD}"))
 
     def run_ids(self) -> list[str]:
         return self._store.folders(f"{self.key}/runs")
@@ -62,14 +64,13 @@ class Day:
         key = f"{self._home(run)}/{name}"
         data = self._store.read(key)
         if data is None:
-            raise StorageError(f"{self._store.url(key)} is missing.", "Run this day again.")
+            raise StorageError(f"{self._store.url(key)} is missing.", RUN_AGAIN)
         return data
 
     def stored_run(self, run: Run) -> StoredRun:
         """Raises `StorageError` if a file that it needs is missing or was altered."""
-        return StoredRun.of(
-            run, {name: self._intact(run, name) for name in SOURCE_FILES if name in run.files}
-        )
+        files = {name: self._intact(run, name) for name in SOURCE_FILES if name in run.files}
+        return StoredRun.of(run, files)
 
     def with_filings(self, stored_run: StoredRun) -> StoredRun:
         """With the whole reports that its run kept. Only a question needs them."""
@@ -93,7 +94,7 @@ class Day:
     def add_briefs(self, files: Mapping[str, bytes]) -> str:
         """Where a run would put them, unless one vouches for those that are there. Returns the folder's key."""
         # A run that is being stored has written under runs/ before it writes run.json.
-        has_run = self.exists() or self._store.folders(f"{self.key}/runs")
+        has_run = self.exists() or self.run_ids()
         folder = f"{self.key}/{BESIDE_A_RUN}" if has_run else self.key
         uninterruptible(lambda: self._write_all(folder, files))
         return folder
@@ -114,7 +115,7 @@ class Day:
         data = self.read(run, name)
         if hashlib.sha256(data).hexdigest() != run.files.get(name):
             where = self._store.url(f"{self._home(run)}/{name}")
-            raise StorageError(f"{where} is damaged.", "Run this day again.")
+            raise StorageError(f"{where} is damaged.", RUN_AGAIN)
         return data
 
     def _add(self, run: Run, files: Mapping[str, bytes]) -> bool:
@@ -158,10 +159,7 @@ class Day:
         try:
             fields = json.loads(record or b"")
             if fields["format"] > FORMAT:
-                raise StorageError(
-                    f"{self._store.url(self.key)} was written by a newer tieout.",
-                    "Upgrade, or use another --out.",
-                )
+                raise newer_format(self._store.url(self.key))
             return Run.model_validate(fields)
         except (ValueError, KeyError, TypeError):
             return None
@@ -180,6 +178,31 @@ def tickers(store: Store) -> list[str]:
         for ticker in store.folders()
         if any(Day(store, ticker, day).exists() for day in _newest_first(store.folders(ticker)))
     ]
+
+
+def latest_before(store: Store, ticker: str, as_of: date) -> tuple[StoredRun | None, list[str]]:
+    """The latest earlier day that has moves and can be read; and a warning for each later one that cannot."""
+    warnings: list[str] = []
+    try:
+        for earlier in islice(_days_before(store, ticker, as_of), _MOST_RUNS_TRIED):
+            try:
+                if not (run := (day := Day(store, ticker, earlier)).current()):
+                    raise StorageError("Its run.json is damaged.")
+                if run.total_moves:
+                    return day.stored_run(run), warnings
+            except StorageError as error:
+                warnings.append(
+                    f"The run of {earlier} cannot be read, so it was passed over. {error.problem}"
+                )
+    except StorageError as error:
+        warnings.append(f"Earlier runs cannot be looked for, so the analysts started afresh. {error.problem}")
+    return None, warnings
+
+
+def _days_before(store: Store, ticker: str, as_of: date) -> Iterator[date]:
+    recent = [as_of - timedelta(back) for back in range(1, min(_RECENT_DAYS + 1, as_of.toordinal()))]
+    yield from (day for day in recent if Day(store, ticker, day).exists())
+    yield from (day for day in days(store, ticker) if day < as_of and day not in recent)
 
 
 def _newest_first(names: Iterable[str]) -> list[date]:

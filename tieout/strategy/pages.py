@@ -3,57 +3,40 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from tieout import markdown
 from tieout.evidence import Finding
 from tieout.models import ModelSettings, Usage
 from tieout.strategy.committee.records import Changes, Outcome
-from tieout.strategy.draft import Level
-from tieout.strategy.personas import Persona
 from tieout.strategy.review import Review, reason_for
-from tieout.strategy.run import MoveStatus
+from tieout.strategy.run import Move
 from tieout.templates import Templates
-from tieout.text.citations import cite
+from tieout.text.citations import MARK, cite
 
 
-class Slot(NamedTuple):
-    """A move's place in a run."""
-
-    move_id: str
-    persona: Persona
-    level: Level
-    ticker: str
-
-
-class _Row(NamedTuple):
-    figure: str
-    verdict: str
-    basis: str
-
-
-def move(slot: Slot, review: Review, model: ModelSettings) -> str:
+def move_page(move: Move, review: Review | None, model: ModelSettings) -> str:
+    if not review:
+        return _PAGES.render("missing", move=move, title="Missing", unchecked=unchecked_file(move))
     return _PAGES.render(
         "move",
-        slot=slot,
-        title=review.marked.title,
+        move=move,
+        title=move.title,
         review=review,
         report=review.checked.report,
         rows=list(dict.fromkeys(map(_row, review.findings))),
-        model=model.label,
-        small_model=model.embedded,
+        model=model,
         read=any(claim.verdict != "unchecked" for claim in review.checked.report.claims),
     )
 
 
-def missing(slot: Slot, status: MoveStatus, error: str, raw_file: str = "") -> str:
-    return _PAGES.render(
-        "missing", slot=slot, title="Missing", status=status, error=error, unchecked=raw_file
-    )
+def unchecked_file(move: Move) -> str:
+    """Where the raw reply is kept, if the move could not be read from it."""
+    return f"{move.move_id}.unchecked.txt" if move.parsing_failed else ""
 
 
-def unchecked(slot: Slot, replies: Sequence[str]) -> str:
-    return _PAGES.render("unchecked", slot=slot, replies=replies)
+def unchecked_page(move: Move, replies: Sequence[str]) -> str:
+    return _PAGES.render("unchecked", move=move, replies=replies)
 
 
 def summary(changes: Changes) -> str:
@@ -68,19 +51,18 @@ def spent(usage: Usage) -> str:
     if not usage.calls:
         return "no model call"
     calls = f"{usage.calls} model call{'s' if usage.calls > 1 else ''}"
-    dollars = (
-        "an unknown price" if usage.cost_usd is None else f"${usage.cost_usd:.{4 if usage.cost_usd else 0}f}"
-    )
+    cost = usage.cost_usd
+    dollars = "an unknown price" if cost is None else f"${cost:.{4 if cost else 0}f}"
     return f"{calls}, {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out, at {dollars}"
 
 
-def _row(finding: Finding) -> _Row:
-    unsupported = finding.verdict == "unsupported"
-    if finding.kind == "quote" and unsupported:
-        return _Row("a quotation [unverified]", finding.verdict, "The briefs do not have these words.")
+def _row(finding: Finding) -> tuple[str, str, str]:
+    """Its figure, its verdict and its basis."""
+    mark = MARK if finding.verdict == "unsupported" else ""
+    if finding.kind == "quote" and mark:
+        return f"a quotation{mark}", finding.verdict, "The briefs do not have these words."
     quotes = [f"“{passage.reading}” {cite([passage])}" for passage in finding.passages]
-    basis = " ".join([reason_for(finding), *quotes])
-    return _Row(finding.text + (" [unverified]" if unsupported else ""), finding.verdict, basis)
+    return finding.text + mark, finding.verdict, " ".join([reason_for(finding), *quotes])
 
 
 _PAGES = Templates(

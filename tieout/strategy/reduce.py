@@ -2,25 +2,24 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
-from tieout.briefs import Briefs
+from tieout.evidence import Score
 from tieout.models import ModelSettings, Usage
 from tieout.options import RULES
 from tieout.strategy import pages
 from tieout.strategy.analyst import Analyst, Assignment
 from tieout.strategy.checking import BREAK, moved
 from tieout.strategy.committee.convene import convene
-from tieout.strategy.committee.records import Changes, Committee
+from tieout.strategy.committee.records import Committee, MoveChange
 from tieout.strategy.memory.earlier_move import carried
 from tieout.strategy.memory.move_outcomes import changes_since
 from tieout.strategy.memory.recall import Memory
-from tieout.strategy.pages import Slot
 from tieout.strategy.questions.debate import HeldDebate, pairings
 from tieout.strategy.report import render_index, render_report
-from tieout.strategy.run import AgentComplete, LayerComplete, Move, Run, RunStatus
+from tieout.strategy.run import AgentComplete, LayerComplete, Move, Run
 from tieout.strategy.stored_run import WORKPAPERS, KeptFiling, StoredRun, Workpaper, Workpapers, method_of
 from tieout.strategy.work import MovePosition, Work, positions_of
 
@@ -37,27 +36,14 @@ def draw_up(
     warnings: Sequence[str] = (),
 ) -> StoredRun:
     """All of a run but its files and its usage. It may call the chair."""
-    briefs, model, memory, watch = (
-        assignment.briefs,
-        assignment.model.settings,
-        assignment.memory,
-        assignment.watch,
-    )
-    positions = positions_of(works)
+    memory, watch, positions = assignment.memory, assignment.watch, positions_of(works)
     changes = changes_since(memory, positions) if memory else None
-    held = {each.debate.move_id: each for each in (*_earlier_debates(memory, changes), *debates)}.values()
-    papers = _workpapers(positions, model, briefs, changes, bool(memory and memory.fresh))
-    speeches = (speech for each in held for speech in each.speeches)
-    reasons = (why for work in works for why in work.reasons if why.report.findings)
-    papers = papers.model_copy(update={"remarks": (*speeches, *reasons)})
+    kept = {change.move_id: change for change in changes.with_outcome("kept")} if changes else {}
+    held = {each.debate.move_id: each for each in (*_earlier_debates(memory, kept), *debates)}.values()
     signposts = {
-        position.move_id: (
-            position.work.persona.name,
-            position.review.marked.title,
-            position.review.draft.signpost,
-        )
-        for position in positions
-        if position.review and position.review.draft.signpost
+        each.move_id: (each.work.persona.name, each.review.marked.title, each.review.draft.signpost)
+        for each in positions
+        if each.review and each.review.draft.signpost
     }
     committee = Committee(
         changes=changes,
@@ -65,17 +51,13 @@ def draw_up(
         signposts=watch.follow(signposts),
         track_records=watch.track_records,
     )
-    run = _run(works, [_move(position, briefs.ticker, model) for position in positions], briefs, model)
-    changed = {
-        "committee": committee,
-        "reader": assignment.reader.settings.label if assignment.reader else RULES,
-        "warnings": [*run.warnings, *_unread(papers), *watch.warnings, *warnings],
-    }
+    papers = _workpapers(works, assignment, kept, held)
+    run = _run(works, assignment, committee, [*_unread(papers), *watch.warnings, *warnings])
     minutes = memory.earlier.papers.minutes if memory and not memory.fresh else None
     # A day with nothing new makes no call, even if the earlier one had no chair.
     idle = memory and changes and changes.nothing and not minutes and not debates
     return convene(
-        StoredRun(run.model_copy(update=changed), briefs, papers),
+        StoredRun(run, assignment.briefs, papers),
         assignment.sources,
         assignment.size,
         memory.difference.news_ids if memory else None,
@@ -113,18 +95,17 @@ def after_debates(
 
 def bind(stored_run: StoredRun, works: Sequence[Work]) -> tuple[Run, dict[str, bytes]]:
     """The files, and the record with their digests."""
-    run = stored_run.run
+    run, briefs, papers = stored_run.run, stored_run.briefs, stored_run.papers
     texts = {f"{move.move_id}.md": move.content for move in run.move_suggestions}
     for position, move in zip(positions_of(works), run.move_suggestions, strict=True):
-        if move.parsing_failed:
-            texts[_raw_file(position)] = pages.unchecked(_slot(position, run.ticker), position.work.replies)
-    texts["index.md"], texts["report.html"] = render_index(run, stored_run.papers), render_report(stored_run)
-    texts[WORKPAPERS] = stored_run.papers.model_dump_json()
-    texts |= _audit_files(stored_run.papers) | {
-        each.file_name: each.text for each in stored_run.briefs.filings
-    }
-    files = stored_run.briefs.files() | {name: text.encode(errors="replace") for name, text in texts.items()}
-    return run.model_copy(update={"files": _digests(files)}), files
+        if name := pages.unchecked_file(move):
+            texts[name] = pages.unchecked_page(move, position.work.replies)
+    texts["index.md"], texts["report.html"] = render_index(run, papers), render_report(stored_run)
+    texts[WORKPAPERS] = papers.model_dump_json()
+    texts |= _audit_files(papers) | {each.file_name: each.text for each in briefs.filings}
+    files = briefs.files() | {name: text.encode(errors="replace") for name, text in texts.items()}
+    digests = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+    return run.model_copy(update={"files": digests}), files
 
 
 def _audit_files(papers: Workpapers) -> dict[str, str]:
@@ -138,18 +119,13 @@ def _audit_files(papers: Workpapers) -> dict[str, str]:
     return {"checked.txt": text, "proofs.json": "[\n" + ",\n".join(proofs) + "\n]\n"} if papers.moves else {}
 
 
-def _earlier_debates(memory: Memory | None, changes: Changes | None) -> Iterator[HeldDebate]:
+def _earlier_debates(memory: Memory | None, kept: Mapping[str, MoveChange]) -> Iterator[HeldDebate]:
     """Those on moves that were kept, in their positions. A withdrawn move does not come back by being kept."""
-    if not (memory and changes and (committee := memory.earlier.run.committee)):
+    if not (memory and (committee := memory.earlier.run.committee)):
         return
     titles = {move.move_id: move.title for move in memory.earlier.run.move_suggestions}
-    kept = {
-        change.move_id
-        for change in changes.with_outcome("kept")
-        if titles.get(change.move_id) == change.title
-    }
     for debate in committee.debates:
-        if debate.outcome and debate.move_id in kept:
+        if debate.outcome and (change := kept.get(debate.move_id)) and change.title == titles[debate.move_id]:
             speeches = filter(None, map(memory.earlier.papers.checked, (debate.challenge, debate.answer)))
             yield HeldDebate(debate, tuple(carried(each, memory.difference) for each in speeches))
 
@@ -159,88 +135,66 @@ def _unread(papers: Workpapers) -> Iterator[str]:
         yield f"{', '.join(id for id, paper in papers.moves.items() if paper.fallback == fallback)}: {fallback}"
 
 
-def _run(works: Sequence[Work], moves: list[Move], briefs: Briefs, model: ModelSettings) -> Run:
-    finished = datetime.now(UTC)
+def _run(works: Sequence[Work], assignment: Assignment, committee: Committee, warnings: Sequence[str]) -> Run:
+    briefs, model, finished = assignment.briefs, assignment.model.settings, datetime.now(UTC)
+    moves = [_move(position, briefs.ticker, model) for position in positions_of(works)]
+    existing = [move.move_id for move in moves if move.exists]
+    done = (
+        AgentComplete(agent_id=w.persona.id, persona=w.persona.name, move_count=len(w.reviews)) for w in works
+    )
+    notes = dict.fromkeys([*briefs.warnings, *(note for work in works for note in work.warnings)])
     return Run(
         id=f"{finished:%Y%m%dT%H%M%SZ}-{secrets.token_hex(3)}",
         ticker=briefs.ticker,
         company=briefs.company,
         as_of=briefs.as_of,
         finished=finished,
-        status=_status(moves),
+        status="complete" if len(existing) == len(moves) else "partial" if existing else "failed",
         model=model.label,
         small_model=model.embedded,
+        reader=assignment.reader.settings.label if assignment.reader else RULES,
         move_suggestions=moves,
-        status_updates=_updates(works, moves),
+        status_updates=[*done, LayerComplete(artifacts=existing, total_moves=len(existing))],
         usage=Usage(),
-        warnings=list(dict.fromkeys([*briefs.warnings, *(note for work in works for note in work.warnings)])),
+        committee=committee,
+        warnings=[*notes, *warnings],
     )
 
 
 def _move(position: MovePosition, ticker: str, model: ModelSettings) -> Move:
-    slot, failure = _slot(position, ticker), position.work.failure
-    if review := position.review:
-        content = pages.move(slot, review, model)
-        outcome = {"title": review.marked.title, "status": review.status, "tie_out": review.score}
-        outcome["payoff"] = review.payoff
-    elif failure:
-        content = pages.missing(slot, "failed", failure)
-        outcome = {"title": "", "status": "failed", "error": failure}
-    else:
-        content = pages.missing(slot, "parsing_failed", _UNREADABLE, _raw_file(position))
-        outcome = {"title": "", "status": "parsing_failed", "error": _UNREADABLE}
-    place = {"move_id": slot.move_id, "risk_level": slot.level, "ticker": slot.ticker}
-    author = {"agent_id": slot.persona.id, "persona": slot.persona.name}
-    fields = {**place, **author, **outcome, "parsing_failed": outcome["status"] == "parsing_failed"}
-    return Move.model_validate({**fields, "content": content})
-
-
-def _slot(position: MovePosition, ticker: str) -> Slot:
-    return Slot(position.move_id, position.work.persona, position.level, ticker)
-
-
-def _raw_file(position: MovePosition) -> str:
-    return f"{position.move_id}.unchecked.txt"
+    review, work = position.review, position.work
+    move = Move(
+        move_id=position.move_id,
+        agent_id=work.persona.id,
+        persona=work.persona.name,
+        risk_level=position.level,
+        title=review.marked.title if review else "",
+        content="",
+        ticker=ticker,
+        status=review.status if review else "failed" if work.failure else "parsing_failed",
+        parsing_failed=not (review or work.failure),
+        tie_out=review.score if review else Score(),
+        error="" if review else work.failure or _UNREADABLE,
+        payoff=review.payoff if review else None,
+    )
+    return move.model_copy(update={"content": pages.move_page(move, review, model)})
 
 
 def _workpapers(
-    positions: Sequence[MovePosition],
-    model: ModelSettings,
-    briefs: Briefs,
-    changes: Changes | None,
-    afresh: bool,
+    works: Sequence[Work], assignment: Assignment, kept: Mapping[str, MoveChange], held: Iterable[HeldDebate]
 ) -> Workpapers:
-    since = {change.move_id: change.since for change in changes.with_outcome("kept")} if changes else {}
+    briefs, written = assignment.briefs, {id: change.since for id, change in kept.items()}
+    speeches = (speech for each in held for speech in each.speeches)
     return Workpapers(
-        method=method_of(model),
-        afresh=afresh,
+        method=method_of(assignment.model.settings),
+        afresh=bool(assignment.memory and assignment.memory.fresh),
         supplied=briefs.supplied,
         filings=KeptFiling.all_of(briefs),
-        personas=tuple(position.work.persona for position in positions if position.level == "low"),
+        personas=tuple(work.persona for work in works),
         moves={
-            s.move_id: Workpaper.of(s.review, since.get(s.move_id, briefs.as_of))
-            for s in positions
-            if s.review
+            each.move_id: Workpaper.of(each.review, written.get(each.move_id, briefs.as_of))
+            for each in positions_of(works)
+            if each.review
         },
+        remarks=(*speeches, *(why for work in works for why in work.reasons if why.report.findings)),
     )
-
-
-def _status(moves: Sequence[Move]) -> RunStatus:
-    if all(move.exists for move in moves):
-        return "complete"
-    return "partial" if any(move.exists for move in moves) else "failed"
-
-
-def _updates(works: Sequence[Work], moves: Sequence[Move]) -> list[AgentComplete | LayerComplete]:
-    existing = [move.move_id for move in moves if move.exists]
-    return [
-        *(
-            AgentComplete(agent_id=w.persona.id, persona=w.persona.name, move_count=len(w.reviews))
-            for w in works
-        ),
-        LayerComplete(artifacts=existing, total_moves=len(existing)),
-    ]
-
-
-def _digests(files: Mapping[str, bytes]) -> dict[str, str]:
-    return {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}

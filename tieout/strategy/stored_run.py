@@ -25,6 +25,7 @@ from tieout.strategy.review import Review
 from tieout.strategy.run import Move, Run
 
 WORKPAPERS = "workpapers.json"
+RUN_AGAIN = "Run this day again."
 SOURCE_FILES = (WORKPAPERS, "f1.md", "f2.md", CHART_FILE)
 
 
@@ -116,11 +117,10 @@ class StoredRun:
             papers = Workpapers.model_validate_json(files[WORKPAPERS])
             f1, f2 = files["f1.md"].decode(), files["f2.md"].decode()
         except (KeyError, ValidationError, UnicodeDecodeError) as error:
+            name = f"The run of {run.ticker} on {run.as_of}"
             if _is_newer(error):
-                problem = f"The run of {run.ticker} on {run.as_of} was written by a newer tieout."
-                raise StorageError(problem, "Upgrade, or use another --out.") from error
-            problem = f"The run of {run.ticker} on {run.as_of} has no readable briefs or {WORKPAPERS}."
-            raise StorageError(problem, "Run this day again.") from error
+                raise newer_format(name) from error
+            raise StorageError(f"{name} has no readable briefs or {WORKPAPERS}.", RUN_AGAIN) from error
         chart = files.get(CHART_FILE)
         briefs = Briefs(ticker=run.ticker, company=run.company, as_of=run.as_of, f1=f1, f2=f2, chart=chart)
         return cls(run, briefs, papers)
@@ -137,9 +137,16 @@ class StoredRun:
         names = guess if self.papers.supplied is None else self.papers.supplied
         return {name: getattr(self.briefs, name) for name in names}
 
+    def author_of(self, move: Move) -> Persona:
+        return next(each for each in self.papers.personas if each.id == move.agent_id)
+
     def moves_of(self, persona: Persona) -> list[Move]:
         """Those that exist."""
         return [move for move in self.run.move_suggestions if move.agent_id == persona.id and move.exists]
+
+
+def newer_format(name: str) -> StorageError:
+    return StorageError(f"{name} was written by a newer tieout.", "Upgrade, or use another --out.")
 
 
 def _is_newer(error: Exception) -> bool:

@@ -31,12 +31,8 @@ def gather_digest(
     store: Store, wanted: Mapping[str, date], statuses: Mapping[str, SchedulerStatus]
 ) -> Digest:
     with ThreadPoolExecutor(_AT_ONCE) as pool:
-        standings = list(
-            pool.map(lambda each: _standing(store, each, wanted[each], statuses.get(each)), wanted)
-        )
-    standings.sort(
-        key=lambda each: (_ORDER.index(each.trouble), [-count for count in each.amount], each.ticker)
-    )
+        found = pool.map(lambda each: _standing(store, each, wanted[each], statuses.get(each)), wanted)
+    standings = sorted(found, key=lambda s: (_ORDER.index(s.trouble), [-n for n in s.amount], s.ticker))
     return Digest(as_of=max(wanted.values()), tickers=standings)
 
 
@@ -45,18 +41,19 @@ def _standing(store: Store, ticker: str, as_of: date, status: SchedulerStatus | 
     try:
         if run := day.current():
             return _of_run(run)
-        if store.read(f"{day.key}/{RECORD}") is not None:
+        if day.exists():
             status = SchedulerStatus("damaged", f"{day.key}/{RECORD} cannot be read. Run this day again.")
-        trouble, why = status or _unseen(store, ticker)
+        trouble, why = status or ("not_started", _latest(store, ticker))
     except StorageError as error:
         trouble, why = "damaged", str(error)
     return Standing(ticker=ticker, as_of=as_of, trouble=trouble, why=_short(why))
 
 
-def _unseen(store: Store, ticker: str) -> SchedulerStatus:
-    latest = next(iter(days(store, ticker)), None)
-    return SchedulerStatus(
-        "not_started", f"Its latest run is of {latest}." if latest else "It has no stored run at all."
+def _latest(store: Store, ticker: str) -> str:
+    return (
+        f"Its latest run is of {found[0]}."
+        if (found := days(store, ticker))
+        else "It has no stored run at all."
     )
 
 
@@ -94,8 +91,8 @@ def _news(changes: Changes | None) -> dict[str, object]:
 
 def _top(run: Run, committee: Committee) -> list[TopMove]:
     moves = {move.move_id: move for move in run.move_suggestions}
-    move_changes = committee.changes.with_outcome("new", "revised", "kept") if committee.changes else []
-    outcomes = {change.move_id: "in doubt" if change.in_doubt else change.outcome for change in move_changes}
+    changes = committee.changes.with_outcome("new", "revised", "kept") if committee.changes else []
+    outcomes = {change.move_id: "in doubt" if change.in_doubt else change.outcome for change in changes}
     return [
         TopMove(
             **moves[pick.move_id].model_dump(include=set(TopMove.model_fields)),

@@ -1,20 +1,19 @@
 """How today's briefs differ from an earlier day's. A passage is known by its words, for its id shifts."""
 
 from collections.abc import Iterator, Sequence, Set
-from functools import cached_property
 
 from tieout.evidence import Passage, figures_in
 from tieout.strategy.committee.records import ChangedFigure, Event
 from tieout.strategy.memory.figures import revisions
 from tieout.strategy.relevance import terms
-from tieout.text.ranking import Ranker
+from tieout.strategy.search import Search
 
 
 class Difference:
     def __init__(self, earlier: Sequence[Passage], today: Sequence[Passage]) -> None:
         before = {_key(passage): passage for passage in earlier}
         self._today = {_key(passage): passage for passage in reversed(today)}
-        self._passages = today
+        self.search = Search(today)
         gone = [passage for key, passage in before.items() if key not in self._today]
         new = [passage for passage in today if _key(passage) not in before]
         self._revisions = revisions(gone, new)
@@ -33,14 +32,6 @@ class Difference:
     def successor(self, earlier: Passage) -> Passage | None:
         """The passage that has its place today, with other figures."""
         return self._successors.get(_key(earlier))
-
-    def most_like(self, earlier: Passage) -> list[Passage]:
-        """Today's passages that share words with it, the closest first."""
-        return [self._passages[at] for at in self._ranker.best(earlier.reading)]
-
-    @cached_property
-    def _ranker(self) -> Ranker:
-        return Ranker([passage.reading for passage in self._passages])
 
     def figures(self, cited: Set[str]) -> list[ChangedFigure]:
         """First those that a move cites, and then the largest changes."""

@@ -16,6 +16,7 @@ from tieout.strategy.stored_run import Workpaper
 from tieout.text.citations import MARK, cite
 
 _LONGEST_QUOTE = 180
+_REWORDED = "It tied out on an earlier day, and the briefs still give what it rested on, in other words."
 
 
 class EarlierMove(Record):
@@ -46,30 +47,30 @@ def recheck(
 ) -> EarlierMove:
     """`day` is the one on which it was last published."""
     old = paper.checked
-    findings = [_on_same_passages(each, difference) for each in old.report.findings]
+    same = [_on_same_passages(each, difference) for each in old.report.findings]
     claims = [_claim(each, difference) for each in old.report.claims]
-    intact = all(findings) and all(map(difference.same, (p for c in old.report.claims for p in c.passages)))
+    intact = all(same) and all(map(difference.same, (p for c in old.report.claims for p in c.passages)))
+    rules = (
+        () if all(same) else Checker(sources).check(old.parts, refuted=old.report.unsupported).report.findings
+    )
+    by_rules = {(each.start, each.kind): each for each in rules}
+    pairs: list[tuple[Finding, Finding]] = []
     lapsed: list[Finding] = []
-    if not all(findings):
-        checked = Checker(sources).check(old.parts, refuted=old.report.unsupported)
-        by_rules = {(each.start, each.kind): each for each in checked.report.findings}
-        for at, finding in enumerate(old.report.findings):
-            if not findings[at]:
-                today = by_rules.get((finding.start, finding.kind))
-                now = _from_lapsed(finding, lapsed) or _on_other_passages(finding, today, sources, difference)
-                findings[at] = now
-                lapsed += [finding] * (now.verdict == "unsupported" != finding.verdict)
-    pairs = list(zip(old.report.findings, filter(None, findings), strict=True))
-    successors = [
-        successor for passage in paper.passages for successor in _successors(passage, pairs, difference)
-    ]
+    for was, now in zip(old.report.findings, same, strict=True):
+        today = by_rules.get((was.start, was.kind))
+        pairs.append(
+            (was, now or _from_lapsed(was, lapsed) or _on_other_passages(was, today, sources, difference))
+        )
+        if pairs[-1][1].verdict == "unsupported" != was.verdict:
+            lapsed.append(was)
+    successors = [each for passage in paper.passages for each in _successors(passage, pairs, difference)]
     if paper.passages and not successors:
         successors = [passage for _, now in pairs if now.borne_out for passage in now.passages[:1]]
-    draft = paper.text.with_parts(old.parts).model_copy(update={"evidence": _ids(successors)})
+    evidence = tuple(dict.fromkeys(passage.id for passage in successors))
+    draft = paper.text.with_parts(old.parts).model_copy(update={"evidence": evidence})
     report = Report(findings=tuple(now for _, now in pairs), claims=tuple(claims), fallback=paper.fallback)
-    ground = list(
-        dict.fromkeys(filter(None, (difference.successor(p) for each in lapsed for p in each.passages)))
-    )
+    revised = (difference.successor(passage) for each in lapsed for passage in each.passages)
+    ground = tuple(dict.fromkeys(filter(None, revised)))
     lost = () if successors else paper.passages
     return EarlierMove(
         move_id=move_id,
@@ -79,20 +80,18 @@ def recheck(
         unread=not intact or all(each.verdict == "unchecked" for each in claims),
         broken=bool(lapsed or lost),
         doubts=tuple(_doubts(ground, lost, lapsed)),
-        ground=tuple(ground),
+        ground=ground,
     )
 
 
 def carried(checked: Checked, difference: Difference) -> Checked:
     """What was said on an earlier day, with that day's verdicts, and the passages that are still there."""
     findings = tuple(
-        _on_same_passages(each, difference) or each.model_copy(update={"passages": (), "proof": None})
-        for each in checked.report.findings
+        _on_same_passages(each, difference) or _unproved(each) for each in checked.report.findings
     )
     claims = tuple(_claim(each, difference) for each in checked.report.claims)
-    return Checked(
-        parts=checked.parts, report=checked.report.model_copy(update={"findings": findings, "claims": claims})
-    )
+    report = Report(findings=findings, claims=claims, fallback=checked.report.fallback)
+    return Checked(parts=checked.parts, report=report)
 
 
 def quotation(passage: Passage) -> str:
@@ -121,51 +120,42 @@ def _from_lapsed(finding: Finding, lapsed: list[Finding]) -> Finding | None:
     if not (gone := next((each for each in lapsed if each.start in starts), None)):
         return None
     reason = f"It is computed from {gone.text}, which no longer ties out."
-    return finding.model_copy(
-        update={"verdict": "unsupported", "reason": reason, "passages": (), "proof": None}
-    )
+    return _unproved(finding, verdict="unsupported", reason=reason)
 
 
 def _on_other_passages(
     finding: Finding, by_rules: Finding | None, sources: Sources, difference: Difference
 ) -> Finding:
     """The rules' verdict if they bear it out today. Otherwise it stands for as long as what it quoted does."""
-    if (
-        by_rules
-        and by_rules.borne_out
-        and (finding.verdict != "unsupported" or finding.checked_by == "rules")
-    ):
+    refuted = finding.verdict == "unsupported"
+    if by_rules and by_rules.borne_out and (not refuted or finding.checked_by == "rules"):
         return by_rules
-    unproved = finding.model_copy(update={"passages": (), "proof": None})
-    if finding.verdict == "unsupported":
-        return unproved
+    if refuted:
+        return _unproved(finding)
     if still_stands(finding, sources):
-        successors = [_stating(passage, finding, sources, difference) for passage in finding.passages]
+        successors = [_stating(passage, finding, difference) for passage in finding.passages]
         if all(successors):
-            reason = (
-                "It tied out on an earlier day, and the briefs still give what it rested on, in other words."
-            )
-            return unproved.model_copy(
-                update={"passages": tuple(dict.fromkeys(successors)), "reason": reason}
-            )
+            return _unproved(finding, passages=tuple(dict.fromkeys(successors)), reason=_REWORDED)
     if by_rules and by_rules.verdict == "unsupported":
         return by_rules
-    return unproved.model_copy(update={"verdict": "unsupported", "reason": "The briefs no longer give it."})
+    return _unproved(finding, verdict="unsupported", reason="The briefs no longer give it.")
 
 
-def _stating(old: Passage, finding: Finding, sources: Sources, difference: Difference) -> Passage | None:
+def _unproved(finding: Finding, **changes: object) -> Finding:
+    return finding.model_copy(update={"passages": (), "proof": None} | changes)
+
+
+def _stating(old: Passage, finding: Finding, difference: Difference) -> Passage | None:
     """Today's passage with what the finding took from `old`. Where that was revised in place, no other will do."""
     if same := difference.same(old):
         return same
     quotes = [each.quote for each in finding.proof.quotes if each.passage == old.id] if finding.proof else []
     taken = [
-        n
-        for n in numbers_of(old)
-        if any(n.figure.words in q or q in n.figure.words for q in filter(None, quotes))
+        n for n in numbers_of(old) if any(q and (n.figure.words in q or q in n.figure.words) for q in quotes)
     ]
     sizes = [abs(each.quantity.value) for each in taken or numbers_of(old)]
     successor = difference.successor(old)
-    for passage in [successor] if successor else difference.most_like(old):
+    for passage in [successor] if successor else difference.search.best(old.reading):
         stated = [abs(each.quantity.value) for each in numbers_of(passage)]
         found = [any(abs(size - each) * 200 <= size for each in stated) for size in sizes]
         if found and (all(found) if taken else any(found)):
@@ -190,7 +180,7 @@ def _successors(
     return [p for was, now in findings if passage in was.passages and now.borne_out for p in now.passages[:1]]
 
 
-def _doubts(ground: list[Passage], lost: tuple[Passage, ...], lapsed: list[Finding]) -> Iterator[str]:
+def _doubts(ground: tuple[Passage, ...], lost: tuple[Passage, ...], lapsed: list[Finding]) -> Iterator[str]:
     if ground:
         others = f", and {len(ground) - 1} more" if ground[1:] else ""
         yield f"Its evidence changed: {quotation(ground[0])}{others}."
@@ -198,7 +188,3 @@ def _doubts(ground: list[Passage], lost: tuple[Passage, ...], lapsed: list[Findi
         yield f"The briefs no longer have evidence that it cited {cite(lost)}."
     if lapsed:
         yield f"What no longer ties out: {', '.join(dict.fromkeys(each.text + MARK for each in lapsed))}."
-
-
-def _ids(passages: Iterable[Passage]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(passage.id for passage in passages))

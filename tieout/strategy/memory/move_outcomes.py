@@ -1,6 +1,7 @@
 """What became of each earlier move, and why."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from tieout.strategy.committee.records import Changes, MoveChange, Outcome
 from tieout.strategy.draft import Decision, Draft
@@ -15,48 +16,34 @@ _AFRESH = "The run started afresh."
 
 
 def changes_since(memory: Memory, positions: Sequence[MovePosition]) -> Changes:
-    recalls = {position.work.persona.id: memory.recall(position.work.persona) for position in positions}
-    earlier = {
-        position.move_id: recalls[position.work.persona.id].moves.get(position.level)
-        for position in positions
-    }
+    earlier = {each.move_id: memory.recall(each.work.persona).moves.get(each.level) for each in positions}
     present = [(position, position.review) for position in positions if position.review]
-    move_changes = [
-        _change(position, review, earlier[position.move_id], memory) for position, review in present
-    ]
+    moves = [_change(each, review, earlier[each.move_id], memory) for each, review in present]
     cited = {passage.id for _, review in present for passage in review.passages}
     return Changes(
         since=memory.earlier.run.as_of,
         figures=memory.difference.figures(cited),
         events=memory.difference.events(cited, memory.company),
         passages_gone=memory.difference.gone,
-        moves=[*move_changes, *_dropped(memory, earlier, move_changes)],
+        moves=[*moves, *_dropped(memory, earlier, moves)],
     )
 
 
 def _change(
     position: MovePosition, review: Review, earlier: EarlierMove | None, memory: Memory
 ) -> MoveChange:
-    change = MoveChange(
-        move_id=position.move_id, persona=position.work.persona.name, title=review.marked.title, outcome="new"
-    )
+    persona, title = position.work.persona.name, review.marked.title
+    change = partial(MoveChange, move_id=position.move_id, persona=persona, title=title)
     if not earlier:
-        return change.model_copy(update={"why": _newcomer(position, memory)})
+        return change(outcome="new", why=_newcomer(position, memory))
     decision = position.work.decisions.get(position.level, Decision())
     outcome = _outcome(review.marked, earlier.draft, decision)
     said = decision.why if (decision.action == "keep") == (outcome == "kept") else ""
     if outcome == "kept":
         why = " ".join(filter(None, (*earlier.doubts, said)))
-        return change.model_copy(
-            update={
-                "outcome": outcome,
-                "since": earlier.written,
-                "why": why,
-                "in_doubt": bool(earlier.doubts),
-            }
-        )
+        return change(outcome=outcome, why=why, since=earlier.written, in_doubt=bool(earlier.doubts))
     why = _AFRESH if memory.fresh and not earlier.doubts else said or _reason(review, earlier, memory)
-    return change.model_copy(update={"outcome": outcome, "why": why, "earlier_title": earlier.title})
+    return change(outcome=outcome, why=why, earlier_title=earlier.title)
 
 
 def _outcome(today: Draft, earlier: Draft, decision: Decision) -> Outcome:
@@ -89,11 +76,11 @@ def _newcomer(position: MovePosition, memory: Memory) -> str:
 
 
 def _dropped(
-    memory: Memory, earlier: Mapping[str, EarlierMove | None], move_changes: Sequence[MoveChange]
+    memory: Memory, earlier: Mapping[str, EarlierMove | None], moves: Sequence[MoveChange]
 ) -> Iterator[MoveChange]:
     """A move whose analyst failed today is missing, and not dropped."""
     successors = {move.move_id: id for id, move in earlier.items() if move}
-    new = {change.move_id for change in move_changes if change.outcome == "new"}
+    new = {change.move_id for change in moves if change.outcome == "new"}
     for move in memory.earlier.run.move_suggestions:
         successor = successors.get(move.move_id)
         if move.exists and (successor is None or successor in new):

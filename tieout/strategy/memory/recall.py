@@ -18,6 +18,7 @@ from tieout.strategy.memory.earlier_move import EarlierMove, recheck
 from tieout.strategy.personas import Persona
 from tieout.strategy.relevance import terms
 from tieout.strategy.review import Review, review
+from tieout.strategy.run import Move
 from tieout.strategy.stored_run import StoredRun, method_of
 
 _OTHER_MODEL = "It was written by another model, or with other settings."
@@ -57,12 +58,9 @@ class Recall:
     def stands(self, move: Review) -> bool:
         """Whether this is an earlier move that ties out as well as it did. Its repair was paid for then."""
         earlier = self.moves.get(move.draft.level)
-        return bool(
-            earlier
-            and earlier.draft == move.draft
-            and not earlier.broken
-            and move.flaws <= earlier.review.flaws
-        )
+        if not earlier or earlier.broken:
+            return False
+        return earlier.draft == move.draft and move.flaws <= earlier.review.flaws
 
 
 class Memory:
@@ -81,7 +79,7 @@ class Memory:
             for id, paper in earlier.papers.moves.items()
         }
         other = () if earlier.papers.method == method_of(model) else (_OTHER_MODEL,)
-        news = self._news_by_move(moves)
+        news = self._news_by_move()
         self._moves = {
             id: move.model_copy(update={"news": tuple(news[id]), "doubts": (*move.doubts, *other)})
             for id, move in moves.items()
@@ -103,9 +101,9 @@ class Memory:
         moves = {move.risk_level: self._moves[move.move_id] for move in own}
         return Recall(self.earlier.run.as_of, moves, self._news, self._small_model) if moves else Recall()
 
-    def _news_by_move(self, moves: Mapping[str, EarlierMove]) -> dict[str, list[Passage]]:
+    def _news_by_move(self) -> dict[str, list[Passage]]:
         """Each new passage goes to the moves that it bears on most, by the rarer words that they share."""
-        subjects = {id: self._subject(move) for id, move in moves.items()}
+        subjects = {m.move_id: self._subject(m) for m in self.earlier.run.move_suggestions if m.exists}
         common = self._common_terms()
         news = defaultdict(list)
         for passage in self._news:
@@ -115,16 +113,12 @@ class Memory:
                 if weight >= _BEARS:
                     news[id].append((weight, passage))
         ranked = {id: sorted(found, key=lambda each: -each[0]) for id, found in news.items()}
-        return {id: [passage for _, passage in ranked.get(id, [])] for id in moves}
+        return {id: [passage for _, passage in ranked.get(id, [])] for id in subjects}
 
-    def _subject(self, move: EarlierMove) -> Counter[str]:
-        papers = self.earlier.papers
-        author = next(
-            p for p in papers.personas if move.move_id in (m.move_id for m in self.earlier.moves_of(p))
-        )
-        theme = dict(zip(LEVELS, author.themes, strict=False)).get(move.draft.level, "")
-        evidence = (passage.quote for passage in papers.moves[move.move_id].passages)
-        around = terms(" ".join((move.draft.plan, theme, *evidence)))
+    def _subject(self, move: Move) -> Counter[str]:
+        paper = self.earlier.papers.moves[move.move_id]
+        theme = dict(zip(LEVELS, self.earlier.author_of(move).themes, strict=False)).get(move.risk_level, "")
+        around = terms(" ".join((paper.text.plan, theme, *(passage.quote for passage in paper.passages))))
         return Counter(dict.fromkeys(around, 1) | dict.fromkeys(terms(move.title), _BEARS))
 
     def _common_terms(self) -> frozenset[str]:

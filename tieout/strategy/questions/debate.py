@@ -36,8 +36,7 @@ def hold_debates(panel: Panel, tell: Listener) -> list[HeldDebate]:
         return []
     pool = ThreadPoolExecutor()
     held = [
-        pool.submit(copy_context().run, _attempt, panel, pairing, tell)
-        for pairing in pairings(panel.stored_run)
+        pool.submit(copy_context().run, _attempt, panel, each, tell) for each in pairings(panel.stored_run)
     ]
     pool.shutdown(wait=False)
     return [debate for future in held if (debate := future.result())]

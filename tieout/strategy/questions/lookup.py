@@ -51,9 +51,7 @@ def find_analyst(store: Store, ticker: str, analyst: str, as_of: date | None = N
         if not move.exists:
             fix = f"Run that day again, or ask {move.agent_id} about the briefs."
             raise InputError(f"{move.move_id} is missing from {ticker}'s run of {run.as_of}.", fix)
-        return Addressee(
-            stored_run, next(each for each in personas if each.id == move.agent_id), move.move_id
-        )
+        return Addressee(stored_run, stored_run.author_of(move), move.move_id)
     near = [each for each in personas if typed and f" {typed} " in f" {_plain(each.name)} "]
     if len(near) != 1:
         raise InputError(

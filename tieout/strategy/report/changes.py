@@ -90,12 +90,8 @@ def _moves(changes: Changes) -> Iterator[Entry]:
     """One that was simply kept is no change, and is marked in the index alone."""
     doubted = sorted((change for change in changes.moves if change.in_doubt), key=lambda change: change.why)
     for why, group in groupby(doubted, lambda change: change.why):
-        move_changes = list(group)
-        yield Entry(
-            tags=[outcome_tag(move_changes[0])],
-            lines=[Line("", why)],
-            moves=[each.move_id for each in move_changes],
-        )
+        same = list(group)
+        yield Entry(tags=[outcome_tag(same[0])], lines=[Line("", why)], moves=[each.move_id for each in same])
     for change in changes.with_outcome("new", "revised", "dropped"):
         if not change.replaced:
             earlier = change.earlier_title if change.earlier_title != change.title else ""

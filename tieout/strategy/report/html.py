@@ -9,7 +9,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from tieout.evidence import Finding, Passage, Report, mark_unverified
+from tieout.evidence import Finding, Passage, Report, Sources, mark_unverified
 from tieout.markdown import visible
 from tieout.render.checked import Judged, checked_html, note_html
 from tieout.render.marked import Form
@@ -41,10 +41,8 @@ class Text(NamedTuple):
 
 class RunHtml(ABC):
     def __init__(self, run: Run, stored_run: StoredRun | None) -> None:
-        self.view, self.stored_run = (
-            View(run, stored_run.papers if stored_run else None, without_advice),
-            stored_run,
-        )
+        self.stored_run = stored_run
+        self.view = View(run, stored_run.papers if stored_run else None, without_advice)
 
     @abstractmethod
     def move_address(self, move_id: str) -> str: ...
@@ -74,12 +72,8 @@ class RunHtml(ABC):
         def chips(citation: Citation, _: Markup) -> Markup:
             first = citation not in done
             done.add(citation)
-            near = [
-                p
-                for each in text.report.claims
-                if each.start <= citation.start < each.end
-                for p in each.passages
-            ]
+            claims = (each for each in text.report.claims if each.start <= citation.start < each.end)
+            near = [passage for claim in claims for passage in claim.passages]
             return self._chips(citation, near, cited) if first else Markup()
 
         html = checked_html(text.whole, text.report, link, form=form, within=text.within, cite=chips)
@@ -120,22 +114,17 @@ class RunHtml(ABC):
 
     def source_of(self, quote: Quote, short: bool = False) -> Markup:
         """Names the brief that a quote is from, and leads to it."""
-        found = self._readings.get(quote.words) or (
-            self.stored_run.sources.find_quote(quote.words) if self.stored_run else ()
-        )
+        found = self._readings.get(quote.words) or self._sources.find_quote(quote.words)
         section = found[0].section if found else quote.section
         name = source_name(found[0].source if found else quote.source)
-        return anchor(
-            "cite", self.passage_address(found) if found else "", "source" if short else section or name, name
-        )
+        address = self.passage_address(found) if found else ""
+        return anchor("cite", address, "source" if short else section or name, name)
 
     def texts(self) -> Iterator[Text]:
         """All of the run's that can be clicked."""
         yield from (Text.of(paper.checked) for paper in self.view.papers.values())
-        for section in self.view.sections:
-            yield from (
-                self._find(line.text, each.move_id) for each in section.entries for line in each.lines
-            )
+        entries = (entry for section in self.view.sections for entry in section.entries)
+        yield from (self._find(line.text, entry.move_id) for entry in entries for line in entry.lines)
 
     def _find(self, words: str, move_id: str) -> Text:
         if self.stored_run and (remark := self.stored_run.papers.checked(words)):
@@ -144,13 +133,10 @@ class RunHtml(ABC):
             checked, bare = paper.checked, words.replace(MARK, "")
             if bare and (at := checked.text.find(bare)) >= 0:
                 return Text.of(checked, (at, at + len(bare)))
-            debated = any(words in (each.challenge, each.answer) for each in self.view.committee.debates)
-            if debated and self.stored_run:
+            if any(words in (each.challenge, each.answer) for each in self.view.committee.debates):
                 # The first release kept only a debate's marked words. No verdict is shown that they contradict.
                 cited = [passage.id for passage in paper.passages]
-                report = self.stored_run.sources.check(
-                    bare, cited, refuted=paper.findings, proposed=paper.findings
-                )
+                report = self._sources.check(bare, cited, refuted=paper.findings, proposed=paper.findings)
                 if mark_unverified(bare, report) == words:
                     return Text(bare, report)
         return Text(words, Report())
@@ -174,18 +160,20 @@ class RunHtml(ABC):
         return Markup(" ").join(dict.fromkeys(chips))
 
     @cached_property
+    def _sources(self) -> Sources:
+        return self.stored_run.sources if self.stored_run else Sources({})
+
+    @cached_property
     def _sections(self) -> dict[str, list[Passage]]:
         sections = defaultdict(list)
-        for passage in self.stored_run.sources.passages if self.stored_run else ():
+        for passage in self._sources.passages:
             for name in {passage.id, cite([passage])[1:-1], f"{passage.source}: {passage.section}"}:
                 sections[name].append(passage)
         return sections
 
     @cached_property
     def _readings(self) -> dict[str, tuple[Passage]]:
-        return {
-            each.reading: (each,) for each in (self.stored_run.sources.passages if self.stored_run else ())
-        }
+        return {each.reading: (each,) for each in self._sources.passages}
 
 
 def unlinked(words: str, form: Form = "line") -> Markup:

@@ -47,9 +47,8 @@ class Thesis:
 
     def add(self, text: str) -> None:
         if not (new := _sentences_in(text)):
-            raise InputError(
-                "The signpost is empty.", 'Write a sentence, such as "Gross margin stays above 70%".'
-            )
+            fix = 'Write a sentence, such as "Gross margin stays above 70%".'
+            raise InputError("The signpost is empty.", fix)
         _within_limits([*self.sentences(), *new], "The thesis")
         self._change(
             lambda stored: _Stored(given=stored.given, added=tuple(_distinct([*stored.added, *new])))

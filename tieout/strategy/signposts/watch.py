@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
+from functools import partial
 from typing import Literal
 
 from tieout.briefs import Briefs
@@ -10,6 +11,7 @@ from tieout.evidence import Passage, Sources, figures_in
 from tieout.evidence.proofs.quoted import read_number, squeezed
 from tieout.models import Model, ModelError
 from tieout.record import Record
+from tieout.strategy.search import Search
 from tieout.strategy.signposts.records import Signpost, Status, TrackRecord, Watched
 from tieout.strategy.signposts.reported import holds, in_plain_form, readings, reported_metrics
 
@@ -19,6 +21,9 @@ _TOKENS_A_SIGNPOST, _TOKENS_BESIDE = 200, 1_500
 _MOST_NEWS_TOKENS = 60_000
 _LOOKED_UP = 8
 _NO_READER = "It takes a reader to watch this one."
+
+_Judged = tuple[int, Passage, Status]
+"""A signpost's number, the passage that decides it, and how."""
 
 
 class _Thesis(Record):
@@ -55,9 +60,7 @@ class Watch:
         news: Sequence[Passage],
     ) -> None:
         """`earlier` and `records` are the earlier day's, and `news` the passages that are new since then."""
-        own = {
-            each.signpost.text: each for each in earlier if not each.persona and each.status != "unwatched"
-        }
+        own = {w.signpost.text: w for w in earlier if not w.persona and w.status != "unwatched"}
         added = self._as_signposts([sentence for sentence in thesis if sentence not in own])
         before = [*({**own, **added}[sentence] for sentence in thesis), *(w for w in earlier if w.persona)]
         tested = [self._by_code(each) for each in before]
@@ -99,49 +102,21 @@ class Watch:
         names = sorted({name for name, status in counts if status != "expired"})
         return [TrackRecord(persona=n, held=counts[n, "held"], broken=counts[n, "broken"]) for n in names]
 
-    def _set(self, signpost: Signpost, persona: str = "") -> Watched:
-        latest = max((each.end for each in self._briefs.periods), default=None)
-        watched = Watched(
-            signpost=signpost, persona=persona, set_on=self._today, since=self._today, known_until=latest
-        )
-        return (
-            watched
-            if self._reader or self._is_filed(watched)
-            else self._now(watched, "unwatched", _NO_READER)
-        )
+    def _set(self, signpost: Signpost, persona: str = "", understood: bool = True) -> Watched:
+        today, latest = self._today, max((each.end for each in self._briefs.periods), default=None)
+        watched = Watched(signpost=signpost, persona=persona, set_on=today, since=today, known_until=latest)
+        if understood and (self._reader or self._is_filed(watched)):
+            return watched
+        return self._now(watched, "unwatched", _NO_READER)
 
     def _as_signposts(self, sentences: Sequence[str]) -> dict[str, Watched]:
-        """A model says what each sentence tests. Its threshold counts only if the sentence has that figure."""
-        read = {sentence: in_plain_form(sentence) for sentence in sentences}
-        if (others := [sentence for sentence in sentences if not read[sentence]]) and self._reader:
-
-            def check(reply: _Thesis) -> None:
-                if len(reply.signposts) != len(others):
-                    raise ValueError(f"It must hold {len(others)} signposts, one for each sentence.")
-                for sentence, each in zip(others, reply.signposts, strict=True):
-                    if each.threshold and not _sizes(each.threshold) & _sizes(sentence):
-                        raise ValueError(f'"{each.threshold}" is not a figure of "{sentence}".')
-
+        read = {sentence: signpost for sentence in sentences if (signpost := in_plain_form(sentence))}
+        if self._reader and (others := [sentence for sentence in sentences if sentence not in read]):
             try:
-                reply = self._reader.ask(
-                    "signposts/thesis",
-                    _Thesis,
-                    max_tokens=_TOKENS_A_SIGNPOST * (len(others) + 1),
-                    check=check,
-                    sentences=others,
-                    metrics=reported_metrics(self._briefs),
-                )
+                read |= _read_thesis(others, reported_metrics(self._briefs), self._reader)
             except ModelError as error:
                 self.warnings.append(f"A part of your thesis could not be read, and is not watched. {error}")
-            else:
-                for sentence, each in zip(others, reply.signposts, strict=True):
-                    read[sentence] = each.model_copy(update={"text": sentence})
-        return {
-            sentence: self._set(signpost)
-            if signpost
-            else self._now(self._set(Signpost(text=sentence)), "unwatched", _NO_READER)
-            for sentence, signpost in read.items()
-        }
+        return {s: self._set(read.get(s) or Signpost(text=s), understood=s in read) for s in sentences}
 
     def _is_filed(self, watched: Watched) -> bool:
         return any(readings(watched.signpost, self._briefs))
@@ -167,10 +142,10 @@ class Watch:
             and each.status != "unwatched"
             and not self._is_filed(each)
         }
-        first_tests = [
-            w.signpost for w in waiting.values() if w.signpost.text in added and w.signpost.threshold
-        ]
-        passages = list(dict.fromkeys([*news, *self._about(first_tests)]))
+        first_tests = (s for each in waiting.values() if (s := each.signpost).threshold and s.text in added)
+        search = Search(self._sources.passages)
+        looked_up = (passage for each in first_tests for passage in search.best(each.text, _LOOKED_UP))
+        passages = list(dict.fromkeys([*news, *looked_up]))
         if not (waiting and passages):
             return watched
         try:
@@ -178,38 +153,30 @@ class Watch:
         except ModelError as error:
             self.warnings.append(f"Today's news was not held against the signposts. Run again. {error}")
             return watched
-        for observation in sorted(observations, key=lambda each: each.verdict == "broken"):
-            if passage := self._sources.get(observation.passage):
-                status: Status = "broken" if observation.verdict == "broken" else "holding"
-                why = f"{passage.source} says: “{passage.reading}”"
-                watched[observation.number - 1] = self._now(waiting[observation.number], status, why, passage)
+        for number, passage, status in sorted(observations, key=lambda each: each[2] == "broken"):
+            why = f"{passage.source} says: “{passage.reading}”"
+            watched[number - 1] = self._now(waiting[number], status, why, passage)
         return watched
 
-    def _observations(
-        self, waiting: Mapping[int, Watched], passages: Sequence[Passage]
-    ) -> list[_Observation]:
+    def _observations(self, waiting: Mapping[int, Watched], passages: Sequence[Passage]) -> list[_Judged]:
         if not (reader := self._reader):
             raise ModelError("The run has no reader.")
-        shown = {passage.id for passage in passages}
+        shown = {passage.id: passage for passage in passages}
 
-        def judged(observation: _Observation) -> _Observation:
-            passage = self._sources.get(observation.passage)
-            if observation.number not in waiting or not passage or passage.id not in shown:
-                raise ValueError(
-                    f"There is no signpost {observation.number}, or no passage {observation.passage}."
-                )
-            if not squeezed(observation.quote) or squeezed(observation.quote) not in squeezed(
-                passage.reading
-            ):
-                raise ValueError(f'{passage.id} does not have the words "{observation.quote}".')
-            signpost = waiting[observation.number].signpost
-            if not signpost.threshold:
-                return observation
-            comma = self._sources.writes_decimal_comma(passage.source)
-            verdict = holds(signpost, read_number(passage, observation.quote, decimal_comma=comma).quantity)
+        def judged(seen: _Observation) -> _Judged:
+            passage, quote = shown.get(seen.passage.strip().upper()), squeezed(seen.quote)
+            if seen.number not in waiting or not passage:
+                raise ValueError(f"There is no signpost {seen.number}, or no passage {seen.passage}.")
+            if not quote or quote not in squeezed(passage.reading):
+                raise ValueError(f'{passage.id} does not have the words "{seen.quote}".')
+            signpost = waiting[seen.number].signpost
+            verdict: bool | None = seen.verdict == "holds"
+            if signpost.threshold:
+                comma = self._sources.writes_decimal_comma(passage.source)
+                verdict = holds(signpost, read_number(passage, seen.quote, decimal_comma=comma).quantity)
             if verdict is None:
-                raise ValueError(f'"{observation.quote}" is not in the unit of "{signpost.threshold}".')
-            return observation.model_copy(update={"verdict": "holds" if verdict else "broken"})
+                raise ValueError(f'"{seen.quote}" is not in the unit of "{signpost.threshold}".')
+            return seen.number, passage, "holding" if verdict else "broken"
 
         room = _TOKENS_A_SIGNPOST * len(waiting)
         pieces = reader.pieces(
@@ -229,15 +196,6 @@ class Watch:
         )
         return [judged(observation) for reply in replies for observation in reply.observations]
 
-    def _about(self, signposts: Sequence[Signpost]) -> list[Passage]:
-        if not signposts:
-            return []
-        from tieout.text.ranking import Ranker
-
-        passages = self._sources.passages
-        ranker = Ranker([f"{each.section} {each.reading}" for each in passages])
-        return [passages[at] for each in signposts for at in ranker.best(each.text, _LOOKED_UP)]
-
     def _at_its_date(self, watched: Watched) -> Watched:
         by = watched.signpost.by or (watched.set_on + _LONGEST_WATCH if watched.persona else self._today)
         if self._today <= by or watched.status not in ("open", "holding"):
@@ -254,6 +212,23 @@ class Watch:
         since = watched.since if status == watched.status else self._today
         decided_by = {"source": passage.source if passage else "", "quote": passage.quote if passage else ""}
         return watched.model_copy(update={"status": status, "since": since, "why": why, **decided_by})
+
+
+def _read_thesis(sentences: Sequence[str], metrics: Sequence[str], reader: Model) -> dict[str, Signpost]:
+    """A model says what each sentence tests. Its threshold counts only if the sentence has that figure."""
+
+    def paired(reply: _Thesis) -> dict[str, Signpost]:
+        if len(reply.signposts) != len(sentences):
+            raise ValueError(f"It must hold {len(sentences)} signposts, one for each sentence.")
+        pairs = dict(zip(sentences, reply.signposts, strict=True))
+        for sentence, each in pairs.items():
+            if each.threshold and not _sizes(each.threshold) & _sizes(sentence):
+                raise ValueError(f'"{each.threshold}" is not a figure of "{sentence}".')
+        return {sentence: each.model_copy(update={"text": sentence}) for sentence, each in pairs.items()}
+
+    room = _TOKENS_A_SIGNPOST * (len(sentences) + 1)
+    ask = partial(reader.ask, "signposts/thesis", _Thesis, max_tokens=room, check=paired)
+    return paired(ask(sentences=sentences, metrics=metrics))
 
 
 def _sizes(text: str) -> set[object]:
