@@ -127,10 +127,10 @@ def _reading(prompt: str) -> Body:
 
     def answer(number: str, figure: str) -> Body:
         whole = re.compile(rf"(?<![\d.$]){re.escape(figure)}(?!\d)")
-        inputs = [{"passage": id, "quote": figure} for id, words in passages if whole.search(words)][:1]
-        return {"number": int(number), "basis": "stated" if inputs else "assumed", "inputs": inputs}
+        found = next(({"passage": id, "quote": figure} for id, words in passages if whole.search(words)), {})
+        return {"stated" if found else "assumed": int(number), **found}
 
     return {
         "figures": [answer(*each) for each in re.findall(r"⟦(\d+): (.*?)⟧", text)],
-        "sentences": [{"number": int(each), "verdict": "opinion"} for each in re.findall(r"⟦S(\d+)⟧", text)],
+        "sentences": [{"opinion": int(each)} for each in re.findall(r"⟦S(\d+)⟧", text)],
     }

@@ -135,7 +135,7 @@ def test_bad_proofs_or_model_flags_exit_2(flags, message, capsys):
 
 def test_only_the_flag_sends_anything_to_a_model(monkeypatch, capsys):
     Path("memo.md").write_text("The sponsor gives a guarantee.")
-    sentence = {"number": 1, "verdict": "unsupported", "reason": "No source names a sponsor."}
+    sentence = {"unsupported": 1, "reason": "No source names a sponsor."}
     with ModelServer(lambda _: json.dumps({"figures": [], "sentences": [sentence]})) as server:
         for name, value in {"MODEL": "openai/x", "READER": "openai/x", "API_BASE": server.url}.items():
             monkeypatch.setenv(f"TIEOUT_{name}", value)

@@ -52,12 +52,10 @@ def proofs(prompt: str, contradicted: str = "\0") -> dict:
     passages = _PASSAGE.findall(prompt)
     figures = []
     for number, words in dict(re.findall(r"⟦(\d+): (.*?)⟧", prompt)).items():
-        inputs = [{"passage": id, "quote": words} for id, text in passages if words in text][:1]
-        figures.append(
-            {"number": int(number), "basis": "stated" if inputs else "unsupported", "inputs": inputs}
-        )
+        found = next(({"passage": id, "quote": words} for id, text in passages if words in text), {})
+        figures.append({"stated" if found else "unsupported": int(number), **found})
     sentences = [
-        {"number": int(number), "verdict": "contradicted" if contradicted in words else "opinion"}
+        {"contradicted" if contradicted in words else "opinion": int(number)}
         for number, words in dict(re.findall(r"⟦S(\d+)⟧((?:(?!⟦S).)*)", prompt)).items()
     ]
     return {"figures": figures, "sentences": sentences}

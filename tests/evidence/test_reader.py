@@ -7,22 +7,20 @@ import tieout
 from tests.model_server import ModelServer, Response, in_turn, prompt_of
 from tieout.evidence import Proof, Sources, mark_unverified
 from tieout.evidence.proofs.standing import still_stands
+from tieout.evidence.reader.read import read_text
+from tieout.models import Gateway, Model, ModelSettings
+from tieout.prompts import PROMPTS
 
 SOURCES = {"f1.md": "Revenue was $8.4 billion, and growth accelerated.\n\nProfit was $2.1 billion."}
 TEXT = "Revenue was $8.4B, at a margin of 25%. Growth slowed. We should invest."
 
 
-def quoted(passage, quote, name="a"):
-    return {"name": name, "passage": passage, "quote": quote}
-
-
 def stated(number, passage, quote):
-    return {"number": number, "basis": "stated", "inputs": [quoted(passage, quote)]}
+    return {"stated": number, "passage": passage, "quote": quote}
 
 
 def judged(number, verdict, quote=None):
-    evidence = [{"passage": "F1.1", "quote": quote}] if quote else []
-    return {"number": number, "verdict": verdict, "evidence": evidence}
+    return {verdict: number, "evidence": [{"passage": "F1.1", "quote": quote}] if quote else []}
 
 
 def reply(figures=(), sentences=(), search=()):
@@ -31,10 +29,9 @@ def reply(figures=(), sentences=(), search=()):
 
 REVENUE = stated(1, "F1.1", "$8.4 billion")
 MARGIN = {
-    "number": 2,
-    "basis": "computed",
+    "computed": 2,
     "formula": "a / b",
-    "inputs": [quoted("F1.2", "$2.1 billion"), {"name": "b", "figure": 1}],
+    "inputs": [{"passage": "F1.2", "quote": "$2.1 billion"}, {"figure": 1}],
 }
 SENTENCES = [judged(1, "supported"), judged(2, "contradicted", "growth accelerated"), judged(3, "opinion")]
 ANSWER = reply([REVENUE, MARGIN], SENTENCES)
@@ -63,7 +60,7 @@ def test_figures_are_proved_and_words_are_judged_in_one_call():
 def test_a_reader_that_agrees_with_everything_gets_nothing_wrong_through():
     text = 'Revenue was $9.4B, at a margin of 30%. It said "sales have never been better".'
     sentences = [judged(1, "supported"), judged(2, "supported", "never been better")]
-    second = reply([{"number": 1, "basis": "assumed"}], sentences)
+    second = reply([{"assumed": 1}], sentences)
     report, _ = read(in_turn(reply([stated(1, "F1.1", "$9.4 billion"), MARGIN], sentences), second), text)
     assert [each.verdict for each in report.findings] == ["unsupported"] * 3
     assert report.claims[1].verdict == "unchecked"
@@ -78,7 +75,7 @@ def test_only_what_was_skipped_or_misquoted_is_asked_again():
 
 
 def test_a_figure_that_the_reader_rejects_keeps_its_reason_and_nearest_passage():
-    rejected = REVENUE | {"basis": "unsupported", "reason": "That is the budget."}
+    rejected = {"unsupported": 1, "reason": "That is the budget.", "nearest": "F1.1"}
     report, _ = read(in_turn(reply([rejected, MARGIN], SENTENCES)))
     first, second = report.findings
     assert (first.reason, first.passages[0].id) == ("That is the budget.", "F1.1")
@@ -129,12 +126,26 @@ def test_sources_that_do_not_fit_are_searched_again_before_a_figure_is_unsupport
     def respond(body):
         if found := re.search(r"\[(F1.\d+)\] Revenue", prompt_of(body)):
             return reply([stated(1, found[1], "$8.4 billion")], [judged(1, "supported")])
-        return reply([{"number": 1, "basis": "unsupported"}], [judged(1, "unsupported")], ["revenue"])
+        return reply([{"unsupported": 1}], [judged(1, "unsupported")], ["revenue"])
 
     report, prompts = read(
         respond, "The top line at the board meeting was $8,400M.", sources, context_window=16_000
     )
     assert (report.ok, len(prompts)) == (True, 2)
+
+
+def test_texts_on_the_same_long_sources_share_a_cached_opening_and_get_their_own_passages():
+    plants = "".join(f"Plant {n} was discussed at the meeting of the board.\n\n" for n in range(2000))
+    sources = Sources({"f1.md": f"{plants}Exports doubled.\n\n{plants}Wages fell."})
+    with ModelServer(in_turn(reply(sentences=[{"opinion": 1}]))) as server:
+        model = Model(Gateway(ModelSettings(name="openai/gpt-5.6", api_base=server.url)), PROMPTS)
+        for text in ("Exports matter.", "Wages matter."):
+            read_text(text, sources, model, room=500, opening=5_000)
+    (opening, exports), (same, wages) = (body["messages"][-1]["content"] for body in server.requests)
+    assert opening == same
+    assert "[F1.1] Plant 0" in opening["text"]
+    assert ["Exports doubled" in each["text"] for each in (exports, wages)] == [True, False]
+    assert "Wages fell" in wages["text"]
 
 
 @pytest.mark.parametrize(

@@ -44,9 +44,11 @@ def _read(prompt):
     passages = re.findall(r"\[([A-Z]\d?\.\d+)\] (.*)", sources)
     figures, sentences = [], []
     for number, sentence in re.findall(r"⟦S(\d+)⟧ ((?:(?!⟦S).)*)", text):
-        sentences.append({"number": number, "verdict": "unsupported" if INVENTED in sentence else "opinion"})
+        sentences.append({"unsupported" if INVENTED in sentence else "opinion": number})
         for figure, words in re.findall(r"⟦(\d+): (.*?)⟧", sentence):
-            found = [{"passage": id, "quote": words} for id, passage in passages if words in passage][:1]
+            found = next(
+                ({"passage": id, "quote": words} for id, passage in passages if words in passage), {}
+            )
             basis = "proposed" if "propose" in sentence else "stated" if found else "unsupported"
-            figures.append({"number": figure, "basis": basis, "inputs": found})
+            figures.append({basis: figure, **found})
     return json.dumps({"figures": figures, "sentences": sentences})

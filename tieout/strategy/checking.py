@@ -13,8 +13,8 @@ from tieout.text.citations import MARK, citations_in
 from tieout.text.sentences import Span
 
 BREAK = "\n\n"
-# Tokens of the sources in one reading. The reader searches further before it calls anything unsupported.
-_READER_ROOM = 8_000
+# Tokens of the sources in a first reading. The reader searches further before it calls anything unsupported.
+_OPENING, _FOUND = 8_000, 4_000
 
 
 class Edit(NamedTuple):
@@ -118,7 +118,9 @@ class Checker:
         if not self.reader:
             return Checked(parts=plain.parts, report=rules(plain.text))
         shown = {*cited, *_ids_in(plain.text)}
-        report = read_text(plain.text, self.sources, self.reader, rules, room=_READER_ROOM, cited=shown)
+        report = read_text(
+            plain.text, self.sources, self.reader, rules, room=_FOUND, opening=_OPENING, cited=shown
+        )
         return Checked(parts=plain.parts, report=report)
 
 

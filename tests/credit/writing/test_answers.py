@@ -25,12 +25,9 @@ def test_an_answer_may_be_worked_out_under_a_proof(scripted):
             quote: re.findall(r"\[([A-Z]+\.\d+)\]", prompt[: prompt.index(quote)])[-1]
             for quote in ("4,610,000", "4,420,000")
         }
-        inputs = [
-            {"name": name, "passage": id, "quote": quote}
-            for name, (quote, id) in zip("ab", ids.items(), strict=True)
-        ]
-        figure = {"number": 1, "basis": "computed", "formula": "a / b - 1", "inputs": inputs}
-        return json.dumps({"figures": [figure], "sentences": [{"number": 1, "verdict": "supported"}]})
+        inputs = [{"passage": id, "quote": quote} for quote, id in ids.items()]
+        figure = {"computed": 1, "formula": "a / b - 1", "inputs": inputs}
+        return json.dumps({"figures": [figure], "sentences": [{"supported": 1}]})
 
     model, _ = scripted(citing("4,610,000", "Rent grew by 4.3%."), proof)
     given = answer("How fast did rent grow?", (TEASER,), (POLICY,), model)

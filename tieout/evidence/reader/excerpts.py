@@ -1,9 +1,10 @@
 """The sources as the reader sees them: whole if they fit, and otherwise the parts that a search finds."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
-from itertools import groupby, zip_longest
+from itertools import accumulate, groupby, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from tieout.evidence.sources import Sources
@@ -30,25 +31,33 @@ class Excerpt(NamedTuple):
 
 
 class Excerpts:
-    def __init__(self, sources: Sources, count_tokens: Callable[[str], int], room: int) -> None:
-        """`room` is the tokens that one prompt has for them."""
-        self._all = list(_excerpts(sources))
+    def __init__(
+        self, sources: Sources, count_tokens: Callable[[str], int], room: int, opening: int = 0
+    ) -> None:
+        """One prompt has `room` tokens for what a search finds, after the sources' first `opening` tokens."""
+        # Beside an opening there is little room, and shorter excerpts waste less of it.
+        self._all = list(_excerpts(sources, _OF_PROSE // 2 if opening else _OF_PROSE))
         self._count, self._room = count_tokens, room
-        self.fit = sum(count_tokens(each.text) for each in self._all) <= room
+        ends = list(accumulate(count_tokens(each.text) for each in self._all))
+        self.fit = max(ends, default=0) <= opening + room
+        self.shared = range(len(ends) if self.fit else bisect_right(ends, opening))
+        """Those that every prompt begins with, so that a provider caches them."""
 
     def __len__(self) -> int:
         return len(self._all)
 
     def choose(self, queries: Sequence[str], seen: Collection[int], cited: Collection[str]) -> list[int]:
-        """Those that hold a `cited` passage, then the best for each query in turn that were not `seen`, then others."""
+        """The shared, those that hold a `cited` passage, and the best for each query that were not `seen`."""
         if self.fit:
-            return list(range(len(self)))
+            return list(self.shared)
         kept = [
             at for at, each in enumerate(self._all) if any(passage.id in cited for passage in each.passages)
         ]
         ranked = [at for row in zip_longest(*map(self._ranker.best, queries)) for at in row if at is not None]
-        chosen, room = [], self._room
-        for at in dict.fromkeys([*kept, *(at for at in (*ranked, *range(len(self))) if at not in seen)]):
+        wanted = dict.fromkeys([*kept, *(at for at in (*ranked, *range(len(self))) if at not in seen)])
+        # A search that follows a miss is rare, and is worth more room.
+        chosen, room = list(self.shared), self._room * (2 if seen and self.shared else 1)
+        for at in (at for at in wanted if at not in self.shared):
             room -= self._count(self._all[at].place + self._all[at].text)
             if room < 0:
                 break
@@ -71,9 +80,9 @@ class Excerpts:
         return Ranker([each.place + each.text for each in self._all])
 
 
-def _excerpts(sources: Sources) -> Iterator[Excerpt]:
+def _excerpts(sources: Sources, of_prose: int) -> Iterator[Excerpt]:
     for name, passages in groupby(sources.passages, key=lambda passage: passage.source):
-        text, runs = sources.texts[name], list(_runs(list(passages)))
+        text, runs = sources.texts[name], list(_runs(list(passages), of_prose))
         at = 0
         for run in runs:
             parts = []
@@ -84,10 +93,10 @@ def _excerpts(sources: Sources) -> Iterator[Excerpt]:
             yield Excerpt(run, _PADDING.sub("", "".join(parts)))
 
 
-def _runs(passages: list[Passage]) -> Iterator[list[Passage]]:
+def _runs(passages: list[Passage], of_prose: int) -> Iterator[list[Passage]]:
     run: list[Passage] = []
     for passage in passages:
-        if run and passage.end - run[0].start > (_OF_A_TABLE if passage.cells else _OF_PROSE):
+        if run and passage.end - run[0].start > (_OF_A_TABLE if passage.cells else of_prose):
             yield run
             run = []
         run.append(passage)

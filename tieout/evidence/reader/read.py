@@ -9,7 +9,18 @@ from tieout.evidence.proofs.records import Proof, ProofError
 from tieout.evidence.proofs.verify import figures_to_prove, verify_each
 from tieout.evidence.reader.excerpts import Excerpts
 from tieout.evidence.reader.numbered import NumberedText, Piece, sentence_spans
-from tieout.evidence.reader.reply import Answers, Evidence, FigureAnswer, SentenceAnswer
+from tieout.evidence.reader.reply import (
+    Answers,
+    Assumed,
+    Evidence,
+    FigureAnswer,
+    Opinion,
+    Proposed,
+    SentenceAnswer,
+    Unproved,
+    Unsupported,
+    as_proof,
+)
 from tieout.evidence.report import Claim, ClaimVerdict, Finding, Report
 from tieout.evidence.sources import Sources, validate
 from tieout.models import ContextExceeded, Model, ModelError
@@ -34,20 +45,22 @@ def read_text(
     rules: Callable[[str], Report] | None = None,
     *,
     room: int = _MOST_SOURCES,
+    opening: int = 0,
     cited: Collection[str] = (),
 ) -> Report:
     """Every figure, quote and sentence of the text with its verdict, as the model reads it and code verifies.
 
     `rules`, by default `sources.check`, checks the text in place of the embedded model, which is never a reader.
     It also does if the call fails or a cap is reached, and the report's `fallback` then says why.
-    One call is shown at most `room` tokens of the sources, starting with the `cited` passages.
+    Of long sources, a call is shown their first `opening` tokens, and `room` tokens that a search finds, starting
+    with the `cited` passages. An opening pays where several texts share their sources, since a provider caches it.
     """
     validate({"The text to check": text})
     rules = rules or sources.check
     if model.small:
         return rules(text)
     try:
-        return _Reader(text, sources, model, room, cited).read()
+        return _Reader(text, sources, model, room, opening, cited).read()
     except ModelError as error:
         return unread(text, rules(text), str(error))
 
@@ -65,19 +78,23 @@ def unread(text: str, report: Report, why: str) -> Report:
 class _Reader:
     """One text's calls. Each round asks only about what the last left open."""
 
-    def __init__(self, text: str, sources: Sources, model: Model, most: int, cited: Collection[str]) -> None:
+    def __init__(
+        self, text: str, sources: Sources, model: Model, room: int, opening: int, cited: Collection[str]
+    ) -> None:
         self._sources, self._model, self._cited = sources, model, cited
         self._text = NumberedText(text, figures_to_prove(text, sources))
         window = model.context_window
         reply = min(_MOST_REPLY, window // 4)
         # The same for every text, so that the sources are a prefix which providers cache.
-        room = min(most, window - _INSTRUCTIONS - 2 * reply)
-        if room < _LEAST_SOURCES:
+        free = window - _INSTRUCTIONS - 2 * reply
+        if free < _LEAST_SOURCES:
             raise ContextExceeded(
                 f"A context of {window:,} tokens is too small for a reader.",
                 "Name a model with a larger one.",
             )
-        self._excerpts = Excerpts(sources, model.count_tokens, room)
+        if opening + 2 * room > free:
+            opening, room = 0, min(max(opening, room), free)
+        self._excerpts = Excerpts(sources, model.count_tokens, room, opening)
         self._pieces = self._text.pieces(reply, characters=reply)
         self._before = reply // 3
         self._seen: list[set[int]] = [set() for _ in self._pieces]
@@ -116,7 +133,10 @@ class _Reader:
     def _round(self, pieces: dict[int, Piece]) -> None:
         shown = {at: self._choose(at, piece) for at, piece in pieces.items()}
         cases = [self._case(piece, shown[at]) for at, piece in pieces.items()]
-        replies = self._model.ask_each("reader/proofs", Answers, cases, partial=not self._excerpts.fit)
+        shared = self._excerpts.shown(self._excerpts.shared)
+        replies = self._model.ask_each(
+            "reader/proofs", Answers, cases, shared=shared, partial=not self._excerpts.fit
+        )
         for (at, piece), reply in zip(pieces.items(), replies, strict=True):
             self._seen[at].update(shown[at])
             self._searches[at] = (reply.search or [])[:20]
@@ -128,7 +148,7 @@ class _Reader:
                 for each in reply.figures
                 # What was read as a fact, and did not hold, cannot come back as the author's own.
                 if each.number in piece.figures
-                and not (each.number in self._figures and each.basis in ("proposed", "assumed"))
+                and not (each.number in self._figures and isinstance(each, Proposed | Assumed))
             }
         self._verify()
         self._claims = [self._claim(number) for number in range(1, len(self._text.sentences) + 1)]
@@ -146,7 +166,7 @@ class _Reader:
 
     def _case(self, piece: Piece, excerpts: list[int]) -> dict[str, object]:
         faults = [
-            f"Figure {n}: {self._findings[n - 1].reason} You gave {self._figures[n].model_dump_json(exclude_none=True)}"
+            f"Figure {n}: {self._findings[n - 1].reason} You gave {self._figures[n].model_dump_json(by_alias=True)}"
             for n in piece.figures
             if n in self._slips and n in self._figures
         ]
@@ -156,7 +176,7 @@ class _Reader:
             if n in self._sentences and self._claims[n - 1].verdict == "unchecked"
         ]
         return {
-            "sources": self._excerpts.shown(excerpts),
+            "found": self._excerpts.shown(excerpts[len(self._excerpts.shared) :]),
             "text": self._text.shown(piece, self._before),
             "faults": faults,
             "max_tokens": piece.reply_tokens,
@@ -168,7 +188,7 @@ class _Reader:
         faults: dict[int, str] = {}
         for number, answer in self._figures.items():
             try:
-                proofs += filter(None, [answer.as_proof(self._text.figures)])
+                proofs += filter(None, [as_proof(answer, self._text.figures)])
             except ProofError as error:
                 faults[number] = str(error)
         self._findings, self._slips = [], set()
@@ -176,8 +196,8 @@ class _Reader:
             verify_each(self._text.text, self._sources, proofs, "reader"), 1
         ):
             given = self._figures.get(number)
-            if given and given.basis == "unsupported":
-                nearest = _unique(self._sources.get(each.passage or "") for each in given.inputs or ())
+            if isinstance(given, Unproved):
+                nearest = _unique([self._sources.get(given.nearest or "")])
                 reason = (given.reason or "The sources do not give it.") + self._extent(
                     self._text.sentence_of(number)
                 )
@@ -198,21 +218,23 @@ class _Reader:
         answer = self._sentences.get(number)
         if not answer:
             return "unchecked", "The reader skipped it.", ()
-        found = [(each, self._passages_with(each)) for each in answer.evidence or ()]
-        of_figures = [
+        of_figures = _unique(
             passage for n in self._text.figures_of(number) for passage in self._findings[n - 1].passages
-        ]
-        passages = _unique([passage for _, own in found for passage in own] or of_figures)
-        reason = answer.reason or _REASONS[answer.verdict]
-        if answer.verdict == "unsupported":
-            return "unsupported", reason + self._extent(number), passages
+        )
+        if isinstance(answer, Opinion):
+            return "opinion", _REASONS["opinion"], of_figures
+        if isinstance(answer, Unsupported):
+            reason = answer.reason or _REASONS["unsupported"]
+            return "unsupported", reason + self._extent(number), of_figures
+        found = [(each, self._passages_with(each)) for each in answer.evidence]
+        passages = _unique(passage for _, own in found for passage in own) or of_figures
         called = f"The reader called it {answer.verdict}"
-        if answer.verdict != "opinion" and (missing := [each for each, own in found if not own]):
+        if missing := [each for each, own in found if not own]:
             words = f'{called}, but quoted words that the sources lack: "{missing[0].quote}".'
-            return "unchecked", f"{words} {answer.reason or ''}".strip(), passages
+            return "unchecked", f"{words} {answer.reason}".strip(), passages
         if answer.verdict == "supported" and not passages:
             return "unchecked", f"{called}, but quoted nothing.", ()
-        return answer.verdict, reason, passages
+        return answer.verdict, answer.reason or _REASONS[answer.verdict], passages
 
     def _passages_with(self, evidence: Evidence) -> tuple[Passage, ...]:
         passage = self._sources.get(evidence.passage)
