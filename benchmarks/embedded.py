@@ -30,7 +30,7 @@ class Watched(Gateway):
         self.replies: list[Reply] = []
         self.resident = 0
 
-    def complete(self, request: Request) -> Reply:
+    def complete(self, request: Request, on_text: object = None) -> Reply:
         self.replies.append(super().complete(request))
         engines = [
             p for p in psutil.process_iter(["cmdline"]) if "tieout.models.embedded.serve" in p.info["cmdline"]

@@ -20,10 +20,15 @@ from tieout.tasks.origin import in_deployment
 @task(name="analyst", task_run_name="{analyst.persona.name}", cache_policy=NO_CACHE, persist_result=False)
 def analyse(analyst: Analyst, tell: Listener) -> Work:
     progress = partial(Progress, ticker=analyst.ticker, analyst=analyst.persona.name)
+
+    def show(drafts: Sequence[Draft]) -> None:
+        levels = ", ".join(each.level for each in drafts)
+        tell(progress(text=f"drafted ({levels} risk)", moves=tuple(map(_preview, drafts))))
+
     tell(progress(text="working"))
     work = analyst.work(
         on_repair=lambda draft: tell(progress(text="drafted, repairing", lines=_lines(draft))),
-        on_draft=lambda drafts: tell(progress(text="drafted", moves=tuple(map(_preview, drafts)))),
+        on_draft=show,
     )
     checked = tuple(_preview(each.marked, each.checked.report.score) for each in work.reviews.values())
     tell(

@@ -17,6 +17,7 @@ from prefect.results import ResultStorage
 
 from tieout.events import Caution, Listener
 from tieout.models import Gateway, Model, Reply, Request, TransientModelError
+from tieout.models.exchange import OnText
 from tieout.models.model import Read
 from tieout.models.retrying import LONGEST_WAIT, seconds_to_wait
 from tieout.tasks.slots import slot
@@ -43,10 +44,12 @@ class ByRequest(CachePolicy):
 
 
 @task(name="model call", task_run_name="{purpose}", cache_policy=ByRequest(), result_serializer="json")
-def call_model(purpose: str, model: "TaskModel", request: Request, read: Read[object]) -> dict[str, Any]:
+def call_model(
+    purpose: str, model: "TaskModel", request: Request, read: Read[object], on_text: OnText | None
+) -> dict[str, Any]:
     """A reply that does not pass `read` is an error, and so is never cached."""
     with slot(model.limit):
-        return model.fitting_reply(request, read).model_dump(include={"text", "cut_off"})
+        return model.fitting_reply(request, read, on_text).model_dump(include={"text", "cut_off"})
 
 
 @task(name="context window", cache_policy=ByRequest(), result_serializer="json")
@@ -92,17 +95,19 @@ class TaskModel(Model):
             self._window[:] = self._window or [self._flow_context.copy().run(self._look_up, self)]
         return self._window[0]
 
-    def call(self, purpose: str, request: Request, read: Read[T]) -> T:
-        reply = self._run(self._call, purpose, request, read)
+    def call(self, purpose: str, request: Request, read: Read[T], on_text: OnText | None = None) -> T:
+        def run(call: Task[..., Any]) -> Reply:
+            self.gateway.require_open()
+            return Reply.model_validate(
+                self._flow_context.copy().run(call, purpose, self, request, read, on_text)
+            )
+
+        reply = run(self._call)
         try:
             return read(reply)
         except ValueError:
             # It was cached by a release that checked less.
-            return read(self._run(self._call.with_options(refresh_cache=True), purpose, request, read))
-
-    def _run(self, call: Task[..., Any], purpose: str, request: Request, read: Read[object]) -> Reply:
-        self.gateway.require_open()
-        return Reply.model_validate(self._flow_context.copy().run(call, purpose, self, request, read))
+            return read(run(self._call.with_options(refresh_cache=True)))
 
     def _wait_if_passing(self, task: Task[..., Any], task_run: TaskRun, state: State[Any]) -> bool:
         fault = state.data

@@ -6,7 +6,7 @@ with ModelServer(lambda body: "a reply") as server:
 
 import json
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -32,7 +32,33 @@ class Response:
     drip: float = 0
     """Seconds to spend sending blank lines ahead of the body, as busy providers do."""
     drop: bool = False
-    """Close the connection with no answer."""
+    """Close the connection with no answer, or with `pieces`, after the last of them."""
+    pieces: Iterable[str] | None = None
+    """Streamed one by one, in place of `content`. Without them, a request for a stream gets a plain body."""
+
+    def events(self, request: Body, claude: bool) -> Iterator[str]:
+        """In OpenAI's protocol, or Anthropic's. Usage is reported only if it is given."""
+        read, written = self.usage or (0, 0)
+        if claude:
+            usage = {"input_tokens": read, "output_tokens": 0}
+            yield _event(type="message_start", message={"model": request["model"], "usage": usage})
+            yield _event(type="content_block_start", index=0, content_block={"type": "text", "text": ""})
+        for text in self.pieces or ():
+            if claude:
+                yield _event(type="content_block_delta", index=0, delta={"type": "text_delta", "text": text})
+            else:
+                yield _event(choices=[{"index": 0, "delta": {"content": text}}])
+        if self.drop:
+            return
+        if claude:
+            end = {"stop_reason": "max_tokens" if self.finish_reason == "length" else "end_turn"}
+            yield _event(type="message_delta", delta=end, usage={"output_tokens": written})
+            yield _event(type="message_stop")
+            return
+        yield _event(choices=[{"index": 0, "delta": {}, "finish_reason": self.finish_reason}])
+        if self.usage:
+            yield _event(choices=[], usage={"prompt_tokens": read, "completion_tokens": written})
+        yield "data: [DONE]\n\n"
 
     def encode(self, request: Body) -> bytes:
         body = self._usual(request) if self.body is None else self.body
@@ -53,6 +79,10 @@ class Response:
             "choices": [{"index": 0, "message": message, "finish_reason": self.finish_reason}],
             "usage": {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written},
         }
+
+
+def _event(**fields: Any) -> str:
+    return f"data: {json.dumps({'id': 'scripted', **fields})}\n\n"
 
 
 def prompt_of(body: Body) -> str:
@@ -120,9 +150,19 @@ class _Handler(BaseHTTPRequestHandler):
         response = script.respond(request)
         response = Response(response) if isinstance(response, str) else response
         script.closing.wait(response.stall)
-        if not response.drop:
-            with suppress(ConnectionError):
+        with suppress(ConnectionError):
+            if response.pieces is not None:
+                self._stream(response, request)
+            elif not response.drop:
                 self._send(response, response.encode(request))
+
+    def _stream(self, response: Response, request: Body) -> None:
+        self.send_response(200)
+        for name, value in ({"Content-Type": "text/event-stream"} | response.headers).items():
+            self.send_header(name, value)
+        self.end_headers()
+        for event in response.events(request, claude=self.path.endswith("/messages")):
+            self.wfile.write(event.encode())
 
     def _send(self, response: Response, body: bytes) -> None:
         drips = round(response.drip * 20)

@@ -152,7 +152,9 @@ class KeptReplies(RetryingModel):
 
     folder: Path | None = None
 
-    def fitting_reply(self, request: Request, read: Callable[[Reply], object]) -> Reply:
+    def fitting_reply(
+        self, request: Request, read: Callable[[Reply], object], on_text: object = None
+    ) -> Reply:
         if not self.folder:
             return super().fitting_reply(request, read)
         asked = self.settings.name + request.model_dump_json()

@@ -11,7 +11,7 @@ from tests.model_server import Body
 from tieout.models.litellm_loader import load_litellm
 
 # Assumed, for every model.
-_SECONDS_TO_BEGIN, _READ_A_SECOND, _WRITTEN_A_SECOND = 0.5, 20_000, 60
+_SECONDS_TO_BEGIN, _READ_A_SECOND, WRITTEN_A_SECOND = 0.5, 20_000, 60
 # What a strong model wrote as the reader, on average. The stand-in's own answers are shorter.
 _FOR_A_FIGURE, _FOR_A_SENTENCE = 51, 24
 _FEWEST_CACHED, _STEP = 1_024, 128
@@ -23,7 +23,14 @@ class Charge(NamedTuple):
     cached: int
     written: int
     dollars: float
-    ended: float
+    has_read: float
+
+    @property
+    def ended(self) -> float:
+        return self.has_written(self.written)
+
+    def has_written(self, tokens: int) -> float:
+        return self.has_read + tokens / WRITTEN_A_SECOND
 
 
 class Provider:
@@ -54,8 +61,7 @@ class Provider:
             + cached * self._prices["cache_read_input_token_cost"]
             + written * self._prices["output_cost_per_token"]
         )
-        ended = has_read + written / _WRITTEN_A_SECOND
-        return Charge(kind_of(request), len(prompt), cached, written, dollars, ended)
+        return Charge(kind_of(request), len(prompt), cached, written, dollars, has_read)
 
     def _ends(self, request: Body, of_blocks: list[int]) -> Iterator[int]:
         """Where a cached prefix may end: at a mark, and with OpenAI also where it chooses by itself."""

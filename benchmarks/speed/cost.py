@@ -7,23 +7,24 @@ requests to the stand-in, with no Prefect and no waiting. The calls are then put
 """
 
 import argparse
-import heapq
+import json
 import os
+import re
 import tempfile
 from collections.abc import Sequence
 from datetime import date
-from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.committee.example import with_headline
 from benchmarks.speed.billing import Charge, Provider, count_tokens
-from benchmarks.speed.stand_in import EXAMPLE, kind_of, reply_to
+from benchmarks.speed.stand_in import EXAMPLE, kind_of, reply_to, text_of, unnumbered, written_with_each_move
 from tests.model_server import Body, ModelServer, Response
 from tieout.briefs import Briefs
 from tieout.models import Gateway, Model, ModelSettings
 from tieout.models.litellm_loader import load_litellm
-from tieout.models.prompt_cache import head_start
+from tieout.models.prompt_cache import FEWEST_TOKENS, head_start
 from tieout.models.tokens import estimate_tokens
 from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
 from tieout.strategy.analyst import Analyst, Assignment
@@ -35,15 +36,18 @@ MODELS = ("anthropic/claude-sonnet-5", "openai/gpt-5.4", "openai/gpt-5.6")
 HEADLINE = "Apple opens a second store in Riyadh."
 _TOKENS = 50_000
 
-Stages = list[list[Body]]
-"""One analyst's calls. Those of a stage start together, once the stage before has ended."""
-
 
 class Calls(NamedTuple):
-    analysts: list[Stages]
+    drafts: Sequence[Body]
+    """One for each analyst. The stand-in's moves need no repair, and no second reading."""
+    readings: Sequence[Body] = ()
     before: Sequence[Body] = ()
     after: Sequence[Body] = ()
-    head_start: float = 0
+
+
+class Timed(NamedTuple):
+    charges: list[Charge]
+    first_draft: float
 
 
 def long_briefs(filler: str) -> Briefs:
@@ -80,48 +84,69 @@ class Recorder:
             f1.write_text(briefs.f1, "utf-8")
             f2.write_text(briefs.f2, "utf-8")
             baseline.main("AAPL", str(f1), str(f2), str(DEFAULT_PERSONAS), self._model, self._address, folder)
-        return Calls([[[each]] for each in self._taken()])
+        return Calls(self._taken())
 
     def tieout(self, briefs: Briefs, earlier: StoredRun | None = None) -> tuple[Calls, StoredRun]:
-        personas, works, stages = load_personas(DEFAULT_PERSONAS), [], []
+        personas = load_personas(DEFAULT_PERSONAS)
         with Gateway(ModelSettings(name=self._model, api_base=self._address)) as gateway:
             model = Model(gateway, PROMPTS)
             assignment = Assignment(briefs, model, False, personas, earlier, model)
             analysts = [Analyst(persona, assignment) for persona in personas]
             before = self._taken()
-            for analyst in analysts:
-                works.append(analyst.work())
-                stages.append([list(stage) for _, stage in groupby(self._taken(), kind_of)])
+            works = [analyst.work() for analyst in analysts]
+            own = self._taken()
             stored_run = draw_up(works, assignment)
         print(*stored_run.run.warnings, sep="\n", end="\n" * bool(stored_run.run.warnings))
-        wait = 0 if earlier else head_start(estimate_tokens(str(stages[0][0][0]["messages"])))
-        return Calls(stages, before, self._taken(), wait), stored_run
+        readings = [each for each in own if kind_of(each) == "reader"]
+        drafts = [each for each in own if each not in readings]
+        return Calls(drafts, readings, before, self._taken()), stored_run
 
     def _taken(self) -> list[Body]:
         taken, self._server.requests = self._server.requests, []
         return taken
 
 
-def charged(calls: Calls, model: str) -> list[Charge]:
+def timed(calls: Calls, model: str) -> Timed:
+    """Puts the calls on a clock: a move is read once it has arrived, and the chair sits when all have been."""
     provider = Provider(model)
     charges = [provider.charge(each, 0) for each in calls.before]
     start = max((each.ended for each in charges), default=0)
-    due = [(start + calls.head_start * bool(seat), seat, 0) for seat in range(len(calls.analysts))]
-    while due:
-        now, seat, stage = heapq.heappop(due)
-        if stage < len(calls.analysts[seat]):
-            own = [provider.charge(each, now) for each in calls.analysts[seat][stage]]
-            charges += own
-            heapq.heappush(due, (max(each.ended for each in own), seat, stage + 1))
+    drafts = in_turn([(start, each) for each in calls.drafts], provider)
+    arrived = {
+        title: charge.has_written(count_tokens(text)) if request.get("stream") else charge.ended
+        for request, charge in zip(calls.drafts, drafts, strict=True)
+        for title, text in written_with_each_move(request).items()
+    }
+    due = [
+        (at, each) for title, at in arrived.items() for each in calls.readings if title in unnumbered(each)
+    ]
+    if len(due) != len(calls.readings) or len(due) not in (0, len(arrived)):
+        raise SystemExit("The clock takes one reading for each move.")
+    charges += drafts + in_turn(sorted(due, key=itemgetter(0)), provider)
     now = max(each.ended for each in charges)
-    return charges + [provider.charge(each, now) for each in calls.after]
+    return Timed(
+        charges + [provider.charge(each, now) for each in calls.after], min(arrived.values(), default=0)
+    )
+
+
+def in_turn(due: Sequence[tuple[float, Body]], provider: Provider) -> list[Charge]:
+    """Where the gateway has marked a shared prefix, it gives the first call a head start."""
+    if not due:
+        return []
+    (began, request), *later = due
+    first, go = provider.charge(request, began), began
+    if first.read >= FEWEST_TOKENS and re.search("cache_control|prompt_cache_key", json.dumps(request)):
+        heard = first.has_read if request.get("stream") else first.ended
+        go = min(heard, began + head_start(estimate_tokens(text_of(request))))
+    return [first, *(provider.charge(each, max(at, go)) for at, each in later)]
 
 
 def dollars(charges: Sequence[Charge]) -> float:
     return sum(each.dollars for each in charges)
 
 
-def report(model: str, theirs: list[Charge], ours: list[Charge], next_day: list[Charge]) -> None:
+def report(model: str, baseline: Timed, tieout: Timed, one_headline: Timed) -> None:
+    theirs, ours, next_day = baseline.charges, tieout.charges, one_headline.charges
     print(f"\n{model}\n\n| Calls | Tokens in | Of those, cached | Tokens out | Dollars | Last ends at |")
     print("|---" * 6 + "|")
     kinds = {kind: [each for each in ours if each.kind == kind] for kind in ("draft", "reader", "chair")}
@@ -136,7 +161,7 @@ def report(model: str, theirs: list[Charge], ours: list[Charge], next_day: list[
         "dollars": dollars(ours) / dollars(theirs),
         "dollars with no reader or chair": dollars(kinds["draft"]) / dollars(theirs),
         "time": max(each.ended for each in ours) / seconds,
-        "first draft": min(each.ended for each in kinds["draft"]) / seconds,
+        "first draft": tieout.first_draft / seconds,
         "dollars for one new headline": dollars(next_day) / dollars(theirs),
     }
     print("\nTimes the baseline's:", "; ".join(f"{name} {ratio:.2f}" for name, ratio in ratios.items()))
@@ -155,7 +180,7 @@ def main() -> None:
             theirs = recorder.baseline(briefs)
             ours, stored_run = recorder.tieout(briefs)
             next_day, _ = recorder.tieout(with_headline(briefs, HEADLINE), stored_run)
-            report(model, *(charged(calls, model) for calls in (theirs, ours, next_day)))
+            report(model, *(timed(calls, model) for calls in (theirs, ours, next_day)))
 
 
 if __name__ == "__main__":

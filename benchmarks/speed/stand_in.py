@@ -92,6 +92,21 @@ def reply_to(request: Body) -> str:
             reply = _papers()["minutes"]["ruling"]
         case "signposts":
             reply = {"observations": []}
+    return _compact(reply)
+
+
+def written_with_each_move(request: Body) -> dict[str, str]:
+    """By a move's title, the reply as far as that move's end."""
+    moves = json.loads(reply_to(request))["moves"]
+    return {move["title"]: _compact({"moves": moves[:count]}) for count, move in enumerate(moves, 1)}
+
+
+def unnumbered(request: Body) -> str:
+    """A reader's prompt, without the numbers of the text's figures and sentences."""
+    return re.sub(r"⟦S\d+⟧ |⟦\d+: |⟧", "", text_of(request))
+
+
+def _compact(reply: Body) -> str:
     return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
 
 

@@ -1,8 +1,12 @@
+import json
+import threading
+
 import pytest
 
 from tests.model_server import Response, in_turn, prompt_of
 from tests.replies import F1, LEVELS, RIGHT, WRONG, levels_asked, move, reply, sound
 from tests.strategy.conftest import BRIEFS
+from tests.strategy.reader import is_reader, reading
 from tieout.models import ModelError
 
 FAULTY = reply(move("low"), move("medium", fact=WRONG), move("high"))
@@ -15,6 +19,46 @@ def statuses(work):
 def test_a_sound_reply_costs_one_call(analyst, model):
     assert statuses(analyst().work()) == dict.fromkeys(LEVELS, "ok")
     assert len(model.requests) == 1
+
+
+def as_json(level, title):
+    fields = {"level": level, "evidence": ["F1.1"], "situation": RIGHT, "plan": "Build.", "title": title}
+    return json.dumps(fields | {"downsides": [{"risk": "Orders slow", "mitigation": "Go in stages"}]})
+
+
+def test_a_move_is_shown_and_read_while_the_next_is_written_and_is_read_once(analyst, model):
+    being_read, shown = threading.Event(), []
+
+    def pieces():
+        medium = as_json("medium", "Second")
+        yield '{"moves": [' + as_json("low", "First") + ", " + medium[:-1]
+        if being_read.wait(60):
+            yield "}, " + as_json("high", "Third") + "]}"
+
+    def respond(body):
+        if is_reader(body):
+            being_read.set()
+        return reading(lambda _: Response(pieces=pieces()))(body)
+
+    model.respond = respond
+    work = analyst(read=True).work(on_draft=lambda drafts: shown.append([each.title for each in drafts]))
+    assert (shown[0], shown[-1][-1], sum(map(len, shown))) == (["First"], "Third", 3)
+    assert statuses(work) == dict.fromkeys(LEVELS, "ok")
+    assert [is_reader(body) for body in model.requests] == [False, True, True, True]
+
+
+def test_a_move_from_a_stream_that_broke_off_is_not_handed_in(analyst, model):
+    shown = threading.Event()
+
+    def pieces():
+        yield '{"moves": [' + as_json("low", "First")
+        shown.wait(60)
+
+    model.respond = in_turn(Response(pieces=pieces(), drop=True))
+    broken = analyst()
+    with pytest.raises(ModelError, match="dropped"):
+        broken.work(on_draft=lambda drafts: shown.set())
+    assert (shown.is_set(), broken.missing) == (True, LEVELS)
 
 
 def test_what_is_wrong_or_missing_goes_back_in_one_call_with_the_reasons(analyst, model):

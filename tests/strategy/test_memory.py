@@ -214,7 +214,7 @@ class SmallModel:
     def count_tokens(self, text):
         return len(text) // 4
 
-    def complete(self, request):
+    def complete(self, request, on_text=None):
         self.requests.append(request)
         return Reply(text=self.reply, usage=Usage())
 

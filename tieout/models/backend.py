@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from tieout.models.errors import ContextExceeded
-from tieout.models.exchange import Request
+from tieout.models.exchange import OnText, Request
 from tieout.models.faults import Fault
 from tieout.models.redaction import Redactor
 
@@ -34,7 +34,8 @@ class Backend(Protocol):
 
     def price(self, input_tokens: int, output_tokens: int, reported: Any = None) -> float | None: ...
 
-    def open(self, request: Request) -> AbstractContextManager[Call]: ...
+    def open(self, request: Request, on_text: OnText | None) -> AbstractContextManager[Call]:
+        """`on_text` is called only where replies can be streamed."""
 
     def adapt(self, call: Call, fault: Fault) -> bool:
         """Leave out from now on what the endpoint has just rejected. False if that was not the fault."""

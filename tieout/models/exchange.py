@@ -1,11 +1,15 @@
 """What goes to a model, what comes back, and what it cost."""
 
+from collections.abc import Callable
 from typing import Any
 
 from pydantic import Field, PositiveInt, model_validator
 
 from tieout.record import Record
 from tieout.templates import END_OF_SHARED
+
+OnText = Callable[[str], None]
+"""Hears a reply as far as it has been written, from time to time. A new attempt begins again. It must not wait."""
 
 
 class Request(Record):

@@ -78,6 +78,8 @@ def read_fault(error: BaseException, redactor: Redactor) -> Fault:
     text = redactor.error(str(getattr(chain[-1], "message", None) or chain[-1]).partition("[type=")[0])
     if kind := next((kind for kind, classes in _KINDS.items() if classes & names), None):
         return Fault(kind, text)
+    if "ended before a finish_reason" in text:
+        return Fault("dropped", text)
     # An error in the body of a 200, or one that LiteLLM found before sending.
     status = getattr(chain[-1], "status_code", None)
     if isinstance(status, int) and 400 <= status < 500 and status != 422:
@@ -87,7 +89,8 @@ def read_fault(error: BaseException, redactor: Redactor) -> Fault:
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
     seen = set()
-    while error is not None and id(error) not in seen:
+    # The end of a stream is the context of whatever is wrong with it, and says nothing.
+    while error is not None and id(error) not in seen and not isinstance(error, StopIteration):
         seen.add(id(error))
         yield error
         error = error.__cause__ or error.__context__

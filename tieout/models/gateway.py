@@ -9,7 +9,7 @@ from tieout.models.backend import Backend, Call
 from tieout.models.budget import Budget, Limit
 from tieout.models.embedded.catalogue import CONTEXT
 from tieout.models.errors import ModelError, TransientModelError
-from tieout.models.exchange import Reply, Request, Usage
+from tieout.models.exchange import OnText, Reply, Request, Usage
 from tieout.models.faults import Fault, explain, read_fault
 from tieout.models.hosted import Hosted
 from tieout.models.replies import Answer, read_answer
@@ -58,14 +58,14 @@ class Gateway:
         """In USD, at list prices and with nothing cached. None if they are not known."""
         return self._prepared().price(input_tokens, output_tokens)
 
-    def complete(self, request: Request) -> Reply:
+    def complete(self, request: Request, on_text: OnText | None = None) -> Reply:
         backend = self._prepared()
         request = request.model_copy(
             update={"system": _encodable(request.system), "user": _encodable(request.user)}
         )
         while True:
             try:
-                with backend.open(request) as call:
+                with backend.open(request, on_text) as call:
                     outcome = self._attempt(backend, call)
             except ModelError:
                 self.require_open()

@@ -4,6 +4,7 @@ import json
 import math
 import re
 import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, InvalidStateError, wait
 from contextlib import contextmanager, suppress
@@ -11,21 +12,25 @@ from typing import Any
 
 from tieout.models.backend import Call, messages, room_to_answer
 from tieout.models.errors import ContextExceeded, ModelError
-from tieout.models.exchange import Request
+from tieout.models.exchange import OnText, Request
 from tieout.models.faults import Fault
 from tieout.models.litellm_loader import complete_once, load_litellm
 from tieout.models.prompt_cache import CLAUDE_MARK, OPENAI_MARK, HeadStarts, Prefix
 from tieout.models.redaction import Redactor
+from tieout.models.replies import strip_reasoning
 from tieout.models.route import find_route
 from tieout.models.settings import ModelSettings
+from tieout.models.streaming import PROTOCOLS, stream_once
 from tieout.models.tokens import estimate_tokens, was_truncated
 from tieout.models.traits import look_up
 
 _WINDOW_IF_UNKNOWN = 32_768
 _ROOM_TO_THINK = 8192
 _FRAMING_TOKENS = 16
+_SECONDS_BETWEEN_LOOKS = 0.1
 # How an endpoint words its rejection of each parameter that a call can do without.
 _REJECTIONS = {
+    "stream": r"\bstream",
     "max_tokens": r"max_completion_tokens.{0,20}instead",
     "temperature": r"temperature",
     "prompt_cache_key": r"prompt_cache_key",
@@ -60,7 +65,7 @@ class Hosted:
         return self._traits.price(input_tokens, output_tokens, reported)
 
     @contextmanager
-    def open(self, request: Request) -> Iterator[Call]:
+    def open(self, request: Request, on_text: OnText | None) -> Iterator[Call]:
         optional = self._optional(request)
         schema = json.dumps(request.json_schema) if request.json_schema else ""
         input_tokens = self.count_tokens(request.system + request.user + schema) + _FRAMING_TOKENS
@@ -75,13 +80,20 @@ class Hosted:
             arguments["num_ctx"] = self.context_window
         prefix = Prefix.of(request) if self._traits.caches_prompts else Prefix()
         optional |= self._for_the_cache(prefix, chat)
-        with self._head_starts.turn(prefix.key if prefix.shared else "", input_tokens):
+        streamed = {"stream"} - self._rejected if on_text and self._route.provider in PROTOCOLS else set()
+        with self._head_starts.turn(prefix.key if prefix.shared else "", input_tokens) as begun:
+
+            def hear(text: str) -> None:
+                begun()
+                if on_text:
+                    on_text(self._redactor.reply(strip_reasoning(text)))
+
             yield Call(
                 input_tokens,
                 max_tokens,
-                lambda: self._send(arguments | optional),
+                lambda: self._send(arguments | optional, hear if streamed else None),
                 self._redactor,
-                frozenset({*optional, limit}),
+                frozenset({*optional, *streamed, limit}),
             )
 
     def adapt(self, call: Call, fault: Fault) -> bool:
@@ -156,20 +168,36 @@ class Hosted:
             return False
         return name not in self._rejected
 
-    def _send(self, arguments: dict[str, Any]) -> Any:
+    def _send(self, arguments: dict[str, Any], hear: OnText | None) -> Any:
         """On a thread: HTTP's time-out starts again at each byte, and busy providers drip blank lines."""
         if self._closed.done():
             raise ModelError(f"The run ended before {self._model.label} was asked.")
-        outcome: Future[Any] = Future()
+        seconds, outcome, pieces = self._model.seconds, Future[Any](), list[str]()
+
+        def keep(piece: str) -> None:
+            if outcome.cancelled():
+                raise TimeoutError  # To hang up, which stops the writing.
+            pieces.append(piece)
 
         def call() -> None:
-            try:
-                outcome.set_result(complete_once(arguments, self._model.seconds))
-            except Exception as error:
-                outcome.set_exception(error)
+            with suppress(InvalidStateError):
+                try:
+                    outcome.set_result(
+                        stream_once(arguments, seconds, keep) if hear else complete_once(arguments, seconds)
+                    )
+                except Exception as error:
+                    outcome.set_exception(error)
 
         threading.Thread(target=call, daemon=True).start()
-        wait([outcome, self._closed], self._model.seconds + 1, FIRST_COMPLETED)
-        if self._closed.done() and not outcome.done():
-            raise ModelError(f"The run ended before {self._model.label} answered.")
-        return outcome.result(timeout=0)
+        deadline, heard = time.monotonic() + seconds + 1, 0
+        try:
+            while not wait([outcome, self._closed], _SECONDS_BETWEEN_LOOKS, FIRST_COMPLETED).done:
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+                if hear and heard < (heard := len(pieces)):
+                    hear("".join(pieces))
+            if not outcome.done():
+                raise ModelError(f"The run ended before {self._model.label} answered.")
+            return outcome.result()
+        finally:
+            outcome.cancel()

@@ -30,6 +30,7 @@ def load_litellm() -> Any:
             if collecting:
                 gc.enable()
     litellm.suppress_debug_info = True
+    litellm.disable_streaming_logging = True
     litellm.disable_hf_tokenizer_download = True
     # These quote the reply, and are raised for any that is a little off the standard.
     warnings.filterwarnings("ignore", message="Pydantic serializer warnings")

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from tieout.errors import InputError
 from tieout.models.errors import UnfitReply
-from tieout.models.exchange import Reply, Request
+from tieout.models.exchange import OnText, Reply, Request
 from tieout.models.gateway import Gateway
 from tieout.models.schema import strict_schema
 from tieout.models.settings import ModelSettings
@@ -136,20 +136,20 @@ class Model:
             taken += size
         return pieces
 
-    def call(self, purpose: str, request: Request, read: Read[T]) -> T:
+    def call(self, purpose: str, request: Request, read: Read[T], on_text: OnText | None = None) -> T:
         """Sends a request that is already written. `purpose` names it in the dashboard."""
-        return read(self.fitting_reply(request, read))
+        return read(self.fitting_reply(request, read, on_text))
 
-    def fitting_reply(self, request: Request, read: Read[object]) -> Reply:
+    def fitting_reply(self, request: Request, read: Read[object], on_text: OnText | None = None) -> Reply:
         """A reply that `read` accepts. One that it refuses is sent back once, with the reason."""
-        reply = self.gateway.complete(request)
+        reply = self.gateway.complete(request, on_text)
         fault = _fault_of(reply, read)
         # The embedded model writes under a grammar, and would take minutes to say the same again.
         if fault and not self.small:
             correction = self.prompts.render("correction", fault=fault, schema=request.json_schema)
             room = request.max_tokens * (2 if reply.cut_off else 1)
             again = request.model_copy(update={"user": f"{request.user}\n{correction}", "max_tokens": room})
-            reply = self.gateway.complete(again)
+            reply = self.gateway.complete(again, on_text)
             fault = _fault_of(reply, read)
         if fault:
             what = "was cut off" if reply.cut_off else "was not what was asked for"

@@ -7,7 +7,7 @@ import hashlib
 import json
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Self
@@ -16,8 +16,8 @@ from tieout.models.exchange import Request
 from tieout.models.tokens import estimate_tokens
 
 # A shorter prefix is not worth a wait. With no wait, only instructions that many calls share are worth a mark.
-_FEWEST_TOKENS, _FEWEST_OF_INSTRUCTIONS = 4_096, 1_024
-# No provider says when it has read a prompt, short of streaming. These allow for a slow day.
+FEWEST_TOKENS, _FEWEST_OF_INSTRUCTIONS = 4_096, 1_024
+# Only a streamed reply shows when its prompt has been read. These allow for a slow day.
 _SECONDS_TO_BEGIN, _TOKENS_READ_A_SECOND = 1.5, 15_000
 _SECONDS_KEPT = 300
 
@@ -34,7 +34,7 @@ class Prefix(NamedTuple):
     @classmethod
     def of(cls, request: Request) -> Self:
         shared = request.user[: request.shared]
-        if estimate_tokens(request.system + shared) < _FEWEST_TOKENS:
+        if estimate_tokens(request.system + shared) < FEWEST_TOKENS:
             shared = ""
         if not shared and estimate_tokens(request.system) < _FEWEST_OF_INSTRUCTIONS:
             return cls()
@@ -56,7 +56,7 @@ def head_start(tokens: int) -> float:
 
 
 class HeadStarts:
-    """Holds back the later calls on a prefix until the first has had the time to cache it."""
+    """Holds back the later calls on a prefix until the first has begun to answer, or has had the time to."""
 
     def __init__(self, closed: "Future[Any]") -> None:
         self._closed = closed
@@ -64,7 +64,8 @@ class HeadStarts:
         self._lock = threading.Lock()
 
     @contextmanager
-    def turn(self, key: str, tokens: int) -> Iterator[None]:
+    def turn(self, key: str, tokens: int) -> Iterator[Callable[[], None]]:
+        """Gives a function to call once the reply has begun."""
         now, mine = time.monotonic(), Future[None]()
         with self._lock:
             self._first = {key: each for key, each in self._first.items() if now - each[0] < _SECONDS_KEPT}
@@ -72,7 +73,12 @@ class HeadStarts:
         if key and first is not mine:
             left = began + head_start(tokens) - now
             wait([first, self._closed], max(left, 0), FIRST_COMPLETED)
+
+        def begun() -> None:
+            if not mine.done():
+                mine.set_result(None)
+
         try:
-            yield
+            yield begun
         finally:
-            mine.set_result(None)
+            begun()

@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from tieout.models.errors import RateLimited, TransientModelError
-from tieout.models.exchange import Request
+from tieout.models.exchange import OnText, Request
 from tieout.models.model import Model, Read
 
 T = TypeVar("T")
@@ -14,15 +14,15 @@ _WAITS_AT_A_LIMIT = (5, 18, 52)
 
 
 class RetryingModel(Model):
-    def call(self, purpose: str, request: Request, read: Read[T]) -> T:
+    def call(self, purpose: str, request: Request, read: Read[T], on_text: OnText | None = None) -> T:
         for attempts in range(1, self.settings.retries + 1):
             try:
-                return super().call(purpose, request, read)
+                return super().call(purpose, request, read, on_text)
             except TransientModelError as fault:
                 if (fault.retry_after or 0) > LONGEST_WAIT:
                     raise
                 self.gateway.pause(seconds_to_wait(fault, attempts))
-        return super().call(purpose, request, read)
+        return super().call(purpose, request, read, on_text)
 
 
 def seconds_to_wait(fault: TransientModelError, attempts: int) -> float:

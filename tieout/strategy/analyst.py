@@ -3,14 +3,15 @@
 The same briefs always lead to the same requests, so a rerun finds each reply that it has paid for in the cache.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
 from tieout.briefs import Briefs
 from tieout.evidence import Sources
 from tieout.models import Model, ModelError, Reply, UnfitReply
+from tieout.models.exchange import OnText
 from tieout.strategy.checking import Checked, Checker
 from tieout.strategy.committee.records import Committee, Debate
 from tieout.strategy.company_size import CompanySize, company_size
@@ -94,7 +95,7 @@ class Analyst:
     def work(
         self,
         on_repair: Callable[[Work], None] = lambda draft: None,
-        on_draft: Callable[[Iterable[Draft]], None] = lambda unchecked: None,
+        on_draft: Callable[[Sequence[Draft]], None] = lambda unchecked: None,
     ) -> Work:
         """Raises `ModelError` if the first call fails. What fails after that is a warning."""
         if not (levels := self.missing):
@@ -143,7 +144,7 @@ class Analyst:
             warnings=tuple(filter(None, self._warnings)),
         )
 
-    def _draft(self, levels: Sequence[Level], on_draft: Callable[[Iterable[Draft]], None]) -> None:
+    def _draft(self, levels: Sequence[Level], on_draft: Callable[[Sequence[Draft]], None]) -> None:
         question = self._assignment.prompter.propose(self.persona, levels, self._recall)
         earlier = self._recall.moves
 
@@ -154,9 +155,12 @@ class Analyst:
             kept = {lv: earlier[lv].draft for lv, each in decisions(reply).items() if each.action == "keep"}
             return question.read(reply) | kept
 
-        reply = self._ask("draft", question, drafts)
-        on_draft(question.read(reply).values())
-        self._reviews |= _side_by_side(self._steadied, drafts(reply))
+        def show(written: Iterable[Draft]) -> None:
+            if new := [each for each in written if all(each != move.draft for move in earlier.values())]:
+                on_draft(new)
+
+        reply, reviews = self._ask_and_check("draft", question, drafts, self._steadied, show)
+        self._reviews |= reviews
         self._decisions |= {level: self._tied_out(level, each) for level, each in decisions(reply).items()}
 
     def _repair(self, levels: Sequence[Level]) -> None:
@@ -168,9 +172,36 @@ class Analyst:
             after = self._review(draft, before)
             return after if after.better_than(before) else before
 
-        self._reviews |= _side_by_side(better, question.read(self._ask("repair", question, question.read)))
+        self._reviews |= self._ask_and_check("repair", question, question.read, better)[1]
 
-    def _ask(self, step: str, question: Question, drafts: Callable[[Reply], dict[Level, Draft]]) -> Reply:
+    def _ask_and_check(
+        self,
+        step: str,
+        question: Question,
+        drafts: Callable[[Reply], dict[Level, Draft]],
+        check: Callable[[Draft], Review],
+        on_draft: Callable[[Sequence[Draft]], None] = lambda unchecked: None,
+    ) -> tuple[Reply, dict[Level, Review]]:
+        """Each move is shown and checked as soon as it has been written. Only the whole reply says which count."""
+        checks: dict[Draft, Future[Review]] = {}
+
+        def begin(written: Iterable[Draft]) -> None:
+            if new := [each for each in written if each not in checks]:
+                on_draft(new)
+                checks.update({each: pool.submit(check, each) for each in new})
+
+        with ThreadPoolExecutor(len(LEVELS)) as pool:
+            reply = self._ask(step, question, drafts, lambda text: begin(question.read_so_far(text)))
+            begin((final := drafts(reply)).values())
+            return reply, {level: checks[each].result() for level, each in final.items()}
+
+    def _ask(
+        self,
+        step: str,
+        question: Question,
+        drafts: Callable[[Reply], dict[Level, Draft]],
+        on_text: OnText | None = None,
+    ) -> Reply:
         def holding_a_move(reply: Reply) -> Reply:
             if not drafts(reply):
                 raise ValueError("It holds no whole move at a level that was asked for.")
@@ -178,7 +209,7 @@ class Analyst:
 
         purpose = f"{self.persona.name}: {step}"
         try:
-            reply = self._assignment.model.call(purpose, question.request, holding_a_move)
+            reply = self._assignment.model.call(purpose, question.request, holding_a_move, on_text)
         except UnfitReply as error:
             self._replies.append(error.text)
             raise
@@ -211,10 +242,3 @@ class Analyst:
         why = check_remark(decision.why, Checker(self._assignment.sources), move.findings if move else ())
         self._reasons.append(why)
         return decision.model_copy(update={"why": why.marked[0]})
-
-
-def _side_by_side(check: Callable[[Draft], Review], drafts: Mapping[Level, Draft]) -> dict[Level, Review]:
-    pool = ThreadPoolExecutor(len(LEVELS))
-    reviews = pool.map(check, drafts.values())
-    pool.shutdown(wait=False)
-    return dict(zip(drafts, reviews, strict=True))

@@ -20,7 +20,7 @@ from tieout.strategy.memory.recall import Recall
 from tieout.strategy.personas import Persona
 from tieout.strategy.reply import parse_reply
 from tieout.strategy.reply_decisions import read_decisions
-from tieout.strategy.reply_json import Moves, Revisited
+from tieout.strategy.reply_json import Moves, Revisited, closed_moves
 from tieout.strategy.review import Review
 from tieout.strategy.signposts.reported import reported_metrics
 
@@ -93,6 +93,14 @@ class Question:
             return reply_guided.read(reply.text, self.topics, self.sources, cut_off=reply.cut_off)
         drafts = parse_reply(reply.text, cut_off=reply.cut_off)
         return {level: draft for level, draft in drafts.items() if level in self.levels}
+
+    def read_so_far(self, text: str) -> list[Draft]:
+        """The moves that were asked for and have ended, while the reply goes on."""
+        return [
+            each
+            for each in closed_moves(text)
+            if each.level in self.levels and each.title and each.paragraphs
+        ]
 
     def decisions(self, reply: Reply) -> dict[Level, Decision]:
         decisions = read_decisions(reply.text, cut_off=reply.cut_off)

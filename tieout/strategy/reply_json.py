@@ -66,6 +66,18 @@ def read(text: str, *, cut_off: bool) -> Iterator[Draft]:
             yield _draft(level, move)
 
 
+def closed_moves(text: str) -> Iterator[Draft]:
+    """Those whose closing bracket has come, in a reply that is still being written."""
+    end = 0
+    while start := _START.search(text, end):
+        try:
+            value, end = json.JSONDecoder(strict=False).raw_decode(text, start.start())
+        except (ValueError, RecursionError):
+            end = start.start() + 1
+        else:
+            yield from (_draft(level, move) for move in _moves(value) if (level := _level(move)))
+
+
 def _whole_moves(text: str, cut_off: bool) -> Iterator[dict[str, Any]]:
     end = 0
     while start := _START.search(text, end):

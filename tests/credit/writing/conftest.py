@@ -112,7 +112,7 @@ class Scripted:
         )
         self.replies, self.requests = list(replies), []
 
-    def complete(self, request):
+    def complete(self, request, on_text=None):
         self.requests.append(request)
         if isinstance(reply := self.replies.pop(0), Exception):
             raise reply

@@ -13,7 +13,7 @@ from tieout.models.embedded.catalogue import CONTEXT, choose
 from tieout.models.embedded.engine import Engine, require_engine
 from tieout.models.embedded.folder import Running
 from tieout.models.embedded.prompt import TEMPLATE_OPTIONS, PromptReader
-from tieout.models.exchange import Request
+from tieout.models.exchange import OnText, Request
 from tieout.models.faults import Fault, explain, read_fault
 from tieout.models.litellm_loader import complete_once, load_litellm
 from tieout.models.redaction import Redactor
@@ -54,7 +54,7 @@ class Embedded:
         return 0.0
 
     @contextmanager
-    def open(self, request: Request) -> Iterator[Call]:
+    def open(self, request: Request, on_text: OnText | None) -> Iterator[Call]:
         with self._engine.turn(
             request.system + request.user, short=request.max_tokens <= _SHORT_REPLY
         ) as running:

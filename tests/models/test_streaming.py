@@ -1,0 +1,126 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.model_server import ModelServer, Response, in_turn
+from tests.models.conftest import REQUEST
+from tests.models.test_prompt_cache import asking
+from tieout.errors import Cancelled
+from tieout.models import Gateway, ModelSettings, TransientModelError, prompt_cache
+
+CLAUDE, GPT = "anthropic/claude-sonnet-5", "openai/gpt-5.4-mini"
+KEY = "sk-a-very-secret-key"
+either = pytest.mark.parametrize("name", [CLAUDE, GPT])
+
+
+def gateway_to(server, name, **settings):
+    address = server.url.removesuffix("/v1") if name == CLAUDE else server.url
+    return Gateway(ModelSettings(name=name, api_base=address, api_key=KEY, **settings))
+
+
+def completed(name, *responses):
+    with ModelServer(in_turn(*responses)) as server:
+        return gateway_to(server, name).complete(REQUEST, print), server.requests
+
+
+@either
+def test_a_reply_is_heard_before_it_ends_without_its_reasoning_or_a_key(name):
+    heard = threading.Event()
+
+    def pieces():
+        yield from ("<think>Hm.</think>", f"One {KEY[:9]}", f"{KEY[9:]}.")
+        yield " Two." if heard.wait(60) else ""
+
+    with ModelServer(in_turn(Response(pieces=pieces(), usage=(70, 9)))) as server:
+        gateway = gateway_to(server, name)
+        reply = gateway.complete(REQUEST, lambda text: text == "One [hidden]." and heard.set())
+    assert (reply.text, reply.cut_off) == ("One [hidden]. Two.", False)
+    assert (reply.usage.input_tokens, reply.usage.output_tokens) == (70, 9)
+    assert reply.usage.cost_usd == gateway.price(70, 9)
+
+
+@either
+def test_a_stream_that_meets_the_length_limit_is_cut_off(name):
+    reply, _ = completed(name, Response(pieces=["One"], finish_reason="length", usage=(70, 9)))
+    assert reply.cut_off
+
+
+@either
+def test_a_stream_that_breaks_off_is_a_passing_fault(name):
+    with pytest.raises(TransientModelError, match="dropped the connection"):
+        completed(name, Response(pieces=["One"], drop=True))
+
+
+def test_a_stream_with_no_usage_is_counted_all_the_same():
+    with ModelServer(in_turn(Response(pieces=["One two three."]))) as server:
+        usage = gateway_to(server, "openai/unlisted").complete(asking("Propose."), print).usage
+    assert (usage.input_tokens > 10_000, usage.output_tokens > 2) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "response"),
+    [
+        (GPT, Response("fine", usage=(70, 9))),
+        (GPT, Response([{"type": "text", "text": "fine"}], usage=(70, 9))),
+        (GPT, Response(pieces=["fi", "ne"], usage=(70, 9), headers={"Content-Type": "text/plain"})),
+        (CLAUDE, Response(pieces=["fi", "ne"], usage=(70, 9), headers={"Content-Type": "text/plain"})),
+        (
+            CLAUDE,
+            Response(
+                body={
+                    "model": "claude-sonnet-5",
+                    "content": [{"type": "text", "text": "fine"}],
+                    "stop_reason": "end_turn",
+                    "usage": {"input_tokens": 70, "output_tokens": 9},
+                }
+            ),
+        ),
+    ],
+)
+def test_a_body_that_is_not_labelled_as_a_stream_is_read_and_not_paid_for_twice(name, response):
+    reply, [request] = completed(name, response)
+    assert (request["stream"], reply.text, reply.usage.tokens) == (True, "fine", 79)
+
+
+def test_an_endpoint_that_refuses_to_stream_is_asked_plainly():
+    refusal = Response("Your organization must be verified to stream this model.", status=400)
+    reply, requests = completed(GPT, refusal, "fine")
+    assert (reply.text, [body.get("stream", False) for body in requests]) == ("fine", [True, False])
+
+
+def test_a_run_that_is_stopped_hangs_up():
+    hung_up = threading.Event()
+
+    def endless():
+        try:
+            while not server.closing.wait(0.01):
+                yield "more "
+        finally:
+            hung_up.set()
+
+    with ModelServer(lambda _: Response(pieces=endless())) as server:
+        gateway = gateway_to(server, GPT)
+        with pytest.raises(Cancelled):
+            gateway.complete(REQUEST, lambda text: gateway.close())
+        assert hung_up.wait(60)
+
+
+def test_later_calls_on_a_prefix_start_once_the_first_reply_has_begun(monkeypatch):
+    monkeypatch.setattr(prompt_cache, "_SECONDS_TO_BEGIN", 600)
+    second = threading.Event()
+
+    def first():
+        yield "One."
+        yield " Two." if second.wait(60) else ""
+
+    def respond(body):
+        if body is server.requests[0]:
+            return Response(pieces=first())
+        second.set()
+        return "Three."
+
+    with ModelServer(respond) as server, ThreadPoolExecutor() as pool:
+        gateway = gateway_to(server, GPT)
+        replies = pool.map(lambda task: gateway.complete(asking(task), print).text, "ab")
+        assert sorted(replies) == ["One. Two.", "Three."]
