@@ -90,7 +90,7 @@ class Model:
         `on_reply` is told how many have been answered, on the caller's thread.
         """
         pool = ThreadPoolExecutor(1 if self.small else _CALLS_AT_ONCE)
-        futures = [pool.submit(self.ask, prompt, shape, **{**shared, **case}) for case in cases]
+        futures = [pool.submit(partial(self.ask, prompt, shape, **{**shared, **case})) for case in cases]
         pool.shutdown(wait=False)
         answered = (future for future in as_completed(futures) if not future.exception())
         for so_far, _ in enumerate(answered, 1):
