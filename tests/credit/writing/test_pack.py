@@ -54,7 +54,7 @@ def files(written):
 
 
 def test_each_table_is_placed_once_where_it_belongs(deal):
-    assert [exhibits_of(section, deal) for section in deal.structure.sections] == [
+    assert [list(exhibits_of(section, deal)) for section in deal.structure.sections] == [
         ["terms"],
         [],
         ["financials", "ratios"],
@@ -62,14 +62,14 @@ def test_each_table_is_placed_once_where_it_belongs(deal):
         ["compliance"],
         ["requirements"],
     ]
-    assert unplaced(deal) == []
+    assert unplaced(deal) == {}
 
 
 def test_a_section_about_a_topic_is_preferred_to_one_that_mentions_it(deal):
     other = titled(
         deal, "Risk rating", "Summary of strengths and weaknesses", "Facility", "Summary and conclusions"
     )
-    placed = [exhibits_of(section, other) for section in other.structure.sections]
+    placed = [list(exhibits_of(section, other)) for section in other.structure.sections]
     assert placed == [["rating"], ["risks"], ["terms"], ["requirements"]]
 
 

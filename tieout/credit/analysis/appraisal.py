@@ -1,11 +1,10 @@
 """All of the analyst's arithmetic on a deal as it stands. No model is called, so any change flows through."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from tieout.credit.analysis.capital import Capital, capital_for
-from tieout.credit.analysis.debt import COVENANTS, DebtModel, debt_model
+from tieout.credit.analysis.debt import COVENANTS, FLOORS, DebtModel, debt_model
 from tieout.credit.analysis.facilities import LacksError, facilities_of
 from tieout.credit.analysis.funding import closing_ratios, global_cash_flow, sources_and_uses
 from tieout.credit.analysis.rating import Rating, rate
@@ -17,32 +16,16 @@ from tieout.credit.context import Context
 from tieout.credit.deal.glossary import glossary
 from tieout.credit.deal.records import Analysis
 from tieout.credit.policy.measures import Measures
-from tieout.credit.policy.records import Compliance, Policy, Reading
-
-_FLOORS = COVENANTS[:2]
 
 
-@dataclass(frozen=True)
 class Appraisal:
     """Each part is worked out when it is first asked for."""
 
-    context: Context
-
-    @cached_property
-    def analysis(self) -> Analysis:
-        return self.context.analysis or Analysis(terms=())
-
-    @cached_property
-    def approved(self) -> bool:
-        return any(each.checkpoint == "analysis" for each in self.context.approvals)
-
-    @cached_property
-    def measures(self) -> Measures:
-        return Measures(self.analysis, approved=self.approved)
-
-    @cached_property
-    def accounts(self) -> Accounts:
-        return self.context.accounts or Accounts()
+    def __init__(self, context: Context) -> None:
+        self.context, self._approved = context, context.terms_approved
+        self.analysis = context.analysis or Analysis(terms=())
+        self.accounts = context.accounts or Accounts()
+        self.measures = Measures(self.analysis, approved=self._approved)
 
     @cached_property
     def currency(self) -> str:
@@ -55,7 +38,7 @@ class Appraisal:
     @cached_property
     def _debt(self) -> DebtModel | LacksError:
         try:
-            facilities = facilities_of(self.analysis, self.accounts.repayments, self.approved)
+            facilities = facilities_of(self.analysis, self.accounts.repayments, self._approved)
             return debt_model(facilities, self.measures, self.spreads, self.covenants)
         except LacksError as error:
             return error
@@ -82,7 +65,7 @@ class Appraisal:
         context = self.context
         if not (context.matrix and context.policy):
             return Sizing()
-        return _sized(self.analysis, context.policy, context.readings, context.matrix, self.approved)
+        return size(self.analysis, context.policy, context.readings, context.matrix, self._approved)
 
     @cached_property
     def rating(self) -> Rating:
@@ -100,12 +83,10 @@ class Appraisal:
         for name in COVENANTS:
             label, term = glossary()[name].label, self.analysis.term(name, "covenant")
             if term and term.number is not None and not term.doubt:
-                own = Input(
-                    label=f"{label} covenant", number=term.number, unit=term.unit, citation=term.citation
-                )
-                found[name] = own
+                label = f"{label} covenant"
+                found[name] = Input(label=label, number=term.number, unit=term.unit, citation=term.citation)
             elif limits := list(self._limits(name)):
-                found[name] = (max if name in _FLOORS else min)(limits, key=lambda each: each.number)
+                found[name] = (max if name in FLOORS else min)(limits, key=lambda each: each.number)
         return found
 
     @property
@@ -121,21 +102,11 @@ class Appraisal:
 
     def _limits(self, name: str) -> Iterator[Input]:
         matrix, policy = self.context.matrix, self.context.policy
-        decided = (
-            {each.limit_id for each in matrix.checks if each.status in ("PASS", "FAIL")} if matrix else set()
-        )
-        for rule in policy.rules if policy else ():
+        if not (matrix and policy):
+            return
+        decided = {each.limit_id for each in matrix.checks if each.status in ("PASS", "FAIL")}
+        for rule in (each for each in policy.rules if each.id in decided and each.party == "borrower"):
             test, label = rule.test, f"{glossary()[name].label} limit of the policy"
-            is_plain = (
-                rule.id in decided and rule.party == "borrower" and rule.basis in ("actual", "pro_forma")
-            )
-            if is_plain and test and test.measure == name and (test.bound == "min") == (name in _FLOORS):
+            is_plain = rule.basis in ("actual", "pro_forma")
+            if is_plain and test and test.measure == name and (test.bound == "min") == (name in FLOORS):
                 yield Input(label=label, number=test.number, unit=test.unit, citation=rule.rule)
-
-
-# Every page and prompt of a deal asks for it, and it tries the rules some hundred times.
-@lru_cache(maxsize=16)
-def _sized(
-    analysis: Analysis, policy: Policy, readings: tuple[Reading, ...], matrix: Compliance, approved: bool
-) -> Sizing:
-    return size(analysis, policy, readings, matrix, approved)

@@ -3,10 +3,13 @@
 import io
 import threading
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tieout.credit.analysis.appraisal import Appraisal
 from tieout.credit.analysis.sheet import Sheet
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _COLOURS = ("#1F3552", "#E08A1E", "#2A9D8F")
 # matplotlib shares its fonts between threads, unguarded.
@@ -42,17 +45,14 @@ def charts_of(appraisal: Appraisal) -> dict[str, tuple[Panel, ...]]:
 
 def _panel(sheet: Sheet, title: str, names: tuple[str, ...], by_part: bool = False) -> Panel:
     """A part of a year would look like a collapse, so it is left out."""
-    kept = [at for at, column in enumerate(sheet.columns) if not column.endswith("mo.)")]
-    series = (
-        (
-            row.part if by_part else row.label,
-            tuple(float(each.number) for at in kept if (each := row.cells[at])),
-        )
-        for row in sheet.rows
-        if row.name in names
-    )
+    kept = [at for at, months in enumerate(sheet.months) if months == 12]
+    series = []
+    for row in (each for each in sheet.rows if each.name in names):
+        numbers = tuple(float(cell.number) for at in kept if (cell := row.cells[at]))
+        if len(numbers) == len(kept):
+            series.append((row.part if by_part else row.label, numbers))
     columns = tuple(sheet.columns[at].removeprefix("Year ") for at in kept)
-    return Panel(title, columns, tuple(each for each in series if len(each[1]) == len(kept)))
+    return Panel(title, columns, tuple(series))
 
 
 @lru_cache(maxsize=32)
@@ -62,40 +62,35 @@ def draw(panels: tuple[Panel, ...]) -> bytes:
     png = io.BytesIO()
     with _DRAWING:
         figure = Figure(figsize=(9, 2.5), dpi=130)
-        grid = figure.subplots(
-            1, len(panels), squeeze=False, gridspec_kw={"left": 0.07, "right": 0.99, "bottom": 0.22}
-        )
-        for axes, panel in zip(grid[0], panels, strict=True):
-            places, width = range(len(panel.columns)), 0.75 / len(panel.series)
-            for at, ((label, numbers), colour) in enumerate(zip(panel.series, _COLOURS, strict=False)):
-                if panel.is_ratio:
-                    axes.plot(places, numbers, label=label, color=colour, marker="o", markersize=3)
-                else:
-                    axes.bar(
-                        [each - 0.375 + width * (at + 0.5) for each in places],
-                        numbers,
-                        width,
-                        label=label,
-                        color=colour,
-                    )
-            if panel.limit:
-                axes.axhline(panel.limit, color="#A11212", linestyle="--", linewidth=1, label="Limit")
-            step = len(places) // 12 + 1
-            axes.set_xticks(places[::step], [each[:14] for each in panel.columns[::step]], parse_math=False)
-            axes.yaxis.set_major_formatter("{x:.2f}x" if panel.is_ratio else _short)
-            axes.set_title(panel.title, loc="left", fontsize=10, weight="bold", color=_COLOURS[0])
-            axes.tick_params(labelsize=8)
-            axes.spines[["top", "right"]].set_visible(False)
-            if not panel.series[0][0].startswith(panel.title):
-                axes.legend(
-                    loc="upper center", bbox_to_anchor=(0.5, -0.12), ncols=3, frameon=False, fontsize=8
-                )
+        figure.subplots_adjust(left=0.07, right=0.99, bottom=0.22)
+        for at, panel in enumerate(panels, 1):
+            _plot(panel, figure.add_subplot(1, len(panels), at))
         figure.savefig(png, format="png")
     return png.getvalue()
 
 
-def _short(number: float, _: int) -> str:
-    size, mark = next(
-        (each for each in ((1e9, "bn"), (1e6, "m"), (1e3, "k")) if abs(number) >= each[0]), (1, "")
-    )
-    return f"{number / size:g}{mark}"
+def _plot(panel: Panel, axes: "Axes") -> None:
+    places, width = range(len(panel.columns)), 0.75 / len(panel.series)
+    for at, ((label, numbers), colour) in enumerate(zip(panel.series, _COLOURS, strict=False)):
+        if panel.is_ratio:
+            axes.plot(places, numbers, label=label, color=colour, marker="o", markersize=3)
+        else:
+            middles = [each - 0.375 + width * (at + 0.5) for each in places]
+            axes.bar(middles, numbers, width, label=label, color=colour)
+    if panel.limit:
+        axes.axhline(panel.limit, color="#A11212", linestyle="--", linewidth=1, label="Limit")
+    step = len(places) // 12 + 1
+    axes.set_xticks(places[::step], [each[:14] for each in panel.columns[::step]], parse_math=False)
+    axes.yaxis.set_major_formatter("{x:.2f}x" if panel.is_ratio else _short)
+    axes.set_title(panel.title, loc="left", fontsize=10, weight="bold", color=_COLOURS[0])
+    axes.tick_params(labelsize=8)
+    axes.spines[["top", "right"]].set_visible(False)
+    if not panel.series[0][0].startswith(panel.title):
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.12), ncols=3, frameon=False, fontsize=8)
+
+
+def _short(number: float, _: float) -> str:
+    for size, mark in ((1e9, "bn"), (1e6, "m"), (1e3, "k")):
+        if abs(number) >= size:
+            return f"{number / size:g}{mark}"
+    return f"{number:g}"

@@ -1,12 +1,13 @@
 """The recommendation and the key figures. Both follow from the matrix, the sizing and the debt model, by rule."""
 
+from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Literal
 
 from tieout.credit.analysis.appraisal import Appraisal
 from tieout.credit.analysis.inputs import is_settled
-from tieout.credit.analysis.tables import figure
+from tieout.credit.analysis.sheet import figure
 from tieout.credit.deal.glossary import glossary
 from tieout.credit.deal.numbers import shown
 from tieout.credit.policy.records import Check
@@ -15,6 +16,7 @@ from tieout.record import Record
 Outcome = Literal["approve", "approve_on_conditions", "reduce", "not_as_proposed", "defer"]
 
 _KEY_RATIOS = ("ltv", "ltgdv", "ltc", "dscr", "interest_cover", "debt_yield", "leverage", "debt_to_equity")
+_NOT_AS_PROPOSED, _NOT_SETTLED = "Do not approve as proposed", "not settled"
 
 
 class Recommendation(Record):
@@ -24,55 +26,42 @@ class Recommendation(Record):
 
 
 def recommend(appraisal: Appraisal) -> Recommendation:
-    matrix, sizing, debt = appraisal.context.matrix, appraisal.sizing, appraisal.debt
+    matrix = appraisal.context.matrix
     checks = [each for each in matrix.checks if each.status != "N/A"] if matrix else []
-    failed, undecided, passed = (
-        [each for each in checks if each.status == it] for it in ("FAIL", "REVIEW", "PASS")
-    )
-    binding = [each for each in failed if each.level == "MUST"]
-    cover = debt.lowest("dscr") if debt else None
-    is_short = cover is not None and cover < 1
-    is_open = any(each.status == "open" for each in appraisal.context.requirements or ())
-    is_disputed = appraisal.analysis.conflicts or "not settled" in dict(_ratios(appraisal)).values()
-    capped = {(cap.criterion, cap.rule) for cap in sizing.caps}
-    outcome: Outcome
-    if (
-        binding
-        and sizing.max_amount
-        and not is_short
-        and all((each.criterion, each.rule) in capped for each in binding)
-    ):
-        most = shown(Decimal(sizing.max_amount), appraisal.currency)
-        outcome, text = (
-            "reduce",
-            f"Do not approve as proposed. Consider at most {most}, subject to the open items.",
-        )
-    elif binding:
-        outcome, text = (
-            "not_as_proposed",
-            "Do not approve as proposed: it needs changed terms, or an exception to policy.",
-        )
-    elif is_short:
-        outcome, text = (
-            "not_as_proposed",
-            "Do not approve as proposed: income does not cover the debt service.",
-        )
-    elif not checks:
-        outcome, text = "defer", "Defer: the deal as it stands has not been checked against any limit."
-    elif len(passed) <= len(undecided) or is_disputed or cover is None or (debt and debt.lacks):
-        outcome, text = (
-            "defer",
-            "Defer until the open items are settled: the files do not yet support a decision.",
-        )
-    elif failed or undecided or is_open or (matrix and matrix.not_assessed):
-        outcome, text = (
-            "approve_on_conditions",
-            "Approve only on condition that the open items are cleared first.",
-        )
-    else:
-        outcome, text = "approve", "Approve as proposed."
-    reasons = (*_policy_reasons(failed, undecided, passed), *_cash_reasons(appraisal))
+    outcome, text = _refusal(appraisal, checks) or _approval(appraisal, checks)
+    reasons = (*_policy_reasons(checks), *_cash_reasons(appraisal))
     return Recommendation(outcome=outcome, text=text, reasons=reasons)
+
+
+def _refusal(appraisal: Appraisal, checks: list[Check]) -> tuple[Outcome, str] | None:
+    sizing, cover = appraisal.sizing, appraisal.debt.lowest("dscr") if appraisal.debt else None
+    binding = {
+        (each.criterion, each.rule) for each in checks if each.status == "FAIL" and each.level == "MUST"
+    }
+    capped = {(cap.criterion, cap.rule) for cap in sizing.caps}
+    is_short = cover is not None and cover < 1
+    if binding and binding <= capped and sizing.max_amount and not is_short:
+        most = shown(Decimal(sizing.max_amount), appraisal.currency)
+        return "reduce", f"{_NOT_AS_PROPOSED}. Consider at most {most}, subject to the open items."
+    if binding:
+        return "not_as_proposed", f"{_NOT_AS_PROPOSED}: it needs changed terms, or an exception to policy."
+    if is_short:
+        return "not_as_proposed", f"{_NOT_AS_PROPOSED}: income does not cover the debt service."
+    return None
+
+
+def _approval(appraisal: Appraisal, checks: list[Check]) -> tuple[Outcome, str]:
+    context, debt, counts = appraisal.context, appraisal.debt, Counter(each.status for each in checks)
+    if not (context.matrix and checks):
+        return "defer", "Defer: the deal as it stands has not been checked against any limit."
+    is_disputed = appraisal.analysis.conflicts or _NOT_SETTLED in dict(_ratios(appraisal)).values()
+    shows_cover = debt and not debt.lacks and debt.lowest("dscr") is not None
+    if counts["PASS"] <= counts["REVIEW"] or is_disputed or not shows_cover:
+        return "defer", "Defer until the open items are settled: the files do not yet support a decision."
+    is_open = any(each.status == "open" for each in context.requirements or ())
+    if counts["PASS"] < len(checks) or is_open or context.matrix.not_assessed:
+        return "approve_on_conditions", "Approve only on condition that the open items are cleared first."
+    return "approve", "Approve as proposed."
 
 
 def key_figures(appraisal: Appraisal) -> dict[str, str]:
@@ -84,7 +73,7 @@ def key_figures(appraisal: Appraisal) -> dict[str, str]:
         figures |= {
             f"Lowest cover{alone}": figure(debt.lowest("dscr"), "x"),
             f"Lowest cover in the downside{alone}": figure(debt.lowest("down_dscr"), "x"),
-            "Balance at maturity": shown(round(debt.numbers("balance")[-1] or Decimal(0), 0), money),
+            "Balance at maturity": shown(debt.balloon, money),
         }
     if len(rating.grades) == 1:
         figures["Grade"] = rating.grades[0]
@@ -100,16 +89,16 @@ def _ratios(appraisal: Appraisal) -> Iterator[tuple[str, str]]:
         if value.number is None or (value.is_stated and value.flatters):
             continue
         words = "at best " * bool(value.flatters) + value.show(value.number) + ", as stated" * value.is_stated
-        yield label, words if is_settled(value) else "not settled"
+        yield label, words if is_settled(value) else _NOT_SETTLED
 
 
-def _policy_reasons(failed: list[Check], undecided: list[Check], passed: list[Check]) -> Iterator[str]:
-    if total := len(failed) + len(undecided) + len(passed):
-        rest = [f"breaks {len(failed)}"] * bool(failed) + [f"leaves {len(undecided)} undecided"] * bool(
-            undecided
-        )
-        counts = ", ".join([f"meets {len(passed)}", *rest])
-        yield f"Of the policy's {total} tests that may apply, it {' and '.join(counts.rsplit(', ', 1))}."
+def _policy_reasons(checks: list[Check]) -> Iterator[str]:
+    if counts := Counter(each.status for each in checks):
+        parts = [f"meets {counts['PASS']}"]
+        parts += [f"breaks {counts['FAIL']}"] * bool(counts["FAIL"])
+        parts += [f"leaves {counts['REVIEW']} undecided"] * bool(counts["REVIEW"])
+        words = " and ".join(", ".join(parts).rsplit(", ", 1))
+        yield f"Of the policy's {len(checks)} tests that may apply, it {words}."
 
 
 def _cash_reasons(appraisal: Appraisal) -> Iterator[str]:
@@ -125,6 +114,6 @@ def _cash_reasons(appraisal: Appraisal) -> Iterator[str]:
     if (stated := appraisal.measures.named("dscr")).number is not None and (stated.below or stated.above):
         low, high = stated.show(stated.number - stated.below), stated.show(stated.number + stated.above)
         yield f"The files' own figures for that cover range from {low} to {high}."
-    if debt and (balloon := round(debt.numbers("balance")[-1] or Decimal(0), 0)):
+    if debt and (balloon := debt.balloon):
         share = figure(balloon / sum(each.amount.number for each in debt.facilities), "%")
         yield f"{shown(balloon, debt.currency)}, or {share} of the loan, is left to repay or refinance at maturity."

@@ -20,6 +20,7 @@ _LABELS: dict[str, Method] = {
     "interest only": "interest_only",
     "bullet": "bullet",
 }
+_NEEDS = ("the amount", "the all-in rate", "the tenor", "the repayment terms")
 _RATES = ("fixed_rate", "margin", "rate")
 _REPAYING = ("repayment", "amortisation", "annual_principal")
 
@@ -35,11 +36,10 @@ def facilities_of(
     whole = Measures(analysis, approved=approved)
     parts = _parts(analysis, whole)
     views = {name: Measures(_as_only(analysis, name), approved=approved) for name in parts} or {"": whole}
-    tenors = [tenor.number for each in views.values() if (tenor := input_of(each, "tenor"))]
+    tenors = (tenor.number for each in views.values() if (tenor := input_of(each, "tenor")))
+    longest = max(tenors, default=None)
     return tuple(
-        _facility(
-            name, parts.get(name), measures, _repayment(name, parts, repayments), max(tenors, default=None)
-        )
+        _facility(name, parts.get(name), measures, _repayment(name, parts, repayments), longest)
         for name, measures in views.items()
     )
 
@@ -67,20 +67,18 @@ def _parts(analysis: Analysis, whole: Measures) -> dict[str, Input]:
 
 def _as_only(analysis: Analysis, facility: str) -> Analysis:
     """The deal as if it had this facility alone. An entry for the whole loan holds for each."""
-    typed = {term.name for term in analysis.terms if term.entered and term.own}
-    typed |= {name for group in (_RATES, _REPAYING) if typed & set(group) for name in group}
-    own = [
-        term
-        for term in analysis.terms
-        if term.facility == facility and (term.entered or term.name not in typed)
-    ]
-    hidden = {term.name for term in own} | ({"annual_principal"} - typed)
-    hidden |= {
-        name for group in (_RATES, _REPAYING) if {term.name for term in own} & set(group) for name in group
-    }
+    typed = _with_like_terms({term.name for term in analysis.terms if term.entered and term.own})
+    its = (term for term in analysis.terms if term.facility == facility)
+    own = [term for term in its if term.entered or term.name not in typed]
+    hidden = _with_like_terms({term.name for term in own}) | ({"annual_principal"} - typed)
     shared = [term for term in analysis.terms if term.facility or term.name not in hidden]
     terms = (*shared, *(term.model_copy(update={"facility": ""}) for term in own))
     return analysis.model_copy(update={"terms": terms})
+
+
+def _with_like_terms(names: set[str]) -> set[str]:
+    """One way to give the rate or the repayments takes the place of all the others."""
+    return names.union(*(group for group in (_RATES, _REPAYING) if names.intersection(group)))
 
 
 def _repayment(name: str, parts: dict[str, Input], repayments: Sequence[Repayment]) -> Repayment | None:
@@ -97,36 +95,23 @@ def _repayment(name: str, parts: dict[str, Input], repayments: Sequence[Repaymen
 def _facility(
     name: str, amount: Input | None, measures: Measures, read: Repayment | None, longest: Decimal | None
 ) -> Facility:
-    amount, rate, tenor = (
-        amount or input_of(measures, "amount"),
-        input_of(measures, "rate"),
-        input_of(measures, "tenor"),
-    )
+    amount = amount or input_of(measures, "amount")
+    rate, tenor = input_of(measures, "rate"), input_of(measures, "tenor")
     method, period, yearly = _method(measures, read)
     if not tenor and longest and method == "interest_only":
         tenor = assumed("Tenor", longest, "months", "renewed for as long as the longest facility")
     if not (amount and rate and tenor and method and 1 <= round(tenor.number) <= LONGEST_MONTHS):
-        needs = {
-            "the amount": amount,
-            "the all-in rate": rate,
-            "the tenor": tenor,
-            "the repayment terms": method,
-        }
-        lacking = (
-            ", ".join(label for label, found in needs.items() if not found)
-            or "a tenor of 1 month to 50 years"
-        )
-        raise LacksError(lacking + f" ({name})" * bool(name))
+        needs = zip(_NEEDS, (amount, rate, tenor, method), strict=True)
+        lacking = ", ".join(label for label, found in needs if not found) or "a tenor of 1 month to 50 years"
+        raise LacksError(f"{lacking} ({name})" if name else lacking)
     tenor = tenor.model_copy(update={"number": Decimal(round(tenor.number))})
     read = read if read and read.method == method else None
     grace = assumed("Months before the first instalment period", 0, "months", "none is stated")
     if read and 0 < read.grace_months < tenor.number:
-        grace = Input(
-            label=grace.label, number=Decimal(read.grace_months), unit="months", citation=read.citation
-        )
+        grace = Input(label=grace.label, number=read.grace_months, unit="months", citation=read.citation)
     interval = assumed("Months between instalments", 12 if yearly else 1, "months", "not stated")
     if read and read.instalments_a_year:
-        months = Decimal(12 // read.instalments_a_year)
+        months = 12 // read.instalments_a_year
         interval = Input(label=interval.label, number=months, unit="months", citation=read.citation)
     if not period or (period.number == tenor.number and grace.number):
         period = assumed(
@@ -150,9 +135,9 @@ def _method(measures: Measures, read: Repayment | None) -> tuple[Method | None, 
     """The method, any amortisation period, and any set sum a year. An entry overrides what the files say."""
     period, yearly = input_of(measures, "amortisation"), input_of(measures, "annual_principal")
     period = period if period and period.number > 0 else None
-    words = [term] if (term := measures.term("repayment")) else []
-    method = next((_LABELS.get(folded(term.value).removesuffix(" at maturity")) for term in words), None)
-    if read and not any(term.entered for term in words) and not entered(measures, "annual_principal"):
+    words = measures.term("repayment")
+    method = _LABELS.get(folded(words.value).removesuffix(" at maturity")) if words else None
+    if read and not (words and words.entered) and not entered(measures, "annual_principal"):
         is_overridden = read.method in ("interest_only", "bullet") and entered(measures, "amortisation")
         method = None if is_overridden else read.method
     if method in ("level", "interest_only", "bullet"):

@@ -31,9 +31,7 @@ def entered(measures: Measures, name: str) -> Input | None:
 
 
 def assumed(label: str, number: Decimal | int, unit: str, why: str = "") -> Input:
-    return Input(
-        label=label, number=Decimal(number), unit=unit, note=f"Assumption{f': {why}' if why else ''}"
-    )
+    return Input(label=label, number=number, unit=unit, note=f"Assumption: {why}" if why else "Assumption")
 
 
 def assumptions(measures: Measures) -> dict[str, Input]:

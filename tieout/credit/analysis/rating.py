@@ -50,11 +50,9 @@ class Rating(Record):
 
     @property
     def expected_loss(self) -> Decimal | None:
-        return (
-            self.pd.number * self.lgd.number * self.exposure.number
-            if self.pd and self.lgd and self.exposure
-            else None
-        )
+        if not (self.pd and self.lgd and self.exposure):
+            return None
+        return self.pd.number * self.lgd.number * self.exposure.number
 
     @property
     def summary(self) -> Rated:
@@ -118,10 +116,10 @@ def _measured(factor: Factor, measures: Measures, accounts: Spread | None) -> tu
             caveats += measures.named(name).flatters if fact else ()
         else:
             lacking.append(glossary()[name].label.lower() if name in glossary() else name.replace("_", " "))
-    if lacking or caveats or not (cell := worked(factor.formula, known)):
-        return None, f"lacks {', '.join(lacking)}" if lacking else "; ".join(
-            caveats
-        ) or "it has no meaning here"
+    if lacking:
+        return None, f"lacks {', '.join(lacking)}"
+    if caveats or not (cell := worked(factor.formula, known)):
+        return None, "; ".join(caveats) or "it has no meaning here"
     unit = next((each.test.unit for each in factor.bands if each.test), "")
     return cell.number, shown(cell.number, unit, {"%": 1, "x": 2}.get(unit))
 
@@ -145,15 +143,8 @@ def _ends(card: Scorecard, scores: Sequence[Score]) -> tuple[Decimal, Decimal] |
     weights = [Decimal(1) if each.weight is None else each.weight for each in scores]
     if not (total := sum(weights) if card.averaged else 1):
         return None
-    least, most = (
-        sum(
-            (
-                weight * (end(scale) if score.points is None else score.points)
-                for weight, scale, score in zip(weights, scales, scores, strict=True)
-            ),
-            Decimal(0),
-        )
-        / total
-        for end in (min, max)
-    )
-    return least, most
+    least = most = Decimal(0)
+    for weight, scale, score in zip(weights, scales, scores, strict=True):
+        possible = scale if score.points is None else [score.points]
+        least, most = least + weight * min(possible), most + weight * max(possible)
+    return least / total, most / total

@@ -27,8 +27,7 @@ from tieout.credit.readers.replies import Quote
 from tieout.credit.readers.verify import cited
 from tieout.evidence import Passage, Sources
 from tieout.evidence.proofs.records import ProofError
-from tieout.models import Model
-from tieout.models.errors import UnfitReply
+from tieout.models import Model, UnfitReply
 from tieout.text.digits import NUMBER
 from tieout.text.ranking import Ranker
 
@@ -50,11 +49,10 @@ def read_accounts(papers: Sequence[Paper], model: Model) -> Accounts:
             "credit/analysis/accounts", replies.Accounts, cases, max_tokens=_room(model), lines=lines
         )
     except UnfitReply:
-        accounts = as_accounts([labelled_accounts(sources.passages)], sources)
         note = (
             "The model's reading of the accounts was unusable, so only rows with standard labels are spread."
         )
-        return accounts.model_copy(update={"notes": (note, *accounts.notes)})
+        return as_accounts([labelled_accounts(sources.passages)], sources, note)
     return as_accounts(found, sources)
 
 
@@ -79,15 +77,14 @@ def read_scorecard(guidelines: Sequence[Paper], deal: Sequence[Paper], model: Mo
             lines=[each for each in standard_lines().values() if each.name not in glossary()],
         )
     except UnfitReply:
-        return Scorecard(
-            notes=("The model's reading of the scorecard was unusable, so the deal is not rated.",)
-        )
+        note = "The model's reading of the scorecard was unusable, so the deal is not rated."
+        return Scorecard(notes=(note,))
     return as_scorecard(reply, sources, names)
 
 
-def as_accounts(found: Sequence[replies.Accounts], sources: Sources) -> Accounts:
+def as_accounts(found: Sequence[replies.Accounts], sources: Sources, *cautions: str) -> Accounts:
     """What the passages do not bear out is left out, with a note."""
-    notes: list[str] = []
+    notes = list(cautions)
     statements = _statements([table for each in found for table in each.tables], sources, notes)
     funded = next((each for each in found if each.uses), replies.Accounts())
     others, uses = (tuple(_sums(sums, sources, notes)) for sums in (funded.other_sources, funded.uses))
@@ -133,11 +130,10 @@ class _Card(NamedTuple):
     def factor(self, each: replies.Factor) -> Factor:
         evidence = cited(each.evidence, self.sources) if each.evidence else None
         evidence = evidence if evidence and evidence.source not in self.guidelines else None
+        weight = each.weight
         return Factor(
             name=each.name,
-            weight=self._number(each.weight, "%" if "%" in each.weight.words else "count")
-            if each.weight
-            else None,
+            weight=self._number(weight, "%" if "%" in weight.words else "count") if weight else None,
             formula=each.formula,
             bands=tuple(self.band(one, each.unit) for one in each.bands),
             judged=each.judged if evidence else "",
@@ -188,12 +184,10 @@ def _statements(
     for table in sorted(tables, key=lambda each: (not each.whole, -len(each.periods))):
         read = [(period, *_read_column(table, period, sources, notes)) for period in table.periods]
         amounts = [amount for *_, each in read for amount in each]
-        if not amounts and (
-            row := next(filter(None, (sources.get(each.passage) for each in table.rows)), None)
-        ):
-            notes.append(
-                f"No figure of the statement at {Citation.of(row).label} was confirmed, so it is not spread."
-            )
+        rows = filter(None, (sources.get(each.passage) for each in table.rows))
+        if not amounts and (row := next(rows, None)):
+            place = Citation.of(row).label
+            notes.append(f"No figure of the statement at {place} was confirmed, so it is not spread.")
         currency = next((each.unit for each in amounts if each.unit != MONEY), MONEY)
         currency = "" if all(each.unscaled or not each.number for each in amounts) else currency
         for period, column, _ in (each for each in read if each[2]):
@@ -232,14 +226,9 @@ def _read_column(
             continue
         amounts.append(amount)
         steps.append(_step(words, amount))
-        label, number = (
-            f"{passage.cells[0] or line.label}, {period.period}",
-            amount.number * (-1 if row.flip else 1),
-        )
-        lines[line.name] = (
-            *lines.get(line.name, ()),
-            Input(label=label, number=number, citation=Citation.of(passage)),
-        )
+        label, sign = f"{passage.cells[0] or line.label}, {period.period}", -1 if row.flip else 1
+        read = Input(label=label, number=sign * amount.number, citation=Citation.of(passage))
+        lines[line.name] = (*lines.get(line.name, ()), read)
     # A row that is borrowed from another statement does not make that one whole.
     parts = [standard_lines()[name].part for name in (*lines, *unread)]
     column = Column(
@@ -275,10 +264,9 @@ def _merged(columns: tuple[Column, ...], new: Column, notes: list[str]) -> tuple
         for name in (name for name in old.lines if old.lines[name] and new.lines.get(name)):
             first, second = (Cell.of(*column.lines[name]).number for column in (old, new))
             if abs(first - second) > rounding * 2:
-                places = " and ".join(each.lines[name][0].citation.label for each in (old, new))  # type: ignore[union-attr]
-                notes.append(
-                    f"{standard_lines()[name].label} for {new.period} differs between {places}. The first is spread."
-                )
+                cited_at = filter(None, (each.lines[name][0].citation for each in (old, new)))
+                label, places = standard_lines()[name].label, " and ".join(each.label for each in cited_at)
+                notes.append(f"{label} for {new.period} differs between {places}. The first is spread.")
         # A line added to a whole statement would be counted twice.
         added = {name: rows for name, rows in new.lines.items() if _is_open(name, old)}
         whole = (*old.whole, *new.whole)
@@ -355,9 +343,8 @@ def _nearest(passages: Sequence[Passage], words: str, model: Model) -> list[Pass
     if len(_parts(passages, model, most)) < 2:
         return list(passages)
     best: dict[tuple[str, str], float] = {}
-    for each, score in zip(
-        passages, Ranker([f"{each.section} {each.reading}" for each in passages]).scores(words), strict=True
-    ):
+    scores = Ranker([f"{each.section} {each.reading}" for each in passages]).scores(words)
+    for each, score in zip(passages, scores, strict=True):
         best[each.source, each.section] = max(score, best.get((each.source, each.section), 0))
     ranked = sorted(passages, key=lambda each: -best[each.source, each.section])
     kept = {each.id for each in _parts(ranked, model, most)[0]}

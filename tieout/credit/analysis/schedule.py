@@ -38,10 +38,8 @@ class Facility(Record):
             return Decimal(0)
         if self.annual_principal:
             return self.annual_principal.number * self.interval.number / 12
-        count, rate = (
-            self.amortisation.number / self.interval.number,
-            self.rate.number * self.interval.number / 12,
-        )
+        count = self.amortisation.number / self.interval.number
+        rate = self.rate.number * self.interval.number / 12
         if self.method == "level" and rate:
             return self.amount.number * rate / (1 - (1 + rate) ** -count)
         return self.amount.number / count

@@ -3,11 +3,13 @@
 import ast
 import operator
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import lru_cache
 
 from tieout.credit.analysis.records import Input
+from tieout.credit.deal.numbers import is_money, shown
 from tieout.record import Record
 
 NAME = re.compile(r"\b[a-z_]\w*\b(?!\()")
@@ -16,7 +18,8 @@ PRIOR = "last_"
 _OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
 
 
-class Cell(Record):
+@dataclass(frozen=True)
+class Cell:
     number: Decimal
     formula: str = ""
     inputs: tuple[Input, ...] = ()
@@ -24,21 +27,19 @@ class Cell(Record):
 
     @classmethod
     def of(cls, *inputs: Input) -> "Cell":
-        return cls(number=sum((each.number for each in inputs), Decimal(0)), inputs=inputs)
+        return cls(sum((each.number for each in inputs), Decimal(0)), inputs=inputs)
 
 
-class Line(Record):
+@dataclass(frozen=True)
+class Row:
     name: str
     label: str
     part: str = ""
     """The table that shows it. Blank for a step of the working."""
-    unit: str = "money"
     formula: str = ""
+    unit: str = "money"
     total: bool = False
-
-
-class Row(Line):
-    cells: tuple[Cell | None, ...]
+    cells: tuple[Cell | None, ...] = ()
 
 
 class Figures(Record):
@@ -50,20 +51,21 @@ class Figures(Record):
     rows: dict[str, tuple[float | None, ...]]
 
 
-class Sheet(Record):
+@dataclass(frozen=True, kw_only=True)
+class Sheet:
     title: str
     currency: str
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
-    given: dict[str, Input] = {}
+    months: tuple[int, ...] = ()
+    """The length of each column that is a period."""
+    given: dict[str, Input] = field(default_factory=dict)
     """What its formulas name beside its rows."""
     notes: tuple[str, ...] = ()
 
     @property
     def figures(self) -> Figures:
-        rows = {
-            row.name: [each and float(each.number) for each in row.cells] for row in self.rows if row.part
-        }
+        rows = {row.name: self.numbers(row.name) for row in self.rows if row.part}
         return Figures(title=self.title, currency=self.currency, columns=self.columns, rows=rows)
 
     def numbers(self, name: str) -> list[Decimal | None]:
@@ -71,26 +73,40 @@ class Sheet(Record):
         return [cell.number if cell else None for cell in cells]
 
 
-def rows_of(lines: Sequence[Line], columns: Sequence[Mapping[str, Cell]]) -> tuple[Row, ...]:
-    """Without the lines that no column has."""
-    fields = set(Line.model_fields)
-    rows = (
-        Row(**each.model_dump(include=fields), cells=[at.get(each.name) for at in columns]) for each in lines
-    )
+def rows_of(lines: Iterable[Row], columns: Sequence[Mapping[str, Cell]]) -> tuple[Row, ...]:
+    """The lines with their cells, without those that no column has."""
+    rows = (replace(line, cells=tuple(column.get(line.name) for column in columns)) for line in lines)
     return tuple(row for row in rows if any(row.cells))
+
+
+def numbers_of(cells: Mapping[str, Cell], prefix: str = "") -> dict[str, Decimal]:
+    return {prefix + name: cell.number for name, cell in cells.items()}
+
+
+def heading(period: str, months: int) -> str:
+    return period if months == 12 else f"{period} ({months} mo.)"
+
+
+def figure(number: Decimal | None, unit: str) -> str:
+    """As a table shows it: money and days whole, and with no sign of their unit."""
+    if number is None:
+        return ""
+    if unit == "days" or is_money(unit):
+        return f"{round(number):,}"
+    return shown(number, unit, 1 if unit == "%" else 2)
 
 
 def worked(formula: str, known: Mapping[str, Decimal]) -> Cell | None:
     """None if it lacks a name, or divides by nil or less: debt over a loss is no multiple."""
     try:
-        return Cell(number=_value(_parsed(formula), known), formula=formula)
+        return Cell(_value(_parsed(formula), known), formula)
     except (KeyError, ArithmeticError, SyntaxError, ValueError, RecursionError):
         return None
 
 
-def filled(lines: Sequence[Line], cells: Mapping[str, Cell], given: Mapping[str, Decimal]) -> dict[str, Cell]:
+def filled(lines: Sequence[Row], cells: Mapping[str, Cell], given: Mapping[str, Decimal]) -> dict[str, Cell]:
     """The cells of one column, with each further line that can be worked out."""
-    cells, known = dict(cells), {**given, **{name: cell.number for name, cell in cells.items()}}
+    cells, known = dict(cells), {**given, **numbers_of(cells)}
     for line in lines:
         if line.formula and line.name not in cells and (cell := worked(line.formula, known)):
             cells[line.name], known[line.name] = cell, cell.number

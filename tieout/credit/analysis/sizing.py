@@ -1,8 +1,8 @@
 """The largest loan within the limits, and the least change that cures each breach, by trying the rules again."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from tieout.credit.deal.facts import with_terms
 from tieout.credit.deal.glossary import glossary, inputs_of
@@ -14,19 +14,12 @@ from tieout.credit.policy.records import Compliance, Level, Policy, Reading, Rul
 from tieout.record import Record
 
 # What the parties can agree on comes before what they can only hope for.
-_LEVERS = (
-    "amount",
-    "tenor",
-    "amortisation",
-    "annual_principal",
-    "fixed_rate",
-    "equity",
-    "value",
-    "noi",
-    "ebitda",
-)
+_TERMS = ("amount", "tenor", "amortisation", "annual_principal", "fixed_rate", "equity")
+_LEVERS = (*_TERMS, "value", "noi", "ebitda")
 _REACH = 100
 _MOST_CURES = 2
+
+_Bound = tuple[Decimal, Rule]
 
 
 class Cap(Record):
@@ -64,17 +57,19 @@ class _Trials:
     def meets(self, rule: Rule, name: str, number: Decimal) -> bool | None:
         """None where the rule's figure cannot be worked out. A disputed one must meet it at both ends."""
         value = self._changed(name, number).finding(rule, self.readings[rule.id]).value
-        if (
-            not (rule.test and value)
-            or value.number is None
-            or value.doubts
-            or not comparable(value.unit, rule.test.unit)
-        ):
+        if not (rule.test and value) or value.number is None:
+            return None
+        if value.doubts or not comparable(value.unit, rule.test.unit):
             return None
         is_loss = value.number < 0 and rule.test.bound == "max" and bool(value.flatters)
-        return not is_loss and all(
-            map(rule.test.is_met_by, (value.number - value.below, value.number + value.above))
-        )
+        ends = value.number - value.below, value.number + value.above
+        return not is_loss and all(map(rule.test.is_met_by, ends))
+
+    def edge(self, rule: Rule, name: str, good: Decimal, bad: Decimal, step: Decimal = Decimal(1)) -> Decimal:
+        """The number nearest to `bad`, in whole steps from `good`, that meets the rule."""
+        while half := (bad - good) / 2 // step * step:
+            good, bad = (good + half, bad) if self.meets(rule, name, good + half) else (good, good + half)
+        return good
 
     def applies(self, rule: Rule, amount: Decimal) -> bool:
         def holds(test: Threshold) -> bool:
@@ -90,8 +85,10 @@ class _Trials:
         return Deal(with_terms(self.deal.analysis, [term]), self.deal.approved)
 
 
+# Every page and prompt of a deal asks for it, and it tries the rules some hundred times.
+@lru_cache(maxsize=16)
 def size(
-    analysis: Analysis, policy: Policy, readings: Sequence[Reading], matrix: Compliance, approved: bool
+    analysis: Analysis, policy: Policy, readings: tuple[Reading, ...], matrix: Compliance, approved: bool
 ) -> Sizing:
     trials = _Trials(analysis, readings, approved)
     status = {check.limit_id: check.status for check in matrix.checks}
@@ -103,61 +100,50 @@ def size(
     )
     if not (asked := trials.deal.measures.named("amount").number):
         return Sizing(cures=cures)
-    sure, unsure = [], []
+    span = Decimal(1), asked * _REACH
+    sure, unsure, caps = [], [], []
     for rule in tests:
         reading = trials.readings[rule.id]
-        ends = [trials.meets(rule, "amount", each) for each in (Decimal(1), asked * _REACH)]
+        ends = [trials.meets(rule, "amount", each) for each in span]
         if (reading.applies == "no" and reading.scope) or (ends[0] is not None and ends[0] == ends[1]):
             continue
-        if (
-            None not in ends
-            and reading.truth == "same"
-            and (reading.applies == "yes" or status.get(rule.id) in ("PASS", "FAIL"))
-        ):
-            sure.append((rule, ends[0]))
+        applies = reading.applies == "yes" or status.get(rule.id) in ("PASS", "FAIL")
+        if None not in ends and reading.truth == "same" and applies:
+            sure.append(rule)
+            caps += [(trials.edge(rule, "amount", *span), rule)] if ends[0] else []
         elif status.get(rule.id) != "N/A" and (None not in ends or _may_turn_on_amount(rule)):
             unsure.append(rule)
-    caps = [
-        (_edge(Decimal(1), asked * _REACH, Decimal(1), _test(trials, rule, "amount")), rule)
-        for rule, is_cap in sure
-        if is_cap
-    ]
-    # A rule for loans above some size is also met by staying just under that size.
-    scopes = [
-        (each.number - (not each.strict), rule)
-        for rule, _ in sure
-        for each in rule.when
-        if each.measure == "amount" and each.bound == "min"
-    ]
-    fitting = [
-        (amount, rule)
-        for amount, rule in (*caps, *scopes)
-        if trials.applies(rule, amount + 1)
-        and not trials.meets(rule, "amount", amount + 1)
-        and all(trials.meets(each, "amount", amount) or not trials.applies(each, amount) for each, _ in sure)
-    ]
-    best = (
-        None
-        if any(status.get(each.id) == "FAIL" for each in unsure)
-        else max(fitting, key=lambda each: each[0], default=None)
-    )
+    best = None if any(status.get(each.id) == "FAIL" for each in unsure) else _largest(caps, sure, trials)
     return Sizing(
-        max_amount=float(best[0]) if best else None,
+        max_amount=best[0] if best else None,
         bound_by=best[1].criterion if best else None,
         caps=tuple(
-            Cap(
-                criterion=rule.criterion,
-                level=rule.level,
-                limit=rule.shown,
-                amount=float(amount),
-                rule=rule.rule,
-            )
+            Cap(criterion=rule.criterion, level=rule.level, limit=rule.shown, amount=amount, rule=rule.rule)
             for amount, rule in sorted(caps, key=lambda each: each[0])
             if trials.applies(rule, amount + 1)
         ),
         not_sized=tuple(dict.fromkeys(each.criterion for each in unsure)),
         cures=cures,
     )
+
+
+def _largest(caps: Sequence[_Bound], rules: Sequence[Rule], trials: _Trials) -> _Bound | None:
+    """The largest amount that meets every rule, and the rule that any more would break."""
+    # A rule for loans above some size is also met by staying just under that size.
+    scopes = (
+        (each.number - (not each.strict), rule)
+        for rule in rules
+        for each in rule.when
+        if each.measure == "amount" and each.bound == "min"
+    )
+    fitting = (
+        (amount, rule)
+        for amount, rule in (*caps, *scopes)
+        if trials.applies(rule, amount + 1)
+        and not trials.meets(rule, "amount", amount + 1)
+        and all(trials.meets(each, "amount", amount) or not trials.applies(each, amount) for each in rules)
+    )
+    return max(fitting, key=lambda each: each[0], default=None)
 
 
 def _may_turn_on_amount(rule: Rule) -> bool:
@@ -173,23 +159,8 @@ def _cures(rule: Rule, trials: _Trials) -> Iterator[str]:
         step = Decimal(10) ** {"%": -4, "months": 0}.get(now.unit, max(0, now.number.adjusted() - 3))
         for far in (step, now.number * 5 // step * step):
             if trials.meets(rule, name, far):
-                edge = _edge(
-                    far,
-                    now.number // step * step + step * (far < now.number),
-                    step,
-                    _test(trials, rule, name),
-                )
+                near = now.number // step * step + step * (far < now.number)
+                edge = trials.edge(rule, name, far, near, step)
                 label = "Loan" if name == "amount" else glossary()[name].label
                 yield f"{label} {'cut' if edge < now.number else 'raised'} to {shown(edge, now.unit)}"
                 break
-
-
-def _test(trials: _Trials, rule: Rule, name: str) -> Callable[[Decimal], bool]:
-    return lambda number: bool(trials.meets(rule, name, number))
-
-
-def _edge(good: Decimal, bad: Decimal, step: Decimal, meets: Callable[[Decimal], bool]) -> Decimal:
-    """The number nearest to `bad`, in whole steps from `good`, that meets the rule."""
-    while half := (bad - good) / 2 // step * step:
-        good, bad = (good + half, bad) if meets(good + half) else (good, good + half)
-    return good

@@ -3,12 +3,13 @@
 import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
 
 from tieout.credit.analysis.records import Column, Input, Statements
-from tieout.credit.analysis.sheet import NAME, PRIOR, Cell, Line, Sheet, rows_of, worked
+from tieout.credit.analysis.sheet import NAME, PRIOR, Cell, Row, Sheet, heading, numbers_of, rows_of, worked
 from tieout.credit.deal.numbers import shown
 from tieout.credit.deal.records import Analysis, Party
 
@@ -16,7 +17,8 @@ RATIOS = "Ratios"
 OBLIGORS = ("borrower", "target", "property")
 
 
-class Standard(Line):
+@dataclass(frozen=True)
+class Standard(Row):
     """`lines.toml` explains the fields."""
 
     needs: str = ""
@@ -26,8 +28,10 @@ class Standard(Line):
     labels: str = ""
 
 
+@dataclass(frozen=True, kw_only=True)
 class Spread(Sheet):
     party: Party
+    whose: str
     projected: bool
     latest: int | None
     """The column of the last full year."""
@@ -55,7 +59,7 @@ def spread(statements: Statements, analysis: Analysis) -> Spread:
     years = [at for at, column in enumerate(statements.columns) if column.months == 12]
     for at, column in enumerate(statements.columns):
         follows = {at, at - 1} <= set(years) and _is_next(statements.columns[at - 1].period, column.period)
-        before = {PRIOR + name: cell.number for name, cell in columns[-1].items()} if follows else {}
+        before = numbers_of(columns[-1], PRIOR) if follows else {}
         cells, faults = _column(column, before, {}, statements.currency)
         is_latest = years[-1:] == [at]
         if not statements.projected and (entries := _entries(statements.party, analysis, cells, is_latest)):
@@ -65,21 +69,15 @@ def spread(statements: Statements, analysis: Analysis) -> Spread:
             ]
         columns.append(cells)
         notes += [f"{column.period}: {fault}." for fault in faults]
-    is_property = statements.party == "property" or bool(
-        analysis.term("noi") and statements.party in OBLIGORS
-    )
-    lines = [
-        each.model_copy(update={"label": each.label.replace("EBITDA", "Net operating income")})
-        if is_property
-        else each
-        for each in standard_lines().values()
-    ]
+    lines = list(standard_lines().values())
+    if statements.party == "property" or (analysis.term("noi") and statements.party in OBLIGORS):
+        lines = [replace(each, label=each.label.replace("EBITDA", "Net operating income")) for each in lines]
     whose = f"{statements.name} ({statements.party})" if statements.name else statements.party.capitalize()
     return Spread(
         title=f"{whose}: {'projections' if statements.projected else 'actuals'}",
-        columns=tuple(
-            each.period + f" ({each.months} mo.)" * (each.months != 12) for each in statements.columns
-        ),
+        whose=whose,
+        columns=tuple(heading(each.period, each.months) for each in statements.columns),
+        months=tuple(each.months for each in statements.columns),
         rows=rows_of(lines, columns),
         notes=tuple(notes),
         latest=years[-1] if years else None,
@@ -112,12 +110,9 @@ def _column(
             unread.discard(name)
         elif unread & set(NAME.findall(line.formula)):
             unread.add(name)
-    if blank := [
-        each.label for name, each in standard_lines().items() if name in unread and not each.formula
-    ]:
-        faults.append(
-            f"the file has no figure for {', '.join(blank).lower()}, so totals that need it are blank"
-        )
+    blank = (line.label for name, line in standard_lines().items() if name in unread and not line.formula)
+    if labels := ", ".join(blank).lower():
+        faults.append(f"the file has no figure for {labels}, so totals that need it are blank")
     faults += _unreconciled(column, cells, before, currency)
     return cells, faults
 
@@ -141,7 +136,7 @@ def _derived(
         formula = " ".join(f"{sign} {name}" for sign, name in terms if name in cells).strip("+ ")
     elif "rent" not in cells:
         formula = formula.replace(" + rent", "")
-    return worked(formula, {**before, **{name: cell.number for name, cell in cells.items()}})
+    return worked(formula, {**before, **numbers_of(cells)})
 
 
 def _unreconciled(
@@ -150,17 +145,14 @@ def _unreconciled(
     if (gap := _imbalance(cells)) and abs(gap) > _slack(column):
         side, by = "exceed" if gap > 0 else "fall short of", shown(abs(gap), currency)
         yield f"the balance sheet does not balance: assets {side} liabilities and net worth by {by}"
-    known = {**before, **{name: cell.number for name, cell in cells.items()}}
+    known = {**before, **numbers_of(cells)}
     if (drift := worked("cash - last_cash - net_cash_flow", known)) and abs(drift.number) > _slack(column):
         yield f"the net cash flow differs from the change in cash by {shown(abs(drift.number), currency)}"
 
 
 def _imbalance(cells: Mapping[str, Cell]) -> Decimal | None:
-    known = {name: cell.number for name, cell in cells.items()}
-    gap = worked("total_assets - total_liabilities - net_worth", known) or worked(
-        "total_assets - total_funding", known
-    )
-    return gap.number if gap else None
+    ways = ("total_assets - total_liabilities - net_worth", "total_assets - total_funding")
+    return next((gap.number for formula in ways if (gap := worked(formula, numbers_of(cells)))), None)
 
 
 def _slack(column: Column) -> Decimal:
@@ -183,13 +175,12 @@ def _entries(
         name = "ebitda" if term.name == "noi" else term.name
         line = standard_lines().get(name)
         if term.entered and term.own and term.number is not None and line and line.part != RATIOS:
-            old = [each for each in analysis.replaced if each.name == term.name and each.number is not None][
-                :1
-            ]
-            held = name in cells and any(
-                abs((each.number or 0) - cells[name].number) <= each.rounding for each in old
-            )
-            if held if old else is_latest:
+            olds = (each for each in analysis.replaced if each.name == term.name and each.number is not None)
+            if old := next(olds, None):
+                belongs = name in cells and abs((old.number or 0) - cells[name].number) <= old.rounding
+            else:
+                belongs = is_latest
+            if belongs:
                 found[name] = Input(label=term.label, number=term.number, citation=term.citation)
     return found
 

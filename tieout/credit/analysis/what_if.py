@@ -12,7 +12,6 @@ from tieout.credit.current import policy_stands
 from tieout.credit.deal import entry_for, known_term
 from tieout.credit.deal.glossary import folded
 from tieout.credit.pages import PAGES
-from tieout.credit.policy import decide
 from tieout.credit.policy.records import Check
 from tieout.errors import InputError
 
@@ -35,18 +34,14 @@ def compare(context: Context, changes: Sequence[Change]) -> Comparison:
     supposed = context
     for change in changes:
         supposed = revisions.with_entry(supposed, entry_for(change.label, change.value))
-    before, after = (
-        Appraisal(_decided(each) if policy_stands(context) else each) for each in (context, supposed)
-    )
-    old, new = (
-        {check.limit_id: check for check in each.context.matrix.checks} if each.context.matrix else {}
-        for each in (before, after)
-    )
-    pairs = [
-        (old[id], check)
-        for id, check in new.items()
-        if id in old and {old[id].status, check.status} != {"N/A"}
-    ]
+    if policy_stands(context):
+        context, supposed = _decided(context), _decided(supposed)
+    pairs = []
+    if context.matrix and supposed.matrix:
+        olds = {check.limit_id: check for check in context.matrix.checks}
+        pairs = [(olds[new.limit_id], new) for new in supposed.matrix.checks if new.limit_id in olds]
+        pairs = [(old, new) for old, new in pairs if {old.status, new.status} != {"N/A"}]
+    before, after = Appraisal(context), Appraisal(supposed)
     was, now = key_figures(before), key_figures(after)
     tested = {(old.value, new.value) for old, new in pairs}
     return Comparison(
@@ -68,30 +63,20 @@ def completed(context: Context, changes: Sequence[Change]) -> tuple[Change, ...]
     labels |= {folded(each.name) for each in context.scorecard.factors} if context.scorecard else set()
     if not changes:
         raise InputError("A what-if needs a value to suppose.", "Give one, such as an amount of 1.5 million.")
-    if unknown := next(
-        (each for each in changes if not known_term(each.label) and folded(each.label) not in labels), None
-    ):
-        raise InputError(
-            f"Nothing is worked out from “{unknown.label}”.", "Name a term, such as the amount or the tenor."
-        )
+    for label in (each.label for each in changes):
+        if not known_term(label) and folded(label) not in labels:
+            fix = "Name a term, such as the amount or the tenor."
+            raise InputError(f"Nothing is worked out from “{label}”.", fix)
     named = {entry_for(each.label, each.value).name: each for each in changes}
     measures = Appraisal(context).measures
     tenor, period = (measures.named(name).number for name in ("tenor", "amortisation"))
-    if (
-        tenor
-        and tenor == period
-        and "tenor" in named
-        and not named.keys() & {"amortisation", "annual_principal", "repayment"}
-    ):
+    sets_repayment = named.keys() & {"amortisation", "annual_principal", "repayment"}
+    if tenor and tenor == period and "tenor" in named and not sets_repayment:
         return (*changes, Change(label="Amortisation period", value=named["tenor"].value))
     return tuple(changes)
 
 
 def _decided(context: Context) -> Context:
-    if context.matrix or not (context.analysis and context.policy):
+    if context.matrix or not (matrix := context.decided(stressed=False)):
         return context
-    matrix = decide(
-        context.analysis, context.policy, context.readings, Appraisal(context).approved, stressed=False
-    )
-    stale = tuple(each for each in context.out_of_date if each != "compliance")
-    return context.model_copy(update={"compliance": matrix, "out_of_date": stale})
+    return revisions.with_result(context, "compliance", compliance=matrix)

@@ -16,19 +16,11 @@ from tieout.markdown import printable
 
 _FORMATS = {"%": "0.00%", "x": '0.00"x"', "days": "0", "months": "0", "": "General", "count": "General"}
 _MONEY = "#,##0;(#,##0);0"
-_MONTHS = (
-    "Facility",
-    "Month",
-    "Year",
-    "Opening",
-    "Interest",
-    "Principal",
-    "Closing",
-    "At year's end",
-    "Floating",
-)
+_AMOUNTS = ("Opening", "Interest", "Principal", "Closing", "At year's end", "Floating")
+_MONTHS = ("Facility", "Month", "Year", *_AMOUNTS)
 _SUMS = {"interest": "E", "principal": "F", "balance": "H", "average_balance": "D", "floating_balance": "I"}
 _FIRST_ROW = 2
+_NAVY = "#1F3552"
 
 
 def write_workbook(title: str, sheets: Sequence[Sheet], lacks: Sequence[str]) -> bytes:
@@ -63,12 +55,8 @@ class _Writer:
         page = self._book.add_worksheet(f"{name} {taken + 1}" if taken else name)
         page.write_string(0, 0, printable(title), self._style(bold=True, font_size=13))
         for at, words in enumerate(headers):
-            style = self._style(
-                bold=True,
-                font_color="white",
-                bg_color="#1F3552",
-                align="right" if widths[at] < 20 else "left",
-            )
+            align = "right" if widths[at] < 20 else "left"
+            style = self._style(bold=True, font_color="white", bg_color=_NAVY, align=align)
             page.write_string(1, at, printable(words), style)
         for at, width in enumerate(widths):
             page.set_column(at, at, width)
@@ -85,7 +73,7 @@ class _Writer:
         for part in parts:
             if len(parts) > 1:
                 page.write_string(
-                    at, 0, part or "Workings", self._style(bold=True, font_color="#1F3552", bottom=1)
+                    at, 0, part or "Workings", self._style(bold=True, font_color=_NAVY, bottom=1)
                 )
                 at += 1
             for row in (each for each in sheet.rows if each.part == part):
@@ -94,12 +82,10 @@ class _Writer:
         for row in sheet.rows:
             page.write_string(places[row.name], 0, printable(row.label), self._style(bold=row.total))
             for column, cell in ((at, each) for at, each in enumerate(row.cells, 1) if each):
-                is_summed = months and row.name in SCHEDULED
-                formula = (
-                    _summed(row.name, column, months)
-                    if is_summed
-                    else self._formula(cell, sheet, places, column)
-                )
+                if months and row.name in SCHEDULED:
+                    formula = _summed(row.name, column, months)
+                else:
+                    formula = self._formula(cell, sheet, places, column)
                 style = self._style(bold=row.total, num_format=_FORMATS.get(row.unit, _MONEY))
                 page.write_formula(places[row.name], column, f"={formula}", style, float(cell.number))
 
@@ -122,9 +108,8 @@ class _Writer:
             style = self._style(font_color="#0000FF", num_format=_FORMATS.get(given.unit, _MONEY))
             self._inputs.write_string(at, 0, printable(given.label) + " (months)" * (given.unit == "months"))
             self._inputs.write_number(at, 1, float(given.number), style)
-            self._inputs.write_string(
-                at, 2, printable(". ".join(filter(None, (cited.label if cited else "", given.note))))
-            )
+            source = ". ".join(filter(None, (cited.label if cited else "", given.note)))
+            self._inputs.write_string(at, 2, printable(source))
             self._inputs.write_string(at, 3, printable(cited.quote) if cited else "")
             self._places[given] = f"Inputs!$B${at + 1}"
         return self._places[given]
@@ -141,15 +126,13 @@ class _Writer:
             months = months_of(each)
             for number, (opening, interest, principal) in enumerate(months, 1):
                 row, closing = at + 1, opening - principal
+                ends_a_year = number == len(months) or not number % 12
                 cells = (
                     (f"IF(B{row}>{tenor},0,{f'G{at}' if number > 1 else amount})", opening),
                     (f"D{row}*{rate}/12", interest),
                     (self._principal(each, row), principal),
                     (f"D{row}-F{row}", closing),
-                    (
-                        f"IF(OR(MOD(B{row},12)=0,B{row}={tenor}),G{row},0)",
-                        closing * (number in (len(months), number // 12 * 12)),
-                    ),
+                    (f"IF(OR(MOD(B{row},12)=0,B{row}={tenor}),G{row},0)", closing * ends_a_year),
                     (f"D{row}*{int(each.floating)}", opening * each.floating),
                 )
                 page.write_string(at, 0, printable(each.name or "The loan"))
@@ -185,6 +168,5 @@ class _Writer:
 def _summed(name: str, year: int, tenor: str) -> str:
     if name == "months":
         return f"MAX(0,MIN(12,{tenor}-{12 * (year - 1)}))"
-    return f"SUMIF(Months!$C:$C,{year},Months!${_SUMS[name]}:${_SUMS[name]})" + "/12" * name.endswith(
-        "_balance"
-    )
+    total = f"SUMIF(Months!$C:$C,{year},Months!${_SUMS[name]}:${_SUMS[name]})"
+    return f"{total}/12" if name.endswith("_balance") else total

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from tieout.bus import AgentMessage
-from tieout.credit.agenda import draft_checkpoint
+from tieout.credit.agenda import current_drafts
 from tieout.credit.analysis.capital import GENERAL
 from tieout.credit.answers import excerpts_of, nearest, room_in
 from tieout.credit.context import Context
@@ -19,7 +19,7 @@ from tieout.credit.papers import ENTRIES, WORKINGS
 from tieout.credit.policy.records import CORRECTIONS
 from tieout.credit.prose import Prose, checked, require_passages, tie
 from tieout.credit.standing import standing_guidelines
-from tieout.credit.writing import exhibits
+from tieout.credit.writing.exhibits import EXHIBITS, exhibits_of, place_of, with_exhibits
 from tieout.credit.writing.mitigants import mitigants
 from tieout.credit.writing.questions import choose_questions
 from tieout.credit.writing.records import Section, SectionDraft
@@ -53,7 +53,7 @@ def draft_section(
 ) -> SectionDraft:
     """A reply that is no draft raises `UnfitReply`, and so never takes a draft's place."""
     tell(f"Deciding what to ask for “{section.title}”")
-    current = _current_drafts(context)
+    current = current_drafts(context)
     earlier = list(current[section.title].agent_queries) if section.title in current else []
     asked = [message.query for draft in current.values() for message in draft.agent_queries]
     questions = choose_questions(section, context, model, asked, instruction)
@@ -64,26 +64,15 @@ def draft_section(
     prose = write(section, context, model, answers, instruction)
     if not prose.linked and (last := context.drafts.get(section.title)) and last.prose and instruction:
         raise TieoutError(f"Writer found nothing to write for that, so “{section.title}” stays as it was.")
-    holder = exhibits.place_of("compliance", context.sections) or next(iter(context.sections), section).title
+    holder = place_of("compliance", context.sections) or next(iter(context.sections), section).title
     found = mitigants(context, sources_for(context, answers), model) if section.title == holder else {}
     return assemble(section, context, prose, agent_queries=tuple(answers), mitigants=found)
 
 
 def assemble(section: Section, context: Context, prose: Prose, **fields: Any) -> SectionDraft:
-    placed = exhibits.render(exhibits.exhibits_of(section, context), context)
-    linked = f"{prose.linked}\n\n{placed}".strip()
-    return SectionDraft(
-        name=section.title,
-        content=unlinked(linked),
-        linked=linked,
-        prose=prose.linked,
-        basis=basis_of(context),
-        **{
-            name: getattr(prose, name)
-            for name in Prose.model_fields.keys() & SectionDraft.model_fields.keys() - {"linked"}
-        },
-        **fields,
-    )
+    linked = with_exhibits(prose.linked, section, context)
+    fields = {**dict(prose), "linked": linked, "content": unlinked(linked), **fields}
+    return SectionDraft(name=section.title, prose=prose.linked, basis=basis_of(context), **fields)
 
 
 def basis_of(context: Context) -> str:
@@ -102,9 +91,8 @@ def sources_for(context: Context, answers: Iterable[AgentMessage]) -> Sources:
 
 def words_of(markdown: str, context: Context) -> str:
     """Without the escapes, marks and citations that are code's to give, as "(teaser.pdf, p. 2; policy.md, Limits)"."""
-    names = "|".join(
-        map(re.escape, (ENTRIES, WORKINGS, CORRECTIONS, GENERAL, *(paper.name for paper in context.papers)))
-    )
+    sources = (ENTRIES, WORKINGS, CORRECTIONS, GENERAL, *(paper.name for paper in context.papers))
+    names = "|".join(map(re.escape, sources))
     text = re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", unlinked(markdown))
     return re.sub(rf" ?\((?:{names})(?:[,;](?:[^()\n]|\([^()\n]*\))*)?\)", "", text).replace(MARK, "")
 
@@ -117,14 +105,15 @@ def _written(
     instruction: str,
     tell: Callable[[str], None],
 ) -> Prose:
-    sources, current = sources_for(context, answers), _current_drafts(context)
+    sources, current = sources_for(context, answers), current_drafts(context)
     excerpts = excerpts_of(sources, room_in(model))
     behind = passages_at((each for message in answers for each in _answer_in(message).citations), sources)
-    first = {
-        each.id
-        for each in (*behind, *sources.passages)
-        if each in behind or each.source in (ENTRIES, WORKINGS)
-    }
+    own = (each for each in sources.passages if each.source in (ENTRIES, WORKINGS))
+    query, first = (
+        f"{section.title} {section.description} {instruction}",
+        {each.id for each in (*behind, *own)},
+    )
+    others = {title: each for title, each in current.items() if title != section.title}
     last = context.drafts.get(section.title) if instruction else None
     previous = words_of(last.prose, context) if last else ""
     write = partial(
@@ -133,19 +122,13 @@ def _written(
         _Draft,
         max_tokens=3000,
         check=partial(_check, sources),
-        sources=excerpts.shown(
-            excerpts.choose([f"{section.title} {section.description} {instruction}"], (), first)
-        ),
+        sources=excerpts.shown(excerpts.choose([query], (), first)),
         section=section,
         titles=[each.title for each in context.sections],
-        exhibits=[exhibits.EXHIBITS[name].about for name in exhibits.exhibits_of(section, context)],
+        exhibits=[EXHIBITS[name].about for name in exhibits_of(section, context)],
         style=context.structure.style if context.structure else "",
         answers=[(each.query, words_of(each.response, context)) for each in answers if not each.failed],
-        others=[
-            (title, words_of(each.prose, context))
-            for title, each in current.items()
-            if title != section.title
-        ],
+        others=[(title, words_of(each.prose, context)) for title, each in others.items()],
         previous=previous if section.title in current else _without_figures(previous),
         instruction=instruction,
     )
@@ -157,11 +140,8 @@ def _written(
         tell("Sending back what did not hold")
         with suppress(UnfitReply):
             again = checked(write(draft=text, faults=prose.unverified).text, sources, model)
-            if (
-                again.linked
-                and again.checked_by == "reader"
-                and len(again.unverified) <= len(prose.unverified)
-            ):
+            is_no_worse = len(again.unverified) <= len(prose.unverified)
+            if again.linked and again.checked_by == "reader" and is_no_worse:
                 return again
     return prose
 
@@ -178,13 +158,10 @@ def _chosen(
 ) -> Prose:
     """Nothing can judge the embedded model's words, so it only chooses among the documents' own sentences."""
     sources, files = sources_for(context, answers), {paper.name for paper in context.facts}
-    others = (each for title, each in _current_drafts(context).items() if title != section.title)
+    others = (each for title, each in current_drafts(context).items() if title != section.title)
     told = passages_at((citation for each in others for citation in each.citations), sources)
-    stated = [
-        each
-        for each in sources.passages
-        if each.source in files and not each.cells and each.quote.endswith(".")
-    ]
+    prose = (each for each in sources.passages if each.source in files and not each.cells)
+    stated = [each for each in prose if each.quote.endswith(".")]
     wanted = nearest(instruction, stated)[:1] if instruction else []
     fresh = [each for each in stated if each not in told and each not in wanted]
     behind = passages_at((each for message in answers for each in _answer_in(message).citations[:1]), sources)
@@ -205,14 +182,6 @@ def _chosen(
 def _with_its_id(passage: Passage) -> str:
     quote = passage.quote
     return " ".join(f"{quote[start:end].rstrip('.')} ({passage.id})." for start, end in sentences(quote))
-
-
-def _current_drafts(context: Context) -> dict[str, SectionDraft]:
-    """Those that are up to date, in the pack's order."""
-    titles = (
-        each.title for each in context.sections if draft_checkpoint(each.title) not in context.out_of_date
-    )
-    return {title: context.drafts[title] for title in titles if title in context.drafts}
 
 
 def _answer_in(message: AgentMessage) -> Prose:

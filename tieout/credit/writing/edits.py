@@ -43,17 +43,13 @@ def edit_draft(section: Section, text: str, context: Context, reader: Model | No
 def as_it_stands(section: Section, context: Context) -> SectionDraft | None:
     """The section's draft. One that is out of date is tied out again, so that no replaced figure looks checked."""
     draft = context.drafts.get(section.title)
-    if (
-        not draft
-        or draft_checkpoint(section.title) not in context.out_of_date
-        or draft.basis == basis_of(context)
-    ):
+    is_stale = draft_checkpoint(section.title) in context.out_of_date
+    if not (draft and is_stale) or draft.basis == basis_of(context):
         return draft
     prose = tie(words_of(draft.prose, context), sources_for(context, draft.agent_queries))
-    prose = prose.model_copy(
-        update={"unverified": tuple(dict.fromkeys((*prose.unverified, *draft.unverified)))}
-    )
-    return assemble(section, context, prose, agent_queries=draft.agent_queries, edited=draft.edited)
+    fields = {"agent_queries": draft.agent_queries, "edited": draft.edited}
+    unverified = tuple(dict.fromkeys((*prose.unverified, *draft.unverified)))
+    return assemble(section, context, prose, unverified=unverified, **fields)
 
 
 def _own(lines: Sequence[str], placed: set[str]) -> tuple[str, bool]:

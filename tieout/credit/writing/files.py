@@ -1,17 +1,16 @@
 """The pack as files: Markdown, Word, Excel, JSON and the log."""
 
-from datetime import date
 from typing import TYPE_CHECKING
 
 from tieout.bus import format_log
-from tieout.credit.agenda import draft_checkpoint
+from tieout.credit.agenda import current_drafts
 from tieout.credit.analysis import report
 from tieout.credit.analysis.appraisal import Appraisal
 from tieout.credit.analysis.charts import charts_of, draw
 from tieout.credit.context import Context
 from tieout.credit.links import link_at, unlinked
 from tieout.credit.pages import PAGES
-from tieout.credit.writing import exhibits
+from tieout.credit.writing.exhibits import unplaced
 from tieout.credit.writing.pack import Pack, pack_of
 from tieout.markdown import inline
 
@@ -31,8 +30,9 @@ _LOOKS: dict[str, "Look"] = {"cited": "note", "unsupported": "highlight"}
 
 def pack_files(context: Context) -> dict[str, bytes]:
     pack = pack_of(context)
-    spare = exhibits.render(exhibits.unplaced(context), context)
-    linked = PAGES.render("pack", pack=pack, day=_day(context), spare=spare, decision=_decision(context))
+    spare = "\n\n".join(unplaced(context).values())
+    day = max(moment.date() for moment in (context.created, *(turn.at for turn in context.turns)))
+    linked = PAGES.render("pack", pack=pack, day=day, spare=spare, decision=_decision(context))
     appraisal = Appraisal(context)
     log = format_log(each.model_copy(update={"query": inline(each.query)}) for each in pack.messages)
     return {
@@ -50,15 +50,8 @@ def _without_links(pack: Pack) -> Pack:
     return pack.model_copy(update={"open_points": points, "sections": sections})
 
 
-def _day(context: Context) -> date:
-    return max(moment.date() for moment in (context.created, *(turn.at for turn in context.turns)))
-
-
 def _decision(context: Context) -> str:
-    titles = (
-        each.title for each in context.sections if draft_checkpoint(each.title) not in context.out_of_date
-    )
-    drafts = filter(None, map(context.drafts.get, titles))
+    drafts = current_drafts(context).values()
     mitigants = {id: prose for draft in drafts for id, prose in draft.mitigants.items()}
     return report.render("decision", context, mitigants=mitigants) if context.analysis else ""
 

@@ -23,9 +23,8 @@ class _Reply(Record):
 
 def mitigants(context: Context, sources: Sources, model: Model) -> dict[str, Prose]:
     """By the limit's id. The embedded model gives none, since nothing could judge its words."""
-    failed = (
-        [each for each in context.matrix.checks if each.status == "FAIL"][:_MOST] if context.matrix else []
-    )
+    checks = context.matrix.checks if context.matrix else ()
+    failed = [each for each in checks if each.status == "FAIL"][:_MOST]
     if model.small or not failed:
         return {}
     excerpts = excerpts_of(sources, room_in(model))
@@ -33,9 +32,6 @@ def mitigants(context: Context, sources: Sources, model: Model) -> dict[str, Pro
     with suppress(UnfitReply):
         reply = model.ask("credit/writer_mitigants", _Reply, max_tokens=2000, sources=shown, breaches=failed)
         texts = {each.breach: " ".join(each.text.split()) for each in reply.mitigants}
-        return {
-            each.limit_id: checked(text, sources, model)
-            for each in failed
-            if (text := texts.get(each.limit_id))
-        }
+        ids = (each.limit_id for each in failed if texts.get(each.limit_id))
+        return {id: checked(texts[id], sources, model) for id in ids}
     return {}

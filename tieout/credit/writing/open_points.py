@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, get_args
 
-from tieout.credit.agenda import draft_checkpoint
+from tieout.credit import agenda
 from tieout.credit.analysis.appraisal import Appraisal
 from tieout.credit.context import Context
 from tieout.credit.deal.records import Conflict, Term
@@ -26,13 +26,9 @@ Kind = Literal[
     "reading",
 ]
 
-_STEPS = {
-    "analysis": "the analysis of the deal",
-    "requirements": "the list of requirements",
-    "compliance": "the compliance matrix",
-    "structure": "the structure",
-}
 _LONGEST_LIST = 240
+_NOT_IN_FORCE = "It is not in force here. Carry it over under **Review the limits**."
+_NO_LIMITS = "No limit was found in the guidelines, so the deal has been checked against none."
 
 
 class OpenPoint(Record):
@@ -43,27 +39,32 @@ class OpenPoint(Record):
 
 def open_points(context: Context) -> list[OpenPoint]:
     """With the links of `tieout.credit.links`."""
-    finders = (_limits, _analysis, _figures, _drafts, _requirements, _unfinished, _not_assessed, _unread)
+    finders = (_limits, _analysis, _drafts, _requirements, _unfinished, _unread)
     points = (OpenPoint(kind=kind, text=text) for finder in finders for kind, text in finder(context))
     return sorted(points, key=lambda point: get_args(Kind).index(point.kind))
 
 
 def _limits(context: Context) -> Iterator[tuple[Kind, str]]:
-    for offer in context.compliance.offers if context.compliance else ():
-        yield (
-            "review",
-            f"{inline(offer.text)} It is not in force here. Carry it over under **Review the limits**.",
+    if not (matrix := context.compliance):
+        why = "" if context.paper("guidelines") else ", because no guidelines are loaded"
+        yield "not_assessed", f"The deal has not been checked against any limit{why}."
+        return
+    for offer in matrix.offers:
+        yield "review", f"{inline(offer.text)} {_NOT_IN_FORCE}"
+    for check in sorted(matrix.checks, key=lambda each: (each.status != "FAIL", each.level != "MUST")):
+        name, limit = (
+            f"**{inline(check.criterion)}**",
+            f"The policy: {inline(check.limit)} {cite(check.rule)}",
         )
-    checks = context.compliance.checks if context.compliance else ()
-    for check in sorted(checks, key=lambda each: (each.status != "FAIL", each.level != "MUST")):
-        name, limit = f"**{inline(check.criterion)}**", f"The policy: {inline(check.limit)}"
         if check.status == "FAIL":
-            yield "breach", f"{name} is {inline(check.value)}. {limit} {cite(check.rule)}."
+            yield "breach", f"{name} is {inline(check.value)}. {limit}."
         elif check.status == "REVIEW":
-            yield (
-                "review",
-                f"{name} could not be decided. {limit} {cite(check.rule)}. {inline(check.reason)}".strip(),
-            )
+            yield "review", f"{name} could not be decided. {limit}. {inline(check.reason)}".strip()
+    if not matrix.checks:
+        yield "not_assessed", _NO_LIMITS
+    if named := "; ".join(inline(part).rstrip(".") for part in matrix.not_assessed):
+        which = named if len(named) <= _LONGEST_LIST else "those listed under the matrix"
+        yield "not_assessed", f"Parts of the guidelines are not in the matrix: {which}."
 
 
 def _analysis(context: Context) -> Iterator[tuple[Kind, str]]:
@@ -76,11 +77,7 @@ def _analysis(context: Context) -> Iterator[tuple[Kind, str]]:
         yield "unverified", f"Among the strengths and risks, {_highlighted(finding)}."
     if analysis.notes:
         yield "reading", " ".join(map(inline, analysis.notes))
-
-
-def _figures(context: Context) -> Iterator[tuple[Kind, str]]:
-    if context.analysis:
-        yield from (("figures", inline(words)) for words in Appraisal(context).lacks)
+    yield from (("figures", inline(words)) for words in Appraisal(context).lacks)
 
 
 def _sourced(side: Term, conflict: Conflict) -> str:
@@ -113,34 +110,17 @@ def _requirements(context: Context) -> Iterator[tuple[Kind, str]]:
 
 def _unfinished(context: Context) -> Iterator[tuple[Kind, str]]:
     titles = [section.title for section in context.sections]
-    stale = [name for step, name in _STEPS.items() if step in context.out_of_date]
-    stale += [f"“{inline(title)}”" for title in titles if draft_checkpoint(title) in context.out_of_date]
-    if stale:
-        yield "out_of_date", f"Made before the last change to the deal: {'; '.join(stale)}."
+    if stale := [agenda.name_of(each) for each in agenda.reached(context) if each in context.out_of_date]:
+        yield "out_of_date", f"Made before the last change to the deal: {inline('; '.join(stale))}."
     if steps := [
-        _STEPS[step] for step in ("analysis", "requirements", "structure") if getattr(context, step) is None
+        each for each in ("analysis", "requirements", "structure") if getattr(context, each) is None
     ]:
-        yield "missing", f"Not made yet: {'; '.join(steps)}."
+        yield "missing", f"Not made yet: {'; '.join(map(agenda.name_of, steps))}."
     if undrafted := [f"“{inline(title)}”" for title in titles if title not in context.drafts]:
         yield "missing", f"Not drafted yet: {'; '.join(undrafted)}."
     drafts = filter(None, map(context.drafts.get, titles))
     if empty := [f"“{inline(draft.name)}”" for draft in drafts if not draft.linked]:
         yield "missing", f"Left for the analyst to write: {'; '.join(empty)}."
-
-
-def _not_assessed(context: Context) -> Iterator[tuple[Kind, str]]:
-    if not context.compliance:
-        why = "" if context.paper("guidelines") else ", because no guidelines are loaded"
-        yield "not_assessed", f"The deal has not been checked against any limit{why}."
-    elif not context.compliance.checks:
-        yield (
-            "not_assessed",
-            "No limit was found in the guidelines, so the deal has been checked against none.",
-        )
-    if parts := context.compliance.not_assessed if context.compliance else ():
-        named = "; ".join(inline(part).rstrip(".") for part in parts)
-        which = named if len(named) <= _LONGEST_LIST else "those listed under the matrix"
-        yield "not_assessed", f"Parts of the guidelines are not in the matrix: {which}."
 
 
 def _unread(context: Context) -> Iterator[tuple[Kind, str]]:

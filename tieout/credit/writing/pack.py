@@ -14,13 +14,12 @@ from tieout.credit.analysis.schedule import DebtYear
 from tieout.credit.analysis.sheet import Figures
 from tieout.credit.analysis.sizing import Sizing
 from tieout.credit.context import Approval, Context
-from tieout.credit.current import standing_terms
 from tieout.credit.deal.records import Conflict, Requirement, Term
 from tieout.credit.links import unlinked
 from tieout.credit.papers import Citation, Role
-from tieout.credit.policy.records import Check, Ratio, Sensitivity
-from tieout.credit.writing import exhibits
+from tieout.credit.policy.records import Check, Compliance, Ratio, Sensitivity
 from tieout.credit.writing.edits import as_it_stands
+from tieout.credit.writing.exhibits import with_exhibits
 from tieout.credit.writing.open_points import OpenPoint, open_points
 from tieout.credit.writing.records import Section
 from tieout.evidence import Proof
@@ -94,9 +93,8 @@ def pack_of(context: Context) -> Pack:
     """Its open points and sections still hold the links of `tieout.credit.links`."""
     drafts = {each.title: draft for each in context.sections if (draft := as_it_stands(each, context))}
     context = context.model_copy(update={"drafts": {**context.drafts, **drafts}})
-    analysis, compliance, complete = context.analysis, context.compliance, agenda.finished(context)
-    teaser = context.paper("teaser")
-    appraisal = Appraisal(context)
+    appraisal, complete, teaser = Appraisal(context), agenda.finished(context), context.paper("teaser")
+    compliance, papers = context.compliance or Compliance(checks=()), (*context.facts, *context.papers)
     return Pack(
         title=printable(context.title),
         status="complete" if complete else "partial",
@@ -104,24 +102,21 @@ def pack_of(context: Context) -> Pack:
         model=", ".join(context.models),
         small_model=context.small_model,
         open_points=tuple(open_points(context)),
-        terms=tuple(standing_terms(context)),
-        conflicts=analysis.conflicts if analysis else (),
+        terms=appraisal.analysis.terms,
+        conflicts=appraisal.analysis.conflicts,
         ratios=context.ratios,
         requirements=context.requirements or (),
-        compliance_checks=compliance.checks if compliance else (),
-        sensitivities=compliance.sensitivities if compliance else (),
-        not_assessed=compliance.not_assessed if compliance else (),
+        compliance_checks=compliance.checks,
+        sensitivities=compliance.sensitivities,
+        not_assessed=compliance.not_assessed,
         sections=tuple(_section(section, context) for section in context.sections),
-        sources=tuple(
-            Source(name=paper.name, role=paper.role)
-            for paper in dict.fromkeys((*context.facts, *context.papers))
-        ),
+        sources=tuple(Source(name=paper.name, role=paper.role) for paper in dict.fromkeys(papers)),
         frameworks=context.frameworks,
         approvals=context.approvals,
         messages=tuple(_messages(context)),
         usage=context.usage,
         teaser_sha256=hashlib.sha256(teaser.text.encode(errors="replace")).hexdigest() if teaser else "",
-        recommendation=recommend(appraisal) if analysis else None,
+        recommendation=recommend(appraisal) if context.analysis else None,
         spreads=tuple(each.figures for each in appraisal.spreads),
         debt_schedule=appraisal.debt.years if appraisal.debt else (),
         debt_model=appraisal.debt.figures if appraisal.debt else None,
@@ -133,26 +128,20 @@ def pack_of(context: Context) -> Pack:
 
 def _section(section: Section, context: Context) -> PackSection:
     """Its tables are placed afresh, so that they show the deal and follow the structure as both now stand."""
-    placed = exhibits.render(exhibits.exhibits_of(section, context), context)
     if not (draft := context.drafts.get(section.title)):
-        return PackSection(name=section.title, status="missing", content=placed)
+        return PackSection(name=section.title, status="missing", content=with_exhibits("", section, context))
     return PackSection(
         name=section.title,
         status=agenda.standing(context, agenda.draft_checkpoint(section.title)),
-        content=f"{draft.prose}\n\n{placed}".strip(),
+        content=with_exhibits(draft.prose, section, context),
         questions=tuple(message.query for message in draft.agent_queries),
-        **{
-            name: getattr(draft, name)
-            for name in ("citations", "unverified", "edited", "notes", "words", "proofs", "checked_by")
-        },
+        **{name: value for name, value in draft if name not in ("name", "content")},
     )
 
 
 def _messages(context: Context) -> Iterator[AgentMessage]:
-    asked = [
-        *context.messages,
-        *(message for draft in context.drafts.values() for message in draft.agent_queries),
-    ]
+    for_drafts = (message for draft in context.drafts.values() for message in draft.agent_queries)
+    asked = (*context.messages, *for_drafts)
     distinct = {(each.timestamp.timestamp(), each.to_agent, each.query): each for each in asked}
     for _, message in sorted(distinct.items()):
         yield message.model_copy(update={"data": None, "response": unlinked(message.response)})

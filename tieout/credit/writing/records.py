@@ -5,10 +5,7 @@ from typing import Literal
 
 from tieout.bus import AgentMessage
 from tieout.credit.links import unlinked
-from tieout.credit.papers import Citation
 from tieout.credit.prose import Prose
-from tieout.evidence import Proof
-from tieout.evidence.report import CheckedBy
 from tieout.record import Record
 
 
@@ -34,26 +31,18 @@ class Structure(Record):
         return hashlib.sha256(repr(self.sections).encode(errors="replace")).hexdigest()[:12]
 
 
-class SectionDraft(Record):
+class SectionDraft(Prose):
+    """A section's prose as it was tied out. Its `linked` goes on with the tables and lists that code placed."""
+
     name: str
     content: str
-    """Markdown, without the section's own heading: the prose, and then the tables and lists that code placed."""
-    linked: str
-    """The same, with the links of `tieout.credit.links`."""
-    agent_queries: tuple[AgentMessage, ...] = ()
-    citations: tuple[Citation, ...] = ()
-    unverified: tuple[str, ...] = ()
-    edited: bool = False
-    """The user rewrote it."""
+    """The same as `linked`, without the links. Neither has the section's own heading."""
     prose: str = ""
     """The part of `linked` that Writer or the user wrote."""
+    agent_queries: tuple[AgentMessage, ...] = ()
+    edited: bool = False
+    """The user rewrote it."""
     notes: tuple[str, ...] = ()
-    words: str = ""
-    """The prose as it was checked, into which `proofs` point."""
-    proofs: tuple[Proof, ...] = ()
-    checked_by: CheckedBy = "rules"
-    unread: str = ""
-    """What a reader should have judged and did not, and why."""
     basis: str = ""
     """A digest of the papers that it was checked against."""
     mitigants: dict[str, Prose] = {}
