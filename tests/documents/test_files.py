@@ -183,7 +183,7 @@ def test_an_archive_that_unpacks_past_the_limit_is_refused_unopened():
 
 
 def test_too_many_pages_or_cells_are_refused():
-    with pytest.raises(InputError, match="past the limit of 2,000"):
+    with pytest.raises(InputError, match="more than the limit of 2,000 pages"):
         parse_document(pdf(*[lines()] * (MAX_PAGES + 1)), "a.pdf")
     with pytest.raises(InputError, match="table cells"):
         parse_document(b"1,2,3\n" * MAX_CELLS, "a.csv")

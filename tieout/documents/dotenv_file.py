@@ -7,7 +7,7 @@ import re
 from dotenv import dotenv_values
 from dotenv.parser import parse_stream
 
-from tieout.documents.windows_paths import is_unescaped_path
+from tieout.documents.files import is_unescaped_path
 from tieout.errors import InputError
 
 _log = logging.getLogger(__name__)

@@ -1,28 +1,31 @@
 """Reading a file: a path or bytes, checked against the limits and handed to its format's reader."""
 
 import os
+import re
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from tieout.documents.cautions import Cautions
 from tieout.documents.encoding import decode
 from tieout.documents.formats import PLAIN, SUFFIXES, Format, identify
 from tieout.documents.limits import MAX_BYTES, MAX_TEXT_BYTES, MIB, SPLIT_IT
+from tieout.documents.reading import Reading
 from tieout.errors import InputError
 
-# Each module has `read(data, name, cautions) -> str`.
+# Each module has `read(data, reading) -> str`.
 _READERS = {
     Format.TEXT: "plain_text",
     Format.HTML: "web",
     Format.CSV: "delimited",
     Format.MAIL: "mail",
-    Format.PDF: "pdf",
+    Format.PDF: "pdf.document",
     Format.DOCX: "word",
     Format.XLSX: "workbook",
-    Format.PPTX: "slides",
+    Format.PPTX: "slides.presentation",
 }
 _NOT_PLAIN = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
+_WINDOWS_PATH = re.compile(r"(?:[A-Za-z]:|\\|\.\.?|~)\\.*|[^\s\\]+\\.*\.[A-Za-z]\w{1,4}")
+_ESCAPE = re.compile(r"\\[\\/]|\\u[0-9a-f]{4}")
 
 
 class Document(NamedTuple):
@@ -57,6 +60,11 @@ def expanded(path: str | Path) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
+def is_unescaped_path(quoted: str) -> bool:
+    r"""Whether it is a Windows path, which between double quotes makes a line end of the `\n` in `C:\new`."""
+    return "\\" in _ESCAPE.sub("", quoted) and bool(_WINDOWS_PATH.fullmatch(quoted))
+
+
 def as_text(data: bytes, name: str) -> str:
     """For a file of settings, which a word processor may have saved in a format of its own."""
     if data.startswith(_NOT_PLAIN):
@@ -80,11 +88,12 @@ def parse_with_cautions(data: bytes, name: str) -> Document:
     kind = identify(data, name)
     if kind in PLAIN:
         _refuse_past(MAX_TEXT_BYTES, data, name)
-    cautions = Cautions(name)
-    text = import_module(f"tieout.documents.{_READERS[kind]}").read(data, name, cautions)
+    reading = Reading(name)
+    text = import_module(f"tieout.documents.{_READERS[kind]}").read(data, reading)
+    cautions = reading.finish()
     if not text.strip():
         raise InputError(f"{name} is empty: it holds no text.", "Pass a file with some text in it.")
-    return Document(text, tuple(cautions.noted))
+    return Document(text, cautions)
 
 
 def shown_name(name: str) -> str:

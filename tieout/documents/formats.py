@@ -3,6 +3,8 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path, PurePath
 
@@ -128,10 +130,8 @@ def _by_content(data: bytes, name: str) -> Format | None:
 
 
 def _archived(data: bytes, name: str) -> Format:
-    try:
+    with refusing_damage(name, zipfile.BadZipFile, NotImplementedError, ValueError):
         members = zipfile.ZipFile(io.BytesIO(data)).infolist()
-    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-        raise damaged(name) from error
     # zipfile stops at a member's declared size, so a false declaration unpacks no more than this.
     if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
         raise InputError(
@@ -155,6 +155,17 @@ def unread(name: str, what: str) -> InputError:
 
 def damaged(name: str) -> InputError:
     return InputError(f"{name} is damaged or cut short.", "Download or save it again.")
+
+
+@contextmanager
+def refusing_damage(name: str, *kinds: type[Exception]) -> Iterator[None]:
+    """Refuse the file as damaged if its parser raises one of these."""
+    try:
+        yield
+    except InputError:
+        raise
+    except kinds as error:
+        raise damaged(name) from error
 
 
 def encrypted(name: str) -> InputError:

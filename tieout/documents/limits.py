@@ -13,6 +13,10 @@ MAX_CELLS = 1_000_000
 SPLIT_IT = "Split it, or pass only the part that you need."
 
 
+def refuse_past(limit: int, count: int, what: str, name: str) -> None:
+    if count > limit:
+        raise InputError(f"{name} has more than the limit of {limit:,} {what}.", SPLIT_IT)
+
+
 def refuse_past_cells(count: int, name: str) -> None:
-    if count > MAX_CELLS:
-        raise InputError(f"{name} has more than the limit of {MAX_CELLS:,} table cells.", SPLIT_IT)
+    refuse_past(MAX_CELLS, count, "table cells", name)

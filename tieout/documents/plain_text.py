@@ -3,9 +3,9 @@
 import re
 from pathlib import PurePath
 
-from tieout.documents.cautions import Cautions
 from tieout.documents.encoding import decode
-from tieout.documents.visibility import LeftOut, Unseen
+from tieout.documents.reading import Reading
+from tieout.documents.visibility import Unseen
 
 # Pasted from a web page or a chat, it would keep a heading or a list item from being one.
 _MARK_THEN_NO_BREAK = re.compile(r"^( {0,8}(?:#{1,6}|[-*+]|\d{1,3}[.)]))\xa0(?!\d{3})", re.M)
@@ -22,18 +22,15 @@ _MARKED = re.compile(
 _FILLED = re.compile("background|bgcolor", re.I)
 
 
-def read(data: bytes, name: str, cautions: Cautions) -> str:
-    text = _MARK_THEN_NO_BREAK.sub(r"\1 ", _COLOUR_CODE.sub("", decode(data, name)))
-    is_markdown = {".md", ".markdown"} & set(PurePath(name.lower()).suffixes[-2:])
+def read(data: bytes, reading: Reading) -> str:
+    text = _MARK_THEN_NO_BREAK.sub(r"\1 ", _COLOUR_CODE.sub("", decode(data, reading.name)))
+    is_markdown = {".md", ".markdown"} & set(PurePath(reading.name.lower()).suffixes[-2:])
     if not is_markdown or ("~~" not in text and "<" not in text):
         return text
-    left_out = LeftOut()
-    text = _MARKED.sub(lambda found: _as_seen(found, left_out), text)
-    left_out.warn(cautions)
-    return text
+    return _MARKED.sub(lambda found: _as_seen(found, reading), text)
 
 
-def _as_seen(found: re.Match[str], left_out: LeftOut) -> str:
+def _as_seen(found: re.Match[str], reading: Reading) -> str:
     why = Unseen.STRUCK if found["struck"] else Unseen.HIDDEN if found["comment"] else None
     if found["tag"]:
         from lxml import etree
@@ -42,12 +39,9 @@ def _as_seen(found: re.Match[str], left_out: LeftOut) -> str:
 
         element = etree.HTML(found["tag"]).find("body/*")
         # An outer tag may give it a dark fill.
-        ground = (
-            Paint(ground=None)
-            if _FILLED.search(found.string[max(found.start() - 2000, 0) : found.start()])
-            else Paint()
-        )
+        before = found.string[max(found.start() - 2000, 0) : found.start()]
+        ground = Paint(ground=None) if _FILLED.search(before) else Paint()
         paint = ground if element is None else paint_of(element, ground)
         why = paint.removed or (None if "<" in found["held"] else paint.unseen)
     words = found["struck"] or found["comment"] or found["held"] or ""
-    return found[0] if left_out.unless(why, words) == words else ""
+    return found[0] if reading.unless(why, words) == words else ""

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from openpyxl.worksheet.cell_range import CellRange
 
 from tieout.documents.limits import MAX_CELLS
+from tieout.documents.running_headers import declares_unit
+from tieout.documents.text import tidy
 
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _VALUE = re.compile(rb"<(?:\w+:)?(?:v|is)>")
@@ -38,8 +40,8 @@ class Survey(NamedTuple):
     conditional: list[CellRange]
     has_backdrop: bool
     """A table's style or a picture may lie behind a cell that has no fill."""
-    margins: list[str]
-    """The parts of the printed page's header and footer."""
+    units: list[str]
+    """What the printed page's header and footer say of the figures' scale."""
 
     def may_recolour(self, row: int, column: int) -> bool:
         """Whether conditional formatting reaches the cell."""
@@ -65,9 +67,10 @@ def survey(sheet: Any) -> Survey:
     margins = (
         _MARGIN_CODE.sub("", html.unescape(each.decode(errors="replace"))) for each in _MARGIN.findall(tail)
     )
-    parts = [part for margin in margins for part in re.split("&[LCR]", margin)]
+    parts = (tidy(part) for margin in margins for part in re.split("&[LCR]", margin))
+    units = list(dict.fromkeys(filter(declares_unit, parts)))
     return Survey(
-        values, merged, bool(_FORMULA.search(xml)), *_hidden(xml), ranges, bool(_BACKDROP.search(tail)), parts
+        values, merged, bool(_FORMULA.search(xml)), *_hidden(xml), ranges, bool(_BACKDROP.search(tail)), units
     )
 
 

@@ -35,12 +35,7 @@ def _with_titles(rows: list[Row]) -> list[Block]:
     left = min(row[0].start for row in rows)
     start = next((index for index, row in enumerate(rows) if len(row) > 1 or row[0].start > left), 0)
     end = len(rows)
-    while (
-        start < end - 1
-        and len(rows[end - 1]) == 1
-        and rows[end - 1][0].start == left
-        and len(rows[start]) > 1
-    ):
+    while start < end - 1 and len(rows[start]) > 1 and [cell.start for cell in rows[end - 1]] == [left]:
         end -= 1
     title = " ".join(_stopped(row[0].text) for row in rows[:start])
     notes = [paragraph(row[0].text, Style()) for row in rows[end:]]

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from tieout.documents.windows_paths import is_unescaped_path
+from tieout.documents.files import is_unescaped_path
 from tieout.errors import InputError
 
 _QUOTED = re.compile(r'(?<![^\s:,\[{])"([^"\n]*+)"(?=[ \t]*+(?:[,\]}#]|$))', re.M)

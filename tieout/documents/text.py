@@ -11,6 +11,14 @@ _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
 _CUT_NUMBER = re.compile(r"\S{10}\D\d[.,]$")
 _TWO_NUMBERS = re.compile(r"\d \d{3}(?!\d)")
+# The signs that Office sets in a picture font, where "£" is drawn as ≤ and "þ" as a ticked box.
+_SIGNS = {
+    "symbol": {0x2D: "−", 0xA0: "€", 0xA3: "≤", 0xB3: "≥", 0xB4: "×", 0xB7: "•", 0xB9: "≠", 0xBB: "≈"}
+    | {ord(same): same for same in " %()+,./0123456789<=>°±"},
+    "wingdings": {0x6F: "☐", 0x71: "☐", 0xA8: "☐", 0x78: "☒", 0xFD: "☒", 0xFE: "☑", 0xFB: "✗", 0xFC: "✓"},
+    "wingdings2": {0xA3: "☐", 0x52: "☑", 0x53: "☒", 0x54: "☒", 0x4F: "✗", 0x50: "✓"},
+}
+_PRIVATE = 0xF000
 
 
 def tidy(text: str) -> str:
@@ -20,6 +28,14 @@ def tidy(text: str) -> str:
 def raised(text: str) -> str:
     """Superscript as such, or the footnote mark in 1,234¹ would become its last digit."""
     return text.translate(_RAISED) if re.fullmatch(r"[\d(),\s]+", text) else text
+
+
+def in_font(text: str, font: str) -> str:
+    """`text` as `font` draws it. Files hold such a sign as its byte, or as that byte in the private use area."""
+    signs = _SIGNS.get(font.lower().replace(" ", ""))
+    if not signs:
+        return text
+    return "".join(signs.get(ord(each)) or signs.get(ord(each) - _PRIVATE) or each for each in text)
 
 
 def is_callout(text: str, size: float, label: str, label_size: float) -> bool:

@@ -6,16 +6,14 @@ from collections.abc import Iterator
 from lxml import etree
 
 from tieout.documents.blocks import Block, Cell, Grid, PageEnd, Paragraph, Row, Style, shared_style
-from tieout.documents.cautions import Cautions
 from tieout.documents.css import Look, breaks_page, class_styles, declarations, look_of
 from tieout.documents.css_paint import apply_sheets, paint_of
 from tieout.documents.encoding import decode
 from tieout.documents.limits import refuse_past_cells
 from tieout.documents.markdown import to_markdown
+from tieout.documents.reading import Reading
 from tieout.documents.running_headers import declares_unit, find_running
-from tieout.documents.symbols import in_font
-from tieout.documents.text import cell_text, paragraph, raised, tidy
-from tieout.documents.visibility import LeftOut
+from tieout.documents.text import cell_text, in_font, paragraph, raised, tidy
 from tieout.errors import InputError
 
 Element = etree._Element
@@ -37,31 +35,28 @@ _WIDEST_SPAN = 1000
 _EDGE = 3
 
 
-def read(data: bytes, name: str, cautions: Cautions) -> str:
+def read(data: bytes, reading: Reading) -> str:
     declared = _CHARSET.search(data[:4096])
-    return from_text(decode(data, name, declared[1].decode() if declared else ""), name, cautions)
+    return from_text(decode(data, reading.name, declared[1].decode() if declared else ""), reading)
 
 
-def from_text(page: str, name: str, cautions: Cautions) -> str:
+def from_text(page: str, reading: Reading) -> str:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(_WRAPPING.sub("", page).replace("\0", "").encode() or b" ", parser)
     if any("depth" in error.message for error in parser.error_log):
         raise InputError(
-            f"{name} nests its tags too deeply to read.", "Open it in a browser and save it again."
+            f"{reading.name} nests its tags too deeply to read.", "Open it in a browser and save it again."
         )
     if root is None:
         return ""
     if root.find(".//frameset") is not None:
         raise InputError(
-            f"{name} only frames other pages, as a workbook saved as a web page does.",
+            f"{reading.name} only frames other pages, as a workbook saved as a web page does.",
             "Pass the workbook itself, or the pages in the folder beside this file.",
         )
     apply_sheets(root)
     _apply_classes(root)
-    left_out = LeftOut()
-    blocks = _Flow(name, left_out).through(root, Look())
-    left_out.warn(cautions)
-    return to_markdown(_without_running(blocks))
+    return to_markdown(_without_running(_Flow(reading).through(root, Look())))
 
 
 def _apply_classes(root: Element) -> None:
@@ -74,8 +69,8 @@ def _apply_classes(root: Element) -> None:
 class _Flow:
     """Gathers text into paragraphs, as a browser lays it out."""
 
-    def __init__(self, name: str, left_out: LeftOut) -> None:
-        self._name, self._left_out = name, left_out
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
         self._points = 0.0
         self._blocks: list[Block] = []
         self._runs: list[tuple[str, Style]] = []
@@ -88,7 +83,7 @@ class _Flow:
         walk = etree.iterwalk(root, events=("start", "end"))
         for event, element in walk:
             if event == "start":
-                looks.append(_look(element, looks[-1], self._left_out))
+                looks.append(_look(element, looks[-1], self._reading))
                 if looks[-1].hidden or not self._open(element, looks[-1]):
                     walk.skip_subtree()
                 continue
@@ -107,7 +102,7 @@ class _Flow:
         if breaks_page(css, "before"):
             self._end_page()
         if tag == "table" and _holds_data(element):
-            self._blocks += _table(element, look, self._name, self._left_out)
+            self._blocks += _table(element, look, self._reading)
             return False
         if tag == "br":
             self._break_line()
@@ -142,7 +137,7 @@ class _Flow:
     def _write(self, text: str | None, look: Look) -> None:
         if not text:
             return
-        text = self._left_out.unless(look.paint.unseen, in_font(text, look.font))
+        text = self._reading.unless(look.paint.unseen, in_font(text, look.font))
         is_mark = look.raised or (look.paint.lifted and look.paint.points < self._points)
         self._points = look.paint.points if text.strip() and not is_mark else self._points
         for index, line in enumerate(text.split("\n") if look.preformatted else [text]):
@@ -167,7 +162,7 @@ class _Flow:
         self._blocks.append(PageEnd())
 
 
-def _look(element: Element, parent: Look, left_out: LeftOut) -> Look:
+def _look(element: Element, parent: Look, reading: Reading) -> Look:
     # LibreOffice writes the header and footer of the printed page once, like this.
     is_margin = element.tag == "div" and element.get("title") in ("header", "footer")
     is_comment = element.get("class") in ("msocomanchor", "MsoCommentText")
@@ -177,7 +172,7 @@ def _look(element: Element, parent: Look, left_out: LeftOut) -> Look:
     look = look_of(element.tag, element.get("style", ""), parent._replace(font=face) if face else parent)
     paint = paint_of(element, parent.paint)
     if paint.removed and not look.hidden:
-        left_out.add(paint.removed, _words(element))
+        reading.leave_out(paint.removed, _words(element))
     return look._replace(paint=paint, hidden=look.hidden or bool(paint.removed))
 
 
@@ -201,41 +196,38 @@ def _holds_data(table: Element) -> bool:
     return not nests and any(len(list(row.iter("td", "th"))) > 1 for row in table.iter("tr"))
 
 
-def _table(table: Element, look: Look, name: str, left_out: LeftOut) -> list[Block]:
-    captions = [
-        block for caption in table.iter("caption") for block in _Flow(name, left_out).through(caption, look)
-    ]
+def _table(table: Element, look: Look, reading: Reading) -> list[Block]:
+    captions = [block for each in table.iter("caption") for block in _Flow(reading).through(each, look)]
     rows: list[Row] = []
     hanging: list[tuple[Cell, int]] = []
     size = 0
     groups: dict[Element | None, Look] = {
-        each: _look(each, look, left_out) for each in table.iter("thead", "tbody", "tfoot")
+        each: _look(each, look, reading) for each in table.iter("thead", "tbody", "tfoot")
     }
     # A footer may stand before the body in the file.
     for line in sorted(table.iter("tr"), key=lambda line: any(True for _ in line.iterancestors("tfoot"))):
         group = groups.get(line.getparent(), look)
-        if (
-            not group.hidden
-            and not (row_look := _look(line, look._replace(paint=group.paint), left_out)).hidden
-        ):
-            spanned = sorted(
-                [*hanging, *_cells(line, row_look, hanging, name, left_out)], key=lambda each: each[0].start
-            )
-            rows.append([cell for cell, _ in spanned if cell.text])
-            hanging = [(cell, height - 1) for cell, height in spanned if height > 1]
-            refuse_past_cells(size := size + len(spanned), name)
+        row_look = group if group.hidden else _look(line, look._replace(paint=group.paint), reading)
+        if row_look.hidden:
+            continue
+        spanned = sorted(
+            [*hanging, *_cells(line, row_look, hanging, reading)], key=lambda each: each[0].start
+        )
+        rows.append([cell for cell, _ in spanned if cell.text])
+        hanging = [(cell, height - 1) for cell, height in spanned if height > 1]
+        refuse_past_cells(size := size + len(spanned), reading.name)
     return [*captions, Grid(rows)]
 
 
 def _cells(
-    line: Element, look: Look, hanging: list[tuple[Cell, int]], name: str, left_out: LeftOut
+    line: Element, look: Look, hanging: list[tuple[Cell, int]], reading: Reading
 ) -> Iterator[tuple[Cell, int]]:
     """Each cell with the number of rows that it covers, placed around those hanging from above."""
     taken = {cell.start: cell.end for cell, _ in hanging}
     in_head = any(True for _ in line.iterancestors("thead"))
     column = 0
     for element in line.iter("td", "th"):
-        blocks = _Flow(name, left_out).through(element, look) if len(element) or element.text else []
+        blocks = _Flow(reading).through(element, look) if len(element) or element.text else []
         # A cell that is struck out or invisible still takes up its column.
         if not blocks and paint_of(element, look.paint).collapsed:
             continue

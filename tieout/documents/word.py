@@ -4,6 +4,7 @@ The XML is walked here, since python-docx skips insertions, content controls, te
 """
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -12,65 +13,51 @@ from typing import NamedTuple
 from lxml import etree
 
 from tieout.documents.blocks import Block, Cell, Grid, Paragraph, Row, Style, shared_style
-from tieout.documents.cautions import Cautions
-from tieout.documents.formats import damaged
+from tieout.documents.formats import damaged, refusing_damage
 from tieout.documents.markdown import to_markdown
+from tieout.documents.office import Element, child, name_of, parse_xml, text_in
+from tieout.documents.reading import Reading
 from tieout.documents.running_headers import declares_unit
 from tieout.documents.tabbed_tables import with_cells, with_tables
-from tieout.documents.text import cell_text, paragraph, raised, tidy
-from tieout.documents.visibility import LeftOut, Unseen
+from tieout.documents.text import cell_text, in_font, paragraph, raised, tidy
+from tieout.documents.visibility import Unseen
 from tieout.documents.word_colours import Backdrop
-from tieout.documents.word_runs import characters, spell_equations
 from tieout.documents.word_styles import (
-    Element,
     Numbering,
     Styles,
     attribute,
-    child,
     heading_level,
     inherited,
     is_on,
     look,
-    name_of,
     number,
 )
 
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, etree.XMLSyntaxError)
 # Fallback repeats a text box for older programs.
 _UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "sdtPr", "rt"}
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# An equation's parts would run together, and make 12 of a half.
+_AROUND = {"num": ("(", ")"), "den": ("/(", ")"), "sup": ("^(", ")")}
 
 
-def read(data: bytes, name: str, cautions: Cautions) -> str:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            body = child(_part(archive, "document"), "body")
-            if body is None:
-                raise damaged(name)
-            spell_equations(body)
-            _join_paragraphs(body)
-            document = _Document(archive, body)
-            blocks = list(with_tables(document.blocks(body)))
-    except _BROKEN as error:
-        raise damaged(name) from error
-    document.left_out.warn(cautions)
+def read(data: bytes, reading: Reading) -> str:
+    with refusing_damage(reading.name, *_BROKEN), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        body = child(_part(archive, "document"), "body")
+        if body is None:
+            raise damaged(reading.name)
+        _spell_equations(body)
+        _join_paragraphs(body)
+        blocks = list(with_tables(_Document(archive, body, reading).blocks(body)))
     if embedded := sum(1 for _ in body.iter("{*}OLEObject", "{*}altChunk")):
-        cautions.add(f"embedded sheets and documents are not read ({embedded}). Pass them too.")
+        reading.warn(f"embedded sheets and documents are not read ({embedded}). Pass them too.")
     return to_markdown(blocks)
 
 
 def _part(archive: zipfile.ZipFile, stem: str) -> Element | None:
     # Word Online numbers its main part: document2.xml.
-    names = sorted(
-        name
-        for name in archive.namelist()
-        if name.removesuffix(".xml").rstrip("0123456789") == f"word/{stem}"
-    )
-    return _parsed(archive, names[0]) if names else None
-
-
-def _parsed(archive: zipfile.ZipFile, name: str) -> Element:
-    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-    return etree.fromstring(archive.read(name), parser)
+    names = [name for name in archive.namelist() if re.fullmatch(rf"word/{stem}\d*(\.xml)?", name)]
+    return parse_xml(archive.read(min(names))) if names else None
 
 
 def _margins(archive: zipfile.ZipFile) -> dict[str | None, Element]:
@@ -78,8 +65,8 @@ def _margins(archive: zipfile.ZipFile) -> dict[str | None, Element]:
     names = set(archive.namelist())
     lists = sorted(name for name in names if name.startswith("word/_rels/document"))
     return {
-        link.get("Id"): _parsed(archive, name)
-        for link in (_parsed(archive, lists[0]) if lists else ())
+        link.get("Id"): parse_xml(archive.read(name))
+        for link in (parse_xml(archive.read(lists[0])) if lists else ())
         if link.get("Type", "").endswith(("/header", "/footer"))
         and (name := f"word/{link.get('Target', '').removeprefix('/word/')}") in names
     }
@@ -89,11 +76,8 @@ def _join_paragraphs(body: Element) -> None:
     """Where a paragraph's end is a tracked deletion, what is left of it goes on in the next."""
     for element in list(body.iter("{*}p")):
         following = element.getnext()
-        if (
-            child(element, "pPr", "rPr", "del") is not None
-            and following is not None
-            and name_of(following) == "p"
-        ):
+        is_deleted = child(element, "pPr", "rPr", "del") is not None
+        if is_deleted and following is not None and name_of(following) == "p":
             at = int(child(following, "pPr") is not None)
             following[at:at] = list(_within(element, "r"))
 
@@ -119,8 +103,8 @@ class _Run(NamedTuple):
 
 
 class _Document:
-    def __init__(self, archive: zipfile.ZipFile, body: Element) -> None:
-        self.left_out = LeftOut()
+    def __init__(self, archive: zipfile.ZipFile, body: Element, reading: Reading) -> None:
+        self._reading = reading
         self._styles = Styles(_part(archive, "styles"))
         self._margins = _margins(archive)
         self._backdrop = Backdrop(body, list(self._margins.values()), self._styles)
@@ -150,10 +134,9 @@ class _Document:
         """The lines of a section's headers and footers that give the scale of its figures."""
         ids = (value for each in (() if section is None else section) for value in each.values())
         lines = (line for each in ids if each in self._margins for line in self._margins[each].iter("{*}p"))
-        stating = (
-            line for line in lines if declares_unit("".join(each.text or "" for each in line.iter("{*}t")))
-        )
-        texts = [each.text for line in stating for each in self._paragraph(line)]
+        texts = [
+            each.text for line in lines if declares_unit(text_in(line)) for each in self._paragraph(line)
+        ]
         self._waiting = []
         return [Paragraph(text) for text in dict.fromkeys(texts) if declares_unit(text)]
 
@@ -187,18 +170,13 @@ class _Document:
         settings = self._styles.of_run(run, lineage)
         struck = is_on(settings.get("strike")) or is_on(settings.get("dstrike"))
         if struck or is_on(settings.get("vanish")):
-            self.left_out.add(
-                Unseen.STRUCK if struck else Unseen.HIDDEN,
-                "".join(each.text or "" for each in run.iter("{*}t")),
-            )
+            self._reading.leave_out(Unseen.STRUCK if struck else Unseen.HIDDEN, text_in(run))
             return _Run("", Style(), 0)
         font = attribute(settings.get("rFonts"), "ascii") or ""
         text = "".join(self._piece(piece, font) for piece in run)
-        text = self.left_out.unless(self._backdrop.hides(run, settings, lineage), text)
-        superscript = attribute(settings.get("vertAlign")) == "superscript"
-        return _Run(
-            raised(text) if superscript else text, look(settings), number(settings.get("position"), 0) / 2
-        )
+        text = self._reading.unless(self._backdrop.hides(run, settings, lineage), text)
+        text = raised(text) if attribute(settings.get("vertAlign")) == "superscript" else text
+        return _Run(text, look(settings), number(settings.get("position"), 0) / 2)
 
     def _piece(self, piece: Element, font: str) -> str:
         if (note := self._notes.pop((name_of(piece), attribute(piece, "id")), None)) is not None:
@@ -209,7 +187,7 @@ class _Document:
             return mark
         for box in _within(piece, "txbxContent"):
             self._waiting += self._content(box)
-        return characters(piece, font)
+        return _characters(piece, font)
 
     def _table(self, table: Element) -> list[Block]:
         lines = [row for row in _within(table, "tr") if child(row, "trPr", "del") is None]
@@ -244,3 +222,44 @@ def _row(line: Element, boxes: list[tuple[Element, list[Block]]], above: Row) ->
             row.append(Cell(cell_text(texts), start, end, all(each.style.bold for each in texts), header))
         start = end
     return row
+
+
+def _characters(piece: Element, font: str) -> str:
+    name = name_of(piece)
+    if name == "t":
+        return in_font(piece.text or "", font)
+    if name == "sym":
+        return _symbol(piece)
+    if name == "fldChar":
+        return _filled_in(child(piece, "ffData"))
+    return _CHARACTERS.get(name, "")
+
+
+def _spell_equations(body: Element) -> None:
+    for equation in body.iter("{*}oMath"):
+        for part in equation.iter(*(f"{{*}}{name}" for name in _AROUND)):
+            if texts := list(part.iter("{*}t")):
+                before, after = _AROUND[name_of(part)]
+                texts[0].text = before + (texts[0].text or "")
+                texts[-1].text = (texts[-1].text or "") + after
+
+
+def _symbol(piece: Element) -> str:
+    try:
+        sign = chr(0xF000 | int(attribute(piece, "char") or "", 16) & 0xFF)
+    except ValueError:
+        return " "
+    drawn = in_font(sign, attribute(piece, "font") or "Symbol")
+    return " " if drawn == sign else drawn
+
+
+def _filled_in(field: Element | None) -> str:
+    """An old form's tick boxes and drop-down lists keep their state apart from the text."""
+    if (box := child(field, "checkBox")) is not None:
+        state = child(box, "checked")
+        return "☒" if is_on(child(box, "default") if state is None else state) else "☐"
+    if (choices := child(field, "ddList")) is not None:
+        entries = [attribute(entry) or "" for entry in choices.iterchildren("{*}listEntry")]
+        chosen = number(child(choices, "result"), number(child(choices, "default"), 0))
+        return "".join(entries[chosen : chosen + 1])
+    return ""

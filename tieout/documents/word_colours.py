@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from tieout.documents.office import Element, child, name_of
 from tieout.documents.visibility import BLACK, WHITE, Colour, Unseen, from_hex, illegible
-from tieout.documents.word_styles import Element, Styles, attribute, child, inherited, is_on, name_of, number
+from tieout.documents.word_styles import Styles, attribute, inherited, is_on, number
 
 # Whichever of these it is that lies behind the text. None is a picture or a pattern.
 Grounds = list[Colour | None]

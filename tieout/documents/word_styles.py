@@ -5,17 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from string import ascii_lowercase
 
-from lxml import etree
-
 from tieout.documents.blocks import Style
-
-Element = etree._Element
+from tieout.documents.office import Element, child, name_of
 
 _ROMAN = [(100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")]
-
-
-def name_of(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
 
 
 def attribute(element: Element | None, name: str = "val") -> str | None:
@@ -30,12 +23,6 @@ def number(element: Element | None, default: int) -> int:
 
 def is_on(element: Element | None) -> bool:
     return element is not None and attribute(element) not in ("0", "false", "off", "none")
-
-
-def child(element: Element | None, *names: str) -> Element | None:
-    for name in names:
-        element = None if element is None else next(element.iterchildren(f"{{*}}{name}"), None)
-    return element
 
 
 class Styles:

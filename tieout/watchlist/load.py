@@ -16,11 +16,8 @@ MOST_BYTES = 5_000_000
 def read_watchlist(path: Path) -> Watchlist:
     watchlist = _collect(_mentions(path))
     if not watchlist.entries:
-        fix = (
-            str(watchlist.rejected[0].refusal())
-            if watchlist.rejected
-            else "Write one symbol a line, such as AAPL."
-        )
+        rejected = (str(each.refusal()) for each in watchlist.rejected)
+        fix = next(rejected, "Write one symbol a line, such as AAPL.")
         raise InputError(f"{path} lists no tickers.", fix)
     return watchlist
 

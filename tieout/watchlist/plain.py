@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from tieout.documents.delimited import records, refusing_bad_csv
 from tieout.errors import InputError
 from tieout.watchlist.entries import Mention
 from tieout.watchlist.symbols import has_exchange_code, is_decorated
@@ -47,12 +48,9 @@ class _Found(NamedTuple):
 def mentions(text: str, path: Path, locate: Callable[[int, str], str] | None = None) -> Iterator[Mention]:
     """`locate` names the place of a text on a line, where "line 3" would not do."""
     lines = text.split("\n")
-    try:
+    with refusing_bad_csv(str(path)):
         header = _header(lines)
         found = list(_table(lines, header, path) if header else _list(lines, path))
-    except csv.Error as error:
-        fix = "Look for a quotation mark that is never closed."
-        raise InputError(f"{path} is not valid CSV: {error}.", fix) from error
     headings = _headings(found)
     for each in found:
         place = locate(*each) if locate else f"line {each.line}"
@@ -91,18 +89,13 @@ def _table(lines: Sequence[str], header: _Header, path: Path) -> Iterator[_Found
     if header.width == 1 and header.column == 0:
         yield from _list([""] * (header.line + 1) + [*lines[header.line + 1 :]], path)
         return
-    body = ("\n" if _COMMENT.match(line.lstrip()) else f"{line}\n" for line in lines[header.line + 1 :])
-    # The extra line shows whether the last field was closed: an open quotation mark swallows it.
-    rows = csv.reader([*body, "\n"], delimiter=header.separator, skipinitialspace=True)
-    row: list[str] = []
-    for row in rows:
+    body = ("" if _COMMENT.match(line.lstrip()) else line for line in lines[header.line + 1 :])
+    for number, row in records("\n".join(body), header.separator):
         symbol = _cell(_COMMENT.sub("", row[header.column])) if header.column < len(row) else ""
         # A broker's small print fills one cell of its row.
         is_remark = sum(map(bool, row)) == 1 and len(symbol.split()) > 2 and not is_decorated(symbol)
         if not (is_remark or _NO_POSITION.fullmatch(symbol) or _HEADINGS[0].fullmatch(symbol.lower())):
-            yield _Found(header.line + 1 + rows.line_num, symbol)
-    if row:
-        raise csv.Error("its last field runs to the end of the file")
+            yield _Found(header.line + 1 + number, symbol)
 
 
 def _list(lines: Sequence[str], path: Path) -> Iterator[_Found]:

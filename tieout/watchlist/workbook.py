@@ -1,14 +1,12 @@
 """Watchlists in Excel, read as the CSV that Excel would save of one sheet."""
 
-import logging
 from collections.abc import Iterator
 from pathlib import Path
 
 from tieout.documents.blocks import Row
+from tieout.documents.reading import Reading
 from tieout.watchlist import plain
 from tieout.watchlist.entries import Mention
-
-_log = logging.getLogger(__name__)
 
 
 def mentions(data: bytes, path: Path) -> Iterator[Mention]:
@@ -21,11 +19,13 @@ def mentions(data: bytes, path: Path) -> Iterator[Mention]:
         columns = [cell.start + 1 for cell in book[titles[0]][number] if cell.text.strip() == text]
         return f"cell {get_column_letter(columns[0])}{number}" if columns else f"row {number}"
 
-    book = sheets(data, str(path))
+    reading = Reading(str(path))
+    book = {title: rows for title, rows, _ in sheets(data, reading)}
     texts = {title: _as_text(rows) for title, rows in book.items()}
     titles = [title for title, text in texts.items() if plain.has_heading(text)] or list(texts)
     if len(titles) > 1:
-        _log.warning("%s: only the sheet %r is read, and not %r.", path, titles[0], titles[1])
+        reading.warn(f"only the sheet {titles[0]!r} is read, and not {titles[1]!r}.")
+    reading.finish()
     return plain.mentions(texts[titles[0]] if titles else "", path, locate)
 
 

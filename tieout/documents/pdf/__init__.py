@@ -2,7 +2,3 @@
 
 Imports the rest of `tieout.documents`, pypdfium2 and, for a scanned page, the ocr extra.
 """
-
-from tieout.documents.pdf.document import read
-
-__all__ = ["read"]

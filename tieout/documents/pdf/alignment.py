@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from tieout.documents.blocks import Cell, Grid, Row
 from tieout.documents.columns import is_number
-from tieout.documents.pdf.geometry import Extent, Line, Rule, Word, met, nearest
+from tieout.documents.pdf.geometry import Extent, Line, Rule, Word, covered, met, widened
 from tieout.documents.pdf.headers import header_depth, header_rows
 from tieout.documents.pdf.unruled import amounts
 from tieout.documents.tables import is_amount
@@ -49,13 +49,10 @@ def _columns(lines: list[Line]) -> list[Extent]:
     for line in sorted(body, key=lambda line: (-len(line.phrases), -amounts(line))):
         for index, phrase in enumerate(line.phrases):
             over = met(phrase.left, phrase.right, columns)
-            if not over and len(line.phrases) == len(columns) and index < len(columns):
+            if not over and len(line.phrases) == len(columns):
                 over = [index] if _fits(phrase, index, columns) else []
             if len(over) == 1:
-                columns[over[0]] = (
-                    min(columns[over[0]][0], phrase.left),
-                    max(columns[over[0]][1], phrase.right),
-                )
+                columns[over[0]] = widened(columns[over[0]], phrase)
             elif not over:
                 columns = sorted([*columns, (phrase.left, phrase.right)])
     return columns
@@ -71,7 +68,7 @@ def _spans(line: Line, columns: list[Extent]) -> list[tuple[int, int]]:
     skipped = len(columns) - count
     if skipped == 0 or (skipped == 1 and line.left > columns[0][1] and count > 1):
         return [(index, index + 1) for index in range(skipped, len(columns))]
-    firsts = [(met(p.left, p.right, columns) or [nearest(p, columns)])[0] for p in line.phrases]
+    firsts = [covered(phrase, columns)[0] for phrase in line.phrases]
     if line.phrases[0].right < columns[0][0]:
         firsts[0] = 0
     return [(first, first + 1) for first in firsts]

@@ -15,14 +15,7 @@ def lift_callouts(lines: list[Line]) -> tuple[list[Boxed], list[Line]]:
         line = lines[index]
         under = _labels(line, lines[index + 1 : index + 4])
         if under and not (rest and _is_labelled_above(line, rest[-1], under[0])):
-            labels = [
-                [each.text for row in under for each in row.phrases if _is_under(each, figure)]
-                for figure in line.phrases
-            ]
-            rows = [
-                [Cell(f"{unwrap(label)}: {figure.text}", 0, 1)]
-                for label, figure in zip(labels, line.phrases, strict=True)
-            ]
+            rows = [[Cell(f"{_label(figure, under)}: {figure.text}", 0, 1)] for figure in line.phrases]
             found.append(Boxed(Grid(rows), line.left, line.right, line.base - line.size))
             index += len(under)
         else:
@@ -31,21 +24,18 @@ def lift_callouts(lines: list[Line]) -> tuple[list[Boxed], list[Line]]:
     return found, rest
 
 
+def _label(figure: Word, under: list[Line]) -> str:
+    return unwrap(each.text for line in under for each in line.phrases if _is_under(each, figure))
+
+
 def _labels(line: Line, below: list[Line]) -> list[Line]:
     """The lines that label the figures of `line`, if that is what it holds."""
-    if (
-        not below
-        or len(below[0].phrases) != len(line.phrases)
-        or below[0].base - line.base > 1.2 * line.size + below[0].size
-    ):
+    if not below or not len(below[0].phrases) == len(line.phrases) > 1:
         return []
     pairs = list(zip(line.phrases, below[0].phrases, strict=True))
     figures = sum(is_callout(a.text, a.style.size, b.text, b.style.size) for a, b in pairs)
-    if (
-        len(pairs) < 2
-        or 2 * figures < len(pairs)
-        or not all(_is_under(label, figure) for figure, label in pairs)
-    ):
+    far = below[0].base - line.base > 1.2 * line.size + below[0].size
+    if far or 2 * figures < len(pairs) or not all(_is_under(label, figure) for figure, label in pairs):
         return []
     labels = below[:1]
     for more in below[1:]:
@@ -64,5 +54,4 @@ def _is_labelled_above(line: Line, above: Line, below: Line) -> bool:
 
 
 def _is_under(label: Word, figure: Word) -> bool:
-    offsets = (label.left - figure.left, label.centre - figure.centre, label.right - figure.right)
-    return min(map(abs, offsets)) < figure.style.size / 2
+    return label.offset(figure) < figure.style.size / 2

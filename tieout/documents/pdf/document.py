@@ -7,16 +7,15 @@ from contextlib import closing
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from tieout.documents.cautions import Cautions
 from tieout.documents.formats import damaged, encrypted
-from tieout.documents.limits import MAX_PAGES, MAX_SCANNED_PAGES, SPLIT_IT
+from tieout.documents.limits import MAX_PAGES, MAX_SCANNED_PAGES, refuse_past
 from tieout.documents.markdown import to_markdown
 from tieout.documents.pdf import ocr
 from tieout.documents.pdf.drawing import pictured_share
 from tieout.documents.pdf.extraction import UNMAPPED, extract
 from tieout.documents.pdf.geometry import Page
 from tieout.documents.pdf.layout import Sheet, lay_out
-from tieout.documents.visibility import LeftOut
+from tieout.documents.reading import Reading, first_few
 from tieout.errors import InputError
 
 # PDFium must never be entered by two threads at once, even for different files.
@@ -30,39 +29,37 @@ _MOST_STAMPED_LETTERS = 200
 _UNKNOWN_SIGN = re.compile(rf"{UNMAPPED.pattern}[$€£¥]?\d|\d\ufffd")
 
 
-def read(data: bytes, name: str, cautions: Cautions) -> str:
+def read(data: bytes, reading: Reading) -> str:
     # PDFium opens what it can of a download that was cut short, and says nothing of the rest.
     if b"%%EOF" not in data.rstrip(b"\0\t\r\n ")[-4096:]:
-        raise damaged(name)
+        raise damaged(reading.name)
     try:
         with pdfium_lock, closing(pdfium.PdfDocument(data)) as document:
-            sheets = _sheets(document, name, cautions)
+            sheets = _sheets(document, reading)
     except pdfium.PdfiumError as error:
         locked = getattr(error, "err_code", None) in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
-        raise (encrypted(name) if locked else damaged(name)) from error
+        raise (encrypted(reading.name) if locked else damaged(reading.name)) from error
     return to_markdown(lay_out(sheets), paged=True)
 
 
-def _sheets(document: pdfium.PdfDocument, name: str, cautions: Cautions) -> list[Sheet]:
-    if len(document) > MAX_PAGES:
-        raise InputError(f"{name} has {len(document):,} pages, past the limit of {MAX_PAGES:,}.", SPLIT_IT)
-    sheets, scanned, unsigned, left_out = [], [], [], LeftOut()
+def _sheets(document: pdfium.PdfDocument, reading: Reading) -> list[Sheet]:
+    refuse_past(MAX_PAGES, len(document), "pages", reading.name)
+    sheets, scanned, unsigned = [], [], []
     for index in range(len(document)):
         with closing(_page(document, index)) as page:
             content = extract(page)
             scanned += [index] if _needs_ocr(page, content) else []
         sheets.append(Sheet(content))
         for why, text in content.left_out:
-            left_out.add(why, text, f"page {index + 1}")
+            reading.leave_out(why, text, f"page {index + 1}")
         if index not in scanned and any(_UNKNOWN_SIGN.search(word.text) for word in content.words):
             unsigned.append(index)
-    left_out.warn(cautions)
     if unsigned:
-        cautions.add(f"a sign beside a number cannot be read, and may be a minus ({_named(unsigned)}).")
+        reading.warn(f"a sign beside a number cannot be read, and may be a minus ({_named(unsigned)}).")
     if scanned and ocr.is_installed():
-        _recognise(document, scanned, sheets, name, cautions)
+        _recognise(document, scanned, sheets, reading)
     elif scanned:
-        _mark_unread(scanned, sheets, name, cautions)
+        _mark_unread(scanned, sheets, reading)
     return sheets
 
 
@@ -83,12 +80,10 @@ def _needs_ocr(page: pdfium.PdfPage, content: Page) -> bool:
 
 
 def _recognise(
-    document: pdfium.PdfDocument, scanned: list[int], sheets: list[Sheet], name: str, cautions: Cautions
+    document: pdfium.PdfDocument, scanned: list[int], sheets: list[Sheet], reading: Reading
 ) -> None:
-    if len(scanned) > MAX_SCANNED_PAGES:
-        problem = f"{name} has {len(scanned):,} scanned pages, past the limit of {MAX_SCANNED_PAGES} for OCR."
-        raise InputError(problem, SPLIT_IT)
-    cautions.add(f"reading {_named(scanned)} by OCR, which is slow and can misread a digit.")
+    refuse_past(MAX_SCANNED_PAGES, len(scanned), "scanned pages for OCR", reading.name)
+    reading.warn(f"reading {_named(scanned)} by OCR, which is slow and can misread a digit.")
     for index in scanned:
         with closing(document[index]) as page:
             recognised = ocr.recognise(page)
@@ -97,17 +92,18 @@ def _recognise(
         else:
             sheets[index].notice = _WORDLESS
     if not any(sheet.lines or sheet.tables for sheet in sheets):
-        raise InputError(f"{name} looks scanned, and OCR found no text in it.", "Pass a version with text.")
+        raise InputError(
+            f"{reading.name} looks scanned, and OCR found no text in it.", "Pass a version with text."
+        )
 
 
-def _mark_unread(scanned: list[int], sheets: list[Sheet], name: str, cautions: Cautions) -> None:
+def _mark_unread(scanned: list[int], sheets: list[Sheet], reading: Reading) -> None:
     if not any(sheet.lines or sheet.tables for index, sheet in enumerate(sheets) if index not in scanned):
-        raise InputError(f"{name} has no text layer (it looks scanned).", _INSTALL)
-    cautions.add(f"did not read scanned {_named(scanned)}. {_INSTALL}")
+        raise InputError(f"{reading.name} has no text layer (it looks scanned).", _INSTALL)
+    reading.warn(f"did not read scanned {_named(scanned)}. {_INSTALL}")
     for index in scanned:
         sheets[index].notice = _UNREAD
 
 
 def _named(indexes: list[int]) -> str:
-    more = f" and {len(indexes) - 10} more" if len(indexes) > 10 else ""
-    return f"page{'s' * (len(indexes) > 1)} {', '.join(str(index + 1) for index in indexes[:10])}{more}"
+    return f"page{'s' * (len(indexes) > 1)} {first_few([str(index + 1) for index in indexes], 10)}"

@@ -1,7 +1,7 @@
 """What a PDF page draws, in the order that it is painted. Points are the file's own, from the bottom left."""
 
 from collections.abc import Iterator
-from ctypes import c_float, c_int
+from ctypes import c_double, c_float, c_int
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -59,8 +59,7 @@ def strokes(drawn: list[Drawn]) -> Iterator[Box]:
         stroked = _draw_mode(path)[1]
         for points in _outlines(path):
             for piece in [points[i : i + 2] for i in range(len(points) - 1)] if stroked else [points]:
-                xs, ys = zip(*piece, strict=True)
-                yield min(xs), min(ys), max(xs), max(ys)
+                yield _around(*piece)
 
 
 def can_cover(each: Drawn) -> bool:
@@ -78,32 +77,41 @@ def annotations(page: pdfium.PdfPage, *subtypes: int) -> list[Box]:
         if raw.FPDFAnnot_GetSubtype(mark) in subtypes:
             for line in range(lines := raw.FPDFAnnot_CountAttachmentPoints(mark)):
                 raw.FPDFAnnot_GetAttachmentPoints(mark, line, quad)
-                boxes.append(
-                    _around((quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4))
-                )
+                corners = (quad.x1, quad.y1), (quad.x2, quad.y2), (quad.x3, quad.y3), (quad.x4, quad.y4)
+                boxes.append(_around(*corners))
             if raw.FPDFAnnot_GetLine(mark, start, end):
-                boxes.append(_around((start.x, end.x), (start.y, end.y)))
+                boxes.append(_around((start.x, start.y), (end.x, end.y)))
             elif not lines and raw.FPDFAnnot_GetRect(mark, rect):
-                boxes.append(_around((rect.left, rect.right), (rect.bottom, rect.top)))
+                boxes.append(_around((rect.left, rect.bottom), (rect.right, rect.top)))
         raw.FPDFPage_CloseAnnot(mark)
     return boxes
 
 
+def letter_box(text: Any, index: int) -> Box:
+    """The box around the ink of a letter, by its index in PDFium's `text`."""
+    left, right, bottom, top = c_double(), c_double(), c_double(), c_double()
+    raw.FPDFText_GetCharBox(text, index, left, right, bottom, top)
+    return left.value, bottom.value, right.value, top.value
+
+
+def letter_origin(text: Any, index: int) -> Point:
+    x, y = c_double(), c_double()
+    raw.FPDFText_GetCharOrigin(text, index, x, y)
+    return x.value, y.value
+
+
 def shared(first: Box, second: Box) -> Box:
     """Where two boxes overlap. It has no `area` if they do not."""
-    return (
-        max(first[0], second[0]),
-        max(first[1], second[1]),
-        min(first[2], second[2]),
-        min(first[3], second[3]),
-    )
+    left, bottom = max(first[0], second[0]), max(first[1], second[1])
+    return left, bottom, min(first[2], second[2]), min(first[3], second[3])
 
 
 def area(box: Box) -> float:
     return max(box[2] - box[0], 0) * max(box[3] - box[1], 0)
 
 
-def _around(xs: tuple[float, ...], ys: tuple[float, ...]) -> Box:
+def _around(*points: Point) -> Box:
+    xs, ys = zip(*points, strict=True)
     return min(xs), min(ys), max(xs), max(ys)
 
 

@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
 from contextlib import closing
-from ctypes import c_double, create_string_buffer
+from ctypes import create_string_buffer
 from functools import lru_cache
 from itertools import groupby
 
@@ -14,12 +14,21 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from tieout.documents.blocks import Style
-from tieout.documents.pdf.drawing import THICKEST_RULE, Box, Drawn, drawn_on, strokes
+from tieout.documents.pdf.drawing import (
+    THICKEST_RULE,
+    Box,
+    Drawn,
+    drawn_on,
+    letter_box,
+    letter_origin,
+    strokes,
+)
 from tieout.documents.pdf.geometry import Page, Rule, Word, lines_of
 from tieout.documents.pdf.pixels import discard
 from tieout.documents.pdf.unseen import Sight, is_recognised_scan
-from tieout.documents.symbols import in_font
-from tieout.documents.visibility import MEANINGFUL, Unseen
+from tieout.documents.reading import MEANINGFUL
+from tieout.documents.text import in_font
+from tieout.documents.visibility import Unseen
 
 _BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|-medi\b|-bd", re.I)
 _ITALIC = re.compile(rb"italic|oblique|-it\b|cmti", re.I)
@@ -82,13 +91,11 @@ def _closed_up(words: Iterable[tuple[int, Word]]) -> list[tuple[int, Word]]:
     for turn, word in words:
         if word.text:
             kept.append((turn, word))
-        elif (
-            kept
-            and kept[-1][0] == turn
-            and abs((last := kept[-1][1]).base - word.base) < 0.3 * last.style.size
-        ):
-            adjoins = -1 < word.left - last.right < 0.8 * last.style.size
-            kept[-1] = (turn, last._replace(right=word.right) if adjoins else last)
+        elif kept and kept[-1][0] == turn:
+            last = kept[-1][1]
+            level = abs(last.base - word.base) < 0.3 * last.style.size
+            if level and -1 < word.left - last.right < 0.8 * last.style.size:
+                kept[-1] = (turn, last._replace(right=word.right))
     return kept
 
 
@@ -150,10 +157,8 @@ def _drawn(letter: str, text: object, index: int) -> str:
 
 def _is_dash(text: object, index: int) -> bool:
     """Whether a glyph that the file gives no meaning is a flat bar above the baseline, and so a minus sign."""
-    left, right, bottom, top, x, base = (c_double() for _ in range(6))
-    raw.FPDFText_GetCharBox(text, index, left, right, bottom, top)
-    raw.FPDFText_GetCharOrigin(text, index, x, base)
-    width, height, rise = right.value - left.value, top.value - bottom.value, bottom.value - base.value
+    left, bottom, right, top = letter_box(text, index)
+    width, height, rise = right - left, top - bottom, bottom - letter_origin(text, index)[1]
     return 0 < 2 * height < width and height < rise < 1.5 * width
 
 
@@ -175,18 +180,18 @@ def _follows(last: Box, box: Box, size: float) -> bool:
 
 def _start(text: object, index: int, box: Box, bounds: Box) -> tuple[int, Box, float, Style] | None:
     """The direction, box, baseline and style of a word's first letter."""
-    matrix, x, y = raw.FS_MATRIX(), c_double(), c_double()
+    matrix = raw.FS_MATRIX()
     raw.FPDFText_GetMatrix(text, index, matrix)
     quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
     if abs(quarters - round(quarters)) > 0.15:
         return None
-    raw.FPDFText_GetCharOrigin(text, index, x, y)
+    x, y = letter_origin(text, index)
     turn = round(quarters) % 4
     upright = _upright(box, turn, bounds)
     size = abs(raw.FPDFText_GetFontSize(text, index)) * math.hypot(matrix.c, matrix.d)
     # A Type 3 font states no true size.
     size = size if size > 2 else max(upright[3] - upright[1], 1)
-    base = _upright((x.value, y.value, x.value, y.value), turn, bounds)[1]
+    base = _upright((x, y, x, y), turn, bounds)[1]
     return turn, upright, base, _style(_font(text, index), round(size, 1))
 
 

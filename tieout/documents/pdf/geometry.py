@@ -35,6 +35,12 @@ class Word(NamedTuple):
     def middle(self) -> float:
         return self.base - 0.3 * self.style.size
 
+    def offset(self, other: "Word") -> float:
+        """How far the two are from being aligned: left, centred or right, whichever is nearest."""
+        return min(
+            abs(self.left - other.left), abs(self.centre - other.centre), abs(self.right - other.right)
+        )
+
 
 class Rule(NamedTuple):
     """A straight line, at `position` on one axis and from `start` to `end` on the other."""
@@ -67,14 +73,18 @@ class Line:
         self.text = " ".join(phrase.text for phrase in phrases)
 
 
+def covered(phrase: Word, columns: list[Extent]) -> list[int]:
+    """The columns that the phrase meets, or else the nearest."""
+    gaps = [max(left - phrase.right, phrase.left - right) for left, right in columns]
+    return met(phrase.left, phrase.right, columns) or [gaps.index(min(gaps))]
+
+
 def met(left: float, right: float, columns: list[Extent]) -> list[int]:
     return [index for index, column in enumerate(columns) if left < column[1] and right > column[0]]
 
 
-def nearest(phrase: Word, columns: list[Extent]) -> int:
-    return min(
-        range(len(columns)), key=lambda i: max(columns[i][0] - phrase.right, phrase.left - columns[i][1])
-    )
+def widened(column: Extent, phrase: Word) -> Extent:
+    return min(column[0], phrase.left), max(column[1], phrase.right)
 
 
 def lines_of(words: Iterable[Word]) -> list[Line]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tieout.documents.blocks import Cell, Row
-from tieout.documents.pdf.geometry import Extent, Line, Rule, Word, met, nearest
+from tieout.documents.pdf.geometry import Extent, Line, Rule, Word, covered, met, widened
 from tieout.documents.pdf.unruled import amounts
 from tieout.documents.text import unwrap
 from tieout.documents.vocabulary import NIL, PERIOD, UNIT
@@ -55,8 +55,7 @@ class _Header:
             for index in span:
                 self.names[index] = unwrap([phrase.text, self.names[index]])
             if len(span) == 1 and span[0]:
-                left, right = self._columns[span[0]]
-                self._columns[span[0]] = (min(left, phrase.left), max(right, phrase.right))
+                self._columns[span[0]] = widened(self._columns[span[0]], phrase)
         self._placed = spans + self._placed
 
     def _span(self, phrase: Word, line: Line) -> range:
@@ -71,7 +70,7 @@ class _Header:
         if skipped == 0 or (skipped == 1 and line.left > self._columns[0][1]):
             indexes = [line.phrases.index(phrase) + skipped]
         else:
-            indexes = met(phrase.left, phrase.right, self._columns) or [nearest(phrase, self._columns)]
+            indexes = covered(phrase, self._columns)
         return range(indexes[0] or min(len(indexes) - 1, 1), indexes[-1] + 1)
 
     def _readings(self, phrase: Word, values: list[Word], own: range) -> Iterator[range | None]:
@@ -88,17 +87,13 @@ class _Header:
 
     def _wrapped(self, phrase: Word, pitch: float) -> range | None:
         """The columns of the phrase below, if the two are one cell's lines."""
-        under = [
-            (each, span)
-            for each, span in self._placed
-            if each.left < phrase.right and each.right > phrase.left
-        ]
-        under = [(each, span) for each, span in under if each.base - phrase.base < pitch * phrase.style.size]
+        reach = pitch * phrase.style.size
+        near = [(each, span) for each, span in self._placed if each.base - phrase.base < reach]
+        under = [(each, span) for each, span in near if each.left < phrase.right and each.right > phrase.left]
         if len({span for _, span in under}) != 1 or self._rule_under(phrase, under[0][0].base):
             return None
         below, span = under[0]
-        offsets = (below.left - phrase.left, below.centre - phrase.centre, below.right - phrase.right)
-        return span if min(map(abs, offsets)) < 0.6 * phrase.style.size else None
+        return span if below.offset(phrase) < 0.6 * phrase.style.size else None
 
     def _share(self, phrase: Word, values: list[Word]) -> range | None:
         """An equal share, where the names below repeat for each phrase."""
@@ -129,8 +124,8 @@ class _Header:
         rule = self._rule_under(phrase, phrase.base + 1.5 * phrase.style.size)
         if not rule or sum(rule.start < each.centre < rule.end for each in values) > 1:
             return None
-        covered = met(rule.start, rule.end, self._columns)
-        return range(covered[0], covered[-1] + 1) if covered and covered[0] else None
+        over = met(rule.start, rule.end, self._columns)
+        return range(over[0], over[-1] + 1) if over and over[0] else None
 
     def _rule_under(self, phrase: Word, floor: float) -> Rule | None:
         between = (

@@ -98,11 +98,8 @@ def _prose(lines: list[Line]) -> int:
     long = [each for each in firsts if len(each.text.encode()) >= _SHORTEST_PROSE]
     full = sum(each.right - each.left > 0.8 * median(widths) for each in long) if widths else 0
     amounts = sum(len(line.phrases) > 1 and _is_number(line.phrases[1]) for line in lines)
-    return (
-        full
-        if full >= max(2, 0.4 * (len(lines) - amounts), 0.25 * amounts + 1) and amounts < full * 0.7
-        else 0
-    )
+    enough = max(2, 0.4 * (len(lines) - amounts), 0.25 * amounts + 1)
+    return full if full >= enough and amounts < full * 0.7 else 0
 
 
 def _in_step(left: list[Line], right: list[Line]) -> bool:

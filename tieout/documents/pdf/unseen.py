@@ -6,7 +6,7 @@ what is tested: the page looks the same when it is painted without that text.
 
 import math
 from collections import defaultdict
-from ctypes import c_double, c_float, c_uint, c_void_p, cast
+from ctypes import c_float, c_uint, c_void_p, cast
 from enum import IntEnum
 from typing import Any
 
@@ -14,7 +14,17 @@ import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from tieout.documents.pdf.drawing import THICKEST_RULE, Box, Drawn, annotations, area, can_cover, shared
+from tieout.documents.pdf.drawing import (
+    THICKEST_RULE,
+    Box,
+    Drawn,
+    annotations,
+    area,
+    can_cover,
+    letter_box,
+    letter_origin,
+    shared,
+)
 from tieout.documents.pdf.pixels import Picture, show
 from tieout.documents.visibility import SMALLEST_POINTS, Unseen
 
@@ -67,16 +77,11 @@ class Sight:
             return {}
         letters = self._letters(text)
         struck = [
-            index for line, runs in crossing for index in _struck(text, line, [letters[run] for run in runs])
+            index for line, runs in crossing for index in _struck(text, line, _letters_of(runs, letters))
         ]
         for box in marked:
-            near = np.flatnonzero(_overlaps(self._boxes, box) > 0).tolist()
-            struck += [
-                index
-                for run in near
-                for index in letters[run]
-                if _is_under(_letter_box(text, index), box, 0.5)
-            ]
+            near = _letters_of(np.flatnonzero(_overlaps(self._boxes, box) > 0).tolist(), letters)
+            struck += [index for index in near if _is_under(letter_box(text, index), box, 0.5)]
         omitted = dict.fromkeys(struck, Unseen.STRUCK)
         for run in self._covers.keys() - self._unpainted:
             omitted |= {index: Unseen.COVERED for index in letters[run] if self._is_covered(text, index, run)}
@@ -111,10 +116,9 @@ class Sight:
         return unpainted
 
     def _hidden(self) -> dict[int, Unseen]:
+        boxes = {each: self._runs[each].box for each in self._unpainted}
         on_scan = {
-            each
-            for each in self._unpainted
-            if any(area(shared(self._runs[each].box, s)) for s in self._scans)
+            each for each, box in boxes.items() if any(area(shared(box, scan)) for scan in self._scans)
         }
         if len(on_scan) >= 0.8 * len(self._runs):
             return {}
@@ -151,18 +155,15 @@ class Sight:
 
     def _crossed_by(self, line: Box) -> list[int]:
         """The runs that a thin line passes through, if it can be seen."""
-        if (
-            not min(line[2] - line[0], line[3] - line[1])
-            <= THICKEST_RULE
-            < max(line[2] - line[0], line[3] - line[1])
-        ):
+        thickness, length = sorted([line[2] - line[0], line[3] - line[1]])
+        if not thickness <= THICKEST_RULE < length:
             return []
         runs: list[int] = np.flatnonzero(_overlaps(self._boxes, line) >= 0).tolist()
         runs = [run for run in runs if run not in self._unpainted]
         return runs if runs and not self._ground.is_blank(shared(line, self._runs[runs[0]].box)) else []
 
     def _is_covered(self, text: Any, index: int, run: int) -> bool:
-        box = _letter_box(text, index)
+        box = letter_box(text, index)
         # A glyph snaps to a row of pixels, which may be the next.
         padded = (box[0], box[1] - 1, box[2], box[3] + 1) if box[3] - box[1] < SMALLEST_POINTS else box
         return any(
@@ -190,19 +191,26 @@ def _scans(page: pdfium.PdfPage, drawn: list[Drawn]) -> list[Box]:
     return [each.box for each in drawn if each.kind == raw.FPDF_PAGEOBJ_IMAGE and area(each.box) > half]
 
 
-def _struck(text: Any, line: Box, runs: list[list[int]]) -> list[int]:
+def _letters_of(runs: list[int], letters: dict[int, list[int]]) -> list[int]:
+    return [index for run in runs for index in letters[run]]
+
+
+def _struck(text: Any, line: Box, letters: list[int]) -> list[int]:
     """The letters that a line strikes out. A chart's or a table's line goes on far beyond the text that it meets."""
     along = int(line[3] - line[1] > line[2] - line[0])
     start, end, level = line[along], line[along + 2], (line[1 - along] + line[3 - along]) / 2
-    matrix, x, y = raw.FS_MATRIX(), c_double(), c_double()
+    matrix = raw.FS_MATRIX()
     struck, centres, size = [], [], 0.0
-    for index in (index for run in runs for index in run):
+    for index in letters:
         raw.FPDFText_GetMatrix(text, index, matrix)
-        raw.FPDFText_GetCharOrigin(text, index, x, y)
         up = raw.FPDFText_GetFontSize(text, index) * (matrix.c if along else matrix.d)
-        box = _letter_box(text, index)
+        box = letter_box(text, index)
         centre = (box[along] + box[along + 2]) / 2
-        if up and 0.15 < (level - (x if along else y).value) / up < 0.52 and start <= centre <= end:
+        if (
+            up
+            and 0.15 < (level - letter_origin(text, index)[1 - along]) / up < 0.52
+            and start <= centre <= end
+        ):
             struck.append(index)
             centres.append(centre)
             size = abs(up)
@@ -222,12 +230,6 @@ def _inside(box: Box) -> Box:
     return box[0] + 0.5, box[1] + 0.7, box[2] - 0.5, box[3] - 0.7
 
 
-def _letter_box(text: Any, index: int) -> Box:
-    left, right, bottom, top = c_double(), c_double(), c_double(), c_double()
-    raw.FPDFText_GetCharBox(text, index, left, right, bottom, top)
-    return left.value, bottom.value, right.value, top.value
-
-
 def _ink(run: Drawn) -> Ink:
     red, green, blue, alpha = c_uint(), c_uint(), c_uint(), c_uint(255)
     raw.FPDFPageObj_GetFillColor(run.handle, red, green, blue, alpha)
@@ -241,9 +243,8 @@ def _setting(run: Drawn) -> tuple[int | None, float]:
     """The run's font, and its size on the page."""
     size, matrix = c_float(), run.matrix
     raw.FPDFTextObj_GetFontSize(run.handle, size)
-    return _address(raw.FPDFTextObj_GetFont(run.handle)), round(
-        abs(size.value) * math.hypot(matrix.c, matrix.d), 2
-    )
+    points = round(abs(size.value) * math.hypot(matrix.c, matrix.d), 2)
+    return _address(raw.FPDFTextObj_GetFont(run.handle)), points
 
 
 def _address(handle: Any) -> int | None:

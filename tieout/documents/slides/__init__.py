@@ -2,7 +2,3 @@
 
 Imports the rest of `tieout.documents`, and python-pptx.
 """
-
-from tieout.documents.slides.presentation import read
-
-__all__ = ["read"]

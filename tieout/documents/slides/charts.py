@@ -2,25 +2,20 @@
 
 import re
 
-from lxml import etree
 from openpyxl.styles.numbers import is_date_format
 from openpyxl.utils.datetime import from_excel
 
 from tieout.documents.blocks import Block, Table
 from tieout.documents.number_formats import displayed
+from tieout.documents.office import Element, text_in
 from tieout.documents.text import tidy
-
-Element = etree._Element
 
 _DISPLAY_UNITS = {"thousands": "#,##0,", "millions": "#,##0,,", "billions": "#,##0,,,"}
 
 
 def chart_tables(chart: Element) -> list[Block]:
     """One table for each set of categories, under the titles of the chart and its axes."""
-    titles = (
-        "".join(each.text or "" for each in title.iter("{*}t", "{*}v")) for title in chart.iter("{*}title")
-    )
-    caption = ". ".join(filter(None, map(tidy, titles)))
+    caption = ". ".join(filter(None, (tidy(text_in(title)) for title in chart.iter("{*}title"))))
     unit = chart.find(".//{*}builtInUnit")
     code = "" if unit is None else _DISPLAY_UNITS.get(unit.get("val", "thousands"), "")
     tables: dict[tuple[tuple[int, str], ...], list[tuple[str, dict[int, str]]]] = {}

@@ -3,14 +3,11 @@
 import colorsys
 from typing import Any
 
-from lxml import etree
 from pptx.opc.constants import RELATIONSHIP_TYPE
 
-from tieout.documents.office_theme import theme_colours
+from tieout.documents.office import Element, name_of, theme_colours
 from tieout.documents.slides.shapes import Placed, placed
 from tieout.documents.visibility import WHITE, Colour, from_hex
-
-Element = etree._Element
 
 _FILLS = ("noFill", "solidFill", "gradFill", "blipFill", "pattFill", "grpFill")
 _WHOLE = 100_000
@@ -49,18 +46,12 @@ class Scene:
 
     def colour(self, fill: Element | None) -> Colour | None:
         """The colour of a solid fill, unless it is translucent or changed in a way that is not followed here."""
-        if (
-            fill is None
-            or not len(fill)
-            or etree.QName(fill).localname not in ("solidFill", "fillRef", "bgRef")
-        ):
+        if fill is None or not len(fill) or name_of(fill) not in ("solidFill", "fillRef", "bgRef"):
             return None
         name = fill[0].get("val", "")
         name = name if self._names is None else self._names.get(name, name)
         plain = self._theme.get(name) or from_hex(fill[0].get("lastClr", name)) or {"white": WHITE}.get(name)
-        changes = {
-            etree.QName(each).localname: float(each.get("val", "0").rstrip("%")) / _WHOLE for each in fill[0]
-        }
+        changes = {name_of(each): float(each.get("val", "0").rstrip("%")) / _WHOLE for each in fill[0]}
         if not plain or changes.keys() - {"lumMod", "lumOff"}:
             return None
         hue, light, saturation = colorsys.rgb_to_hls(*(each / 255 for each in plain))
@@ -77,17 +68,14 @@ class Scene:
 
 
 def fill_in(properties: Element | None) -> Element | None:
-    return (
-        None
-        if properties is None
-        else next(properties.iterchildren(*(f"{{*}}{name}" for name in _FILLS)), None)
-    )
+    settings = () if properties is None else properties
+    return next((each for each in settings if name_of(each) in _FILLS), None)
 
 
 def _fill(shape: Any) -> Element | None:
     """What fills the shape: its own setting, its layout's or its style's. A picture or a table is its own fill."""
     element: Element = shape.element
-    if etree.QName(element).localname in ("pic", "graphicFrame"):
+    if name_of(element) in ("pic", "graphicFrame"):
         return element
     fill = fill_in(element.find("{*}spPr"))
     if fill is None and (base := getattr(shape, "_base_placeholder", None)) is not None:

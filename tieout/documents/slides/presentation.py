@@ -4,66 +4,53 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-from lxml import etree
 from pptx import Presentation
 
 from tieout.documents.blocks import UNSTYLED, Block, Cell, Grid, PageEnd, Paragraph, Row
-from tieout.documents.cautions import Cautions
-from tieout.documents.formats import damaged
-from tieout.documents.limits import MAX_PAGES, SPLIT_IT
+from tieout.documents.formats import refusing_damage
+from tieout.documents.limits import MAX_PAGES, refuse_past
 from tieout.documents.markdown import to_markdown
+from tieout.documents.office import Element, name_of, parse_xml, text_in
+from tieout.documents.reading import Reading
 from tieout.documents.running_headers import declares_unit
 from tieout.documents.slides.charts import chart_tables
-from tieout.documents.slides.colours import Element, Scene, fill_in
+from tieout.documents.slides.colours import Scene, fill_in
 from tieout.documents.slides.shapes import POINT, Box, Content, in_reading_order
-from tieout.documents.symbols import in_font
 from tieout.documents.tabbed_tables import with_cells, with_tables
-from tieout.documents.text import cell_text, paragraph, raised, tidy
-from tieout.documents.visibility import Colour, LeftOut, Unseen, illegible
+from tieout.documents.text import cell_text, in_font, paragraph, raised, tidy
+from tieout.documents.visibility import Colour, Unseen, illegible
 from tieout.errors import InputError
 
 _USUAL_POINTS = 18
 _MOST_SHAPES = 2000
 _DATA_PART = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}dm"
+_UNREAD = ".//p:spTree/*[local-name()='AlternateContent'] | .//a:graphicData[.//p:oleObj]"
 
 
-def read(data: bytes, name: str, cautions: Cautions) -> str:
-    left_out, unread = LeftOut(), 0
+def read(data: bytes, reading: Reading) -> str:
     blocks: list[Block] = []
-    try:
+    # python-pptx lets through whatever a broken part makes its parsers raise.
+    with refusing_damage(reading.name, Exception):
         deck = Presentation(io.BytesIO(data))
-        if len(deck.slides) > MAX_PAGES:
-            raise InputError(
-                f"{name} has {len(deck.slides):,} slides, past the limit of {MAX_PAGES:,}.", SPLIT_IT
-            )
+        refuse_past(MAX_PAGES, len(deck.slides), "slides", reading.name)
         bounds = Box(0, 0, (deck.slide_width or 1e9) / POINT, (deck.slide_height or 1e9) / POINT)
         for number, slide in enumerate(deck.slides, 1):
             if len(slide.element.xpath(".//p:cNvPr")) > _MOST_SHAPES:
-                raise InputError(
-                    f"Slide {number} of {name} has more than the limit of {_MOST_SHAPES:,} shapes.",
-                    "Save it as PDF.",
+                problem = (
+                    f"Slide {number} of {reading.name} has more than the limit of {_MOST_SHAPES:,} shapes."
                 )
-            blocks += [*_Slide(slide, bounds, f"slide {number}", left_out).blocks(), PageEnd()]
-            unread += len(
-                slide.element.xpath(
-                    ".//p:spTree/*[local-name()='AlternateContent'] | .//a:graphicData[.//p:oleObj]"
-                )
-            )
-    except InputError:
-        raise
-    except Exception as error:  # python-pptx lets through whatever a broken part makes its parsers raise.
-        raise damaged(name) from error
-    left_out.warn(cautions)
-    if unread:
-        cautions.add(
-            f"embedded sheets, equations and waterfall charts are not read ({unread}). Pass a PDF too."
+                raise InputError(problem, "Save it as PDF.")
+            blocks += [*_Slide(slide, bounds, f"slide {number}", reading).blocks(), PageEnd()]
+    if count := sum(len(slide.element.xpath(_UNREAD)) for slide in deck.slides):
+        reading.warn(
+            f"embedded sheets, equations and waterfall charts are not read ({count}). Pass a PDF too."
         )
     return to_markdown(blocks, paged=True)
 
 
 class _Slide:
-    def __init__(self, slide: Any, bounds: Box, place: str, left_out: LeftOut) -> None:
-        self._slide, self._bounds, self._place, self._left_out = slide, bounds, place, left_out
+    def __init__(self, slide: Any, bounds: Box, place: str, reading: Reading) -> None:
+        self._slide, self._bounds, self._place, self._reading = slide, bounds, place, reading
         self._scene = Scene(slide)
 
     def blocks(self) -> list[Block]:
@@ -74,20 +61,16 @@ class _Slide:
         for number, (shape, box, _) in enumerate(self._scene.shapes):
             role = next(iter(shape.element.xpath("./*/p:nvPr/p:ph/@type")), "")
             if why := self._unseen(number):
-                self._left_out.add(
-                    why, _words(shape.chart._chartSpace if _is_chart(shape) else shape.element), self._place
-                )
+                words = _words(shape.chart._chartSpace if _is_chart(shape) else shape.element)
+                self._reading.leave_out(why, words, self._place)
             elif role in ("title", "ctrTitle", "ftr", "hdr", "dt", "sldNum"):
                 text = cell_text(self._paragraphs(shape.element, self._scene.ground(number)))
                 titles += [Paragraph(text, level=1)] if text and role.lower().endswith("title") else []
                 margins += [text] if role in ("ftr", "hdr") else []
             elif blocks := self._content(shape, number):
                 contents.append(Content(box, blocks, _points(shape.element) if shape.has_text_frame else 0))
-        return [
-            *titles,
-            *(Paragraph(text) for text in margins if declares_unit(text)),
-            *in_reading_order(contents),
-        ]
+        units = [Paragraph(text) for text in margins if declares_unit(text)]
+        return [*titles, *units, *in_reading_order(contents)]
 
     def _unseen(self, number: int) -> Unseen | None:
         shape, box, hidden = self._scene.shapes[number]
@@ -106,9 +89,7 @@ class _Slide:
             return [Grid(self._rows(table))]
         if (diagram := shape.element.find(".//{*}relIds")) is not None:
             nodes = self._slide.part.related_part(diagram.get(_DATA_PART)).blob
-            return list(
-                self._paragraphs(etree.fromstring(nodes, etree.XMLParser(resolve_entities=False)), None)
-            )
+            return list(self._paragraphs(parse_xml(nodes), None))
         return list(with_tables(self._paragraphs(shape.element, self._scene.ground(number))))
 
     def _rows(self, table: Element) -> list[Row]:
@@ -119,9 +100,8 @@ class _Slide:
                 if cell.get("vMerge") in ("1", "true"):
                     row += [above for above in rows[-1] if above.start == start]
                 elif cell.get("hMerge") not in ("1", "true"):
-                    text = cell_text(
-                        self._paragraphs(cell, self._scene.colour(fill_in(cell.find("{*}tcPr"))))
-                    )
+                    ground = self._scene.colour(fill_in(cell.find("{*}tcPr")))
+                    text = cell_text(self._paragraphs(cell, ground))
                     row += [Cell(text, start, start + int(cell.get("gridSpan", 1)))] if text else []
             rows.append(row)
         return rows
@@ -142,15 +122,12 @@ class _Slide:
         if settings is None:
             return text
         fill = fill_in(settings)
-        why = illegible(
-            float(settings.get("sz", 100 * _USUAL_POINTS)) / 100, self._scene.colour(fill), ground
-        )
-        if fill is not None and (
-            fill.tag.endswith("noFill") or fill.find("*/{*}alpha[@val='0']") is not None
-        ):
+        points = float(settings.get("sz", 100 * _USUAL_POINTS)) / 100
+        why = illegible(points, self._scene.colour(fill), ground)
+        if fill is not None and (name_of(fill) == "noFill" or fill.find("*/{*}alpha[@val='0']") is not None):
             why = Unseen.HIDDEN if settings.find("{*}ln/{*}solidFill") is None else why
         why = Unseen.STRUCK if settings.get("strike", "noStrike") != "noStrike" else why
-        text = self._left_out.unless(why, text, self._place)
+        text = self._reading.unless(why, text, self._place)
         font = next(settings.iterchildren("{*}latin"), settings).get("typeface", "")
         return raised(text) if float(settings.get("baseline", "0").rstrip("%")) > 0 else in_font(text, font)
 
@@ -160,11 +137,7 @@ def _is_chart(shape: Any) -> bool:
 
 
 def _words(element: Element) -> str:
-    lines = (
-        "".join(each.text or "" for each in line.iter("{*}t", "{*}v"))
-        for line in element.iter("{*}p", "{*}pt")
-    )
-    return tidy(" ".join(lines))
+    return tidy(" ".join(map(text_in, element.iter("{*}p", "{*}pt"))))
 
 
 def _points(element: Element) -> float:
