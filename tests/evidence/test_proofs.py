@@ -166,6 +166,39 @@ def test_no_part_of_a_number_ties_anything_far_from_it(true, claimed, start, len
         assert tied or number != true or quote != f"{true:,}"
 
 
+@pytest.mark.parametrize(
+    ("claim", "proof", "holds"),
+    [
+        ("Sales were $882.", stated(1, "882", scale=1), False),
+        ("Sales were 882.", stated(1, "882", scale=1), True),
+        ("Sales were $882m.", stated(1, "882"), True),
+        ("Each share earned $1.42.", stated(2, "1.42", scale=1), True),
+        ("Other income: (45)", stated(3, "45", scale=1), False),
+        ("| | 2025 |\n|---|---|\n| Other | (45) [F1.3] |", stated(3, "45", scale=1), False),
+        ("Tax = (60)", stated(4, "(60)", scale=1), True),
+        ("Other income (45) was small.", stated(3, "45", scale=1), True),
+        ("The margin rose 2%.", stated(5, "2 percentage points"), False),
+        ("The margin rose 200 bps.", stated(5, "2 percentage points"), True),
+        ("It rose 2 points.", computed("a - b", a=of(5, "34%"), b=of(5, "32%")), True),
+        ("It rose 6.25%.", computed("(a - b) / b", a=of(5, "34%"), b=of(5, "32%")), True),
+        ("It rose 6.25 percentage points.", computed("(a - b) / b", a=of(5, "34%"), b=of(5, "32%")), False),
+    ],
+)
+def test_notation_settles_a_scale_a_sign_and_points_where_it_can(claim, proof, holds):
+    rows = "| Sales ($m) | 882 |\n| EPS | 1.42 |\n| Other | 45 |\n| Tax | (60) |"
+    prose = "The margin rose 2 percentage points, from 32% to 34%."
+    sources = Sources({"f1.md": f"| In millions | 2025 |\n|---|---|\n{rows}\n\n{prose}"})
+    (figure,) = figures_to_prove(claim, sources)
+    whole = Proof.model_validate({"text": figure.text, "start": figure.start} | proof)
+    assert sources.verify(claim, [whole]).ok is holds
+
+
+@pytest.mark.parametrize(("total", "verdict"), [("80", "derived"), ("0", "unsupported")])
+def test_an_aside_in_brackets_enters_a_formula_with_the_sign_of_its_source(total, verdict):
+    formula = computed("a + b", a={"start": 11}, b=of(6, "40"))
+    assert verified(f"Its stores (40) and ours make {total}.", stated(6, "40"), formula)[1].verdict == verdict
+
+
 def test_a_report_comes_back_from_json_with_its_proofs():
     report = Report(findings=verified("It was 10.3%.", MARGIN))
     assert Report.model_validate_json(report.model_dump_json()) == report

@@ -8,7 +8,7 @@ from hypothesis import given
 import tieout
 from tests.evidence.strategies import texts
 from tieout.errors import InputError
-from tieout.evidence import Sources, correct_citations, mark_unverified
+from tieout.evidence import Sources, mark_unverified
 
 F1 = """# Apple Inc. (AAPL)
 
@@ -111,15 +111,6 @@ def test_marking_twice_marks_once():
     assert mark_unverified(marked, SOURCES.check(marked)) == marked
 
 
-@pytest.mark.parametrize(
-    ("cited", "corrected"),
-    [("(F2: Rates)", "(F1: Cash flow)"), ("(F1.2)", "(F1.5)"), ("(F1: cash flow)", "(F1: cash flow)")],
-)
-def test_a_right_figure_gets_the_right_citation(cited, corrected):
-    text = "Revenue is $416B (F1: Revenue) and free cash flow is $99B {}. Cash is $1B (F2: Rates)."
-    assert correct_citations(text.format(cited), SOURCES.check(text.format(cited))) == text.format(corrected)
-
-
 def test_a_table_in_the_document_is_checked_cell_by_cell():
     table = "| $ billion | FY2025 | FY2024 |\n|---|---|---|\n"
     table += "| Revenue | **416.2** | 391.0 |\n| Net income | 93.7 | 93.7 |"
@@ -155,7 +146,6 @@ def test_any_text_can_be_checked_against_any_source(text, source):
     report = tieout.check(text, {"F1": F1, "F2": source, "F3": text})
     assert all(text[each.start : each.end] == each.text and each.reason for each in report.findings)
     assert mark_unverified(text, report).replace(" [unverified]", "") == text
-    correct_citations(text, report)
 
 
 def test_a_footnote_letter_is_no_scale():

@@ -5,8 +5,8 @@ May import tieout.text and tieout.models.
 """
 
 from tieout.evidence.proofs.records import Proof
-from tieout.evidence.report import Claim, Finding, Report, Score, correct_citations, mark_unverified
-from tieout.evidence.sources import Sources, check
+from tieout.evidence.report import Claim, Finding, Report, Score, mark_unverified
+from tieout.evidence.sources import Sources
 from tieout.text.figures import Figure, figures_in
 from tieout.text.passages.passage import Passage
 from tieout.text.passages.split import split_passages
@@ -20,8 +20,6 @@ __all__ = [
     "Report",
     "Score",
     "Sources",
-    "check",
-    "correct_citations",
     "figures_in",
     "mark_unverified",
     "split_passages",

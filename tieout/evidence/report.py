@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Literal, Self
 
 from pydantic import computed_field
 
 from tieout.evidence.proofs.records import Proof
 from tieout.record import Record
-from tieout.text.citations import MARK, citations_in, cite
+from tieout.text.citations import MARK
 from tieout.text.passages.passage import Passage
-from tieout.text.sentences import Span, sentences
+from tieout.text.sentences import Span
 
 Kind = Literal["figure", "quote"]
 Verdict = Literal["tied", "derived", "proposed", "unsupported"]
@@ -123,30 +124,5 @@ def mark_unverified(text: str, report: Report, within: Span | None = None) -> st
     ends |= {claim.end for claim in report.flagged_claims if not claim.text.endswith(MARK)}
     # After a table row's last bar, Markdown would drop the mark.
     ends = {len(text[: end - 1].rstrip()) if text[end - 1 : end] == "|" else end for end in ends}
-    unmarked = [end - first for end in sorted(ends) if first < end <= last and not text.startswith(MARK, end)]
-    return _edited(text[first:last], [(end, end, MARK) for end in unmarked])
-
-
-def correct_citations(text: str, report: Report) -> str:
-    """The text with the right citation after each right figure that had a wrong one.
-
-    Offsets move, so check the result again before marking it.
-    """
-    edits = []
-    for start, end in sentences(text):
-        for citation in citations_in(text, start, end):
-            covered = [each for each in report.findings if start <= each.start and each.end <= citation.start]
-            backed = [each for each in covered if each.borne_out and each.passages]
-            if citation.bracketed and not all(any(map(citation.covers, each.passages)) for each in backed):
-                passages = [passage for finding in backed for passage in finding.passages]
-                edits.append((citation.start, citation.end, cite(passages, by_id=not citation.sections)))
-            start = citation.end
-    return _edited(text, edits)
-
-
-def _edited(text: str, edits: list[tuple[int, int, str]]) -> str:
-    pieces, at = [], 0
-    for start, end, words in edits:
-        pieces += [text[at:start], words]
-        at = end
-    return "".join([*pieces, text[at:]])
+    unmarked = [end for end in sorted(ends) if first < end <= last and not text.startswith(MARK, end)]
+    return MARK.join(text[start:end] for start, end in pairwise([first, *unmarked, last]))

@@ -5,15 +5,18 @@ from collections.abc import Iterable, Mapping
 from threading import Lock
 
 from tieout.errors import InputError
+from tieout.evidence.arithmetic.written import Written
 from tieout.evidence.matching.facts import Facts
 from tieout.evidence.proofs.records import Proof
-from tieout.evidence.proofs.verify import verify
+from tieout.evidence.proofs.verify import Verifier, verify_each
 from tieout.evidence.quotes.check import check_quotes
 from tieout.evidence.quotes.lookup import Quotable
 from tieout.evidence.report import CheckedBy, Finding, Report
 from tieout.evidence.verdicts.judge import Judge, Setting
-from tieout.evidence.verdicts.proving import verified
+from tieout.text.citations import without_citations
 from tieout.text.digits import writes_decimal_comma
+from tieout.text.figures import equations_in
+from tieout.text.markup import blanked
 from tieout.text.passages.passage import Passage
 from tieout.text.passages.split import prefix_for, split_passages
 from tieout.text.vocabulary import any_of, meanings
@@ -90,7 +93,7 @@ class Sources:
         """Give every figure of the text the verdict that its proof earns, and look up every quote."""
         validate({"The text to check": text})
         quotes = self.check_quotes(text)
-        figures = verify(text, self, proofs, checked_by)
+        figures = [finding for finding, _ in verify_each(text, self, proofs, checked_by)]
         return Report(findings=tuple(sorted(quotes + figures, key=lambda finding: finding.start)))
 
     def check(
@@ -114,19 +117,28 @@ class Sources:
         )
         decimal_comma = self.decimal_comma_in(text)
         quotes = self.check_quotes(text)
-        figures = verified(text, self, Judge(text, self._indexed(), setting, quotes).findings(decimal_comma))
+        found = Judge(text, self._indexed(), setting, quotes).findings(decimal_comma)
+        figures = list(found.values())
+        if equations := equations_in(blanked(without_citations(text)), decimal_comma):
+            figures = list(Written(text, self._indexed(), Verifier(text, self)).findings(equations, found))
+        figures = self._with_sound_proofs(text, figures)
         return Report(findings=tuple(sorted(quotes + figures, key=lambda finding: finding.start)))
+
+    def _with_sound_proofs(self, text: str, findings: list[Finding]) -> list[Finding]:
+        """The rules' findings, each with its proof only if an auditor would come to the same verdict by it."""
+        proofs = [each.proof for each in findings if each.proof and each.verdict != "unsupported"]
+        checked = (each for each, _ in verify_each(text, self, proofs, "rules")) if proofs else ()
+        held = {(each.proof, each.verdict) for each in checked if each.verdict != "unsupported"}
+        return [
+            each if (each.proof, each.verdict) in held else each.model_copy(update={"proof": None})
+            for each in findings
+        ]
 
     def _indexed(self) -> Facts:
         # On first use: a caller who only wants passages does not pay for it.
         with self._lock:
             self._facts = self._facts or Facts(self._styled, self._company)
             return self._facts
-
-
-def check(text: str, sources: Mapping[str, str] | Sources) -> Report:
-    """Tie every figure and quote of `text` to `sources`, which maps names to Markdown or plain text."""
-    return (sources if isinstance(sources, Sources) else Sources(sources)).check(text)
 
 
 def validate(texts: object) -> None:

@@ -56,10 +56,8 @@ def without_citations(text: str) -> str:
     return _CITATION.sub(lambda match: " " * len(match[0]), text).replace(MARK, " " * len(MARK))
 
 
-def cite(passages: Sequence[Passage], *, by_id: bool = False) -> str:
-    """As "(F1: Revenue; F2: Rates)", or as "(F1.3, F2.7)"."""
-    if by_id:
-        return f"({', '.join(dict.fromkeys(passage.id for passage in passages))})"
+def cite(passages: Sequence[Passage]) -> str:
+    """As "(F1: Revenue; F2: Rates)"."""
     return f"({'; '.join(dict.fromkeys(map(_by_section, passages)))})"
 
 

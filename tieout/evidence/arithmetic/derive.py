@@ -1,6 +1,8 @@
 """Figures that no passage states, recomputed from the other figures of their sentence."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, combinations, islice, permutations
 
 from tieout.evidence.arithmetic.implied import from_definitions, from_names, over_time
@@ -13,6 +15,7 @@ from tieout.evidence.mentions.movement import clause_before
 from tieout.evidence.mentions.tokens import is_eastern, says, terms_of
 from tieout.evidence.mentions.values import readings
 from tieout.evidence.proofs.quantity import same_currency
+from tieout.evidence.proofs.records import ProofError
 from tieout.evidence.vocabulary import listed, load
 
 # With more tries of one kind than this, some pair gives almost any result.
@@ -32,8 +35,9 @@ def workings(claim: Mention, stated: Sequence[Operand], facts: Facts) -> Iterato
         from_names(claim, facts),
     )
     for working in chain.from_iterable(islice(way, _MOST) for way in ways):
-        if _in_one_currency(claim, working, facts) and _all_count(claim, working):
-            yield working
+        with suppress(ProofError):
+            if _in_one_currency(claim, working, facts) and _all_count(claim, working) and working.result:
+                yield working
 
 
 def _all_count(claim: Mention, working: Working) -> bool:
@@ -76,7 +80,7 @@ def _changes(claim: Mention, first: Operand, second: Operand, facts: Facts) -> I
         if says(claim.tokens, "gap", "baseline") and ours.span < theirs.span:
             yield from change(claim, first, second)
     elif kind in ("amount", "points") and says(claim.tokens, "gap", "baseline"):
-        yield from (each._replace(signed=False) for each in change(claim, first, second))
+        yield from (replace(each, signed=False) for each in change(claim, first, second))
 
 
 def _is_later(new: Operand, old: Operand, facts: Facts) -> bool:
@@ -136,4 +140,4 @@ def _with_base(claim: Mention, stated: Sequence[Operand], facts: Facts) -> Itera
             wholes = during(mention.period, named(claim, facts, mention.subject.base, whole=True), facts)
             yield from (portion(each, operand(whole)) for whole in wholes if whole.figure.kind == "amount")
         if says(claim.tokens, "compound") and each.kind == claim.figure.kind and mention.period.months == 3:
-            yield Working(4 * each.value, "4 × {}", (each,))
+            yield Working("4 * a", (each,))

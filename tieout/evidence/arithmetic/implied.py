@@ -1,11 +1,12 @@
 """Calculations whose operands a claim only names: "revenue grew 6.4%", "net margin was 26.9%"."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations, pairwise, product, takewhile
 
 from tieout.evidence.arithmetic.operands import Operand, are_contemporary, during, named, operand
-from tieout.evidence.arithmetic.working import Working, change, compounded, share, total
+from tieout.evidence.arithmetic.working import Working, change, share, total
 from tieout.evidence.matching.facts import Facts
 from tieout.evidence.matching.limits import is_limit
 from tieout.evidence.matching.series import is_same_line
@@ -25,11 +26,11 @@ def over_time(claim: Mention, stated: Sequence[Operand], facts: Facts) -> Iterat
     ends = [fact for fact in given if fact in line and not is_dated(end)] or during(end, line, facts)
     for new, old in product(ends, line):
         if _starts(claim, start, new, old, facts) and is_same_line(new, old):
-            yield from change(claim, operand(new), operand(old))
-            if says(claim.tokens, "compound"):
-                yield from compounded(
-                    operand(new), operand(old), round(facts.calendar.gap(new.period, old.period) / 12)
-                )
+            pair = operand(new), operand(old)
+            yield from change(claim, *pair)
+            years = round(facts.calendar.gap(new.period, old.period) / 12)
+            if says(claim.tokens, "compound") and years > 1 and min(each.value for each in pair) > 0:
+                yield Working(f"(a / b) ** (1/{years}) - 1", pair)
 
 
 def from_definitions(claim: Mention, facts: Facts) -> Iterator[Working]:
@@ -140,10 +141,7 @@ def _margin_changes(claim: Mention, ratio: Sequence[str], facts: Facts) -> Itera
     for (a, b), old in product(_pairs(claim, end, ratio, facts), _amounts(claim, ratio[0], facts)):
         if old.period != NO_PERIOD and _starts(claim, start, a.mention, old, facts):
             for c, d in _pairs(claim, old.period, ratio, facts):
-                if b.value and d.value:
-                    yield Working(
-                        100 * (a.value / b.value - c.value / d.value), "{} ÷ {} − {} ÷ {}", (a, b, c, d)
-                    )
+                yield Working("a / b - c / d", (a, b, c, d))
 
 
 def _across_metrics(claim: Mention, facts: Facts) -> Iterator[Working]:
@@ -164,7 +162,8 @@ def _between(claim: Mention, terms: list[Operand]) -> Iterator[Working]:
     if says(claim.tokens, "sum", "listing") and len(claim.metrics) != 1 and not claim.is_change:
         yield from total(claim, terms)
     if len(terms) == 2 and (says(claim.tokens, "gap") or claim.figure.kind == "multiple"):
-        yield from (each._replace(signed=each.value < 0 < claim.sign) for each in change(claim, *terms))
+        falls = terms[0].value < terms[1].value and claim.figure.kind != "multiple"
+        yield from (replace(each, signed=falls and claim.sign > 0) for each in change(claim, *terms))
     if len(terms) == 2 and not claim.is_change and says(claim.tokens, "quotient"):
         yield from share(claim, *terms)
 

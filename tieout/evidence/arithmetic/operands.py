@@ -11,6 +11,7 @@ from tieout.evidence.matching.variants import other_variant
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.subjects import Subject
 from tieout.evidence.mentions.values import readings
+from tieout.evidence.proofs.quantity import Quantity
 from tieout.evidence.vocabulary import listed
 from tieout.text.periods import NO_PERIOD, Period, is_dated, year_of
 
@@ -25,6 +26,11 @@ class Operand(NamedTuple):
     @property
     def kind(self) -> str:
         return self.mention.figure.kind
+
+    @property
+    def quantity(self) -> Quantity:
+        is_rate = self.kind in ("percent", "points")
+        return Quantity(self.value / 100, "percent") if is_rate else Quantity(self.value)
 
 
 def operand(mention: Mention, facts: tuple[Mention, ...] | None = None) -> Operand:

@@ -1,105 +1,127 @@
-"""Verdicts for arithmetic that the text writes out. An operand is tied by its value, and the result is recomputed."""
+"""Arithmetic that the text writes out. The rules tie each operand by its value, and the verifier judges the result."""
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from tieout.evidence.matching.facts import Facts
 from tieout.evidence.mentions.mention import Mention, read
-from tieout.evidence.mentions.tokens import terms_of
+from tieout.evidence.mentions.tokens import metrics_of, terms_of
 from tieout.evidence.mentions.values import as_stated, readings, significant
-from tieout.evidence.proofs.formula import evaluate
+from tieout.evidence.proofs.formula import LONGEST
 from tieout.evidence.proofs.quantity import Quantity, same_currency
 from tieout.evidence.proofs.quoted import Number, ends_of
 from tieout.evidence.proofs.records import Input, Proof, ProofError
-from tieout.evidence.proofs.rounding import agrees, bound_of, window
-from tieout.evidence.proofs.verify import is_account_of, printed
-from tieout.evidence.report import Finding, Verdict
+from tieout.evidence.proofs.rounding import agrees, window
+from tieout.evidence.proofs.verify import Outcome, Verifier, printed
+from tieout.evidence.report import Finding
 from tieout.text.equations import Equation, Side
 from tieout.text.figures import Figure
-from tieout.text.passages.passage import Passage
 from tieout.text.units import NO_UNIT
 
 LACKING = "The sources lack this number."
 _VARIABLE = re.compile(r"x(\d+)")
+# By an offset into the text: t12 is the figure that is written there, and s12 the source's figure that it restates.
+_TERM = re.compile(r"[st]\d+")
 # How many earlier figures, and how many facts of one value, are looked at for an operand.
 _MOST = 60
-
-
-class _Values(NamedTuple):
-    """What a figure may stand for in a calculation: "3.1" may be 3,112 in a table of millions."""
-
-    whole: Quantity
-    """The source's own figure, with its table's scale."""
-    exact: Quantity
-    """The same in the scale that the text writes."""
-    written: Quantity
+# How many of the latest results the prose may repeat.
+_RECALLED = 8
 
 
 class _Known(NamedTuple):
-    finding: Finding
     figure: Figure
-    values: _Values
-    fact: Mention | None = None
-    """The source's figure, if it restates one."""
+    outcome: Outcome
+    proof: Proof | None = None
+    sourced: str = ""
+    """Its value in the sources' scale, as a formula, where the text may leave that out: "3.1" for 3.1 million."""
+
+    @property
+    def term(self) -> str:
+        return f"t{self.figure.start}"
+
+    @property
+    def finding(self) -> Finding:
+        return self.outcome.finding(self.figure.text, self.figure.start, self.proof)
 
 
 class Written:
     """Goes through a text's equations in order, remembering the figures that later ones may build on."""
 
-    def __init__(self, text: str, facts: Facts) -> None:
-        self._text, self._facts = text, facts
+    def __init__(self, text: str, facts: Facts, verifier: Verifier) -> None:
+        self._text, self._facts, self._verifier = text, facts, verifier
         self._known: list[_Known] = []
-        self.results: list[_Known] = []
+        self._results: list[_Known] = []
+        self._restated: dict[str, tuple[Mention, Quantity]] = {}
 
-    def remember(self, finding: Finding, figure: Figure) -> None:
-        """Take in a figure of the prose that was derived or proposed."""
-        self._known.append(_Known(finding, figure, _as_written(figure)))
+    def findings(self, equations: list[Equation], found: Mapping[Mention, Finding]) -> Iterator[Finding]:
+        """All the text's findings. `found` are those that its figures got as prose, which an equation's replace."""
+        sides = [side for equation in equations for side in equation]
+        ends = [side.end for side in sides]
+        for claim, finding in sorted(found.items(), key=lambda pair: pair[1].start):
+            while equations and equations[0][-1].end <= finding.start:
+                yield from self._equation(equations.pop(0))
+            at = bisect_right(ends, finding.start)
+            side = sides[at] if at < len(sides) and sides[at].start < finding.end else None
+            if not side:
+                finding = self._repeated(claim, finding) if finding.verdict == "unsupported" else finding
+                yield finding
+            is_own_input = finding.verdict == "proposed" and not (side and side.is_result)
+            if is_own_input or (finding.verdict == "derived" and not side):
+                outcome = Outcome(finding.verdict, finding.reason, finding.passages)
+                self._known.append(_Known(replace(claim.figure, start=finding.start), outcome))
+        for equation in equations:
+            yield from self._equation(equation)
 
-    def findings(self, equation: Equation) -> list[Finding]:
+    def _repeated(self, claim: Mention, finding: Finding) -> Finding:
+        """As in "So the margin is 25%", where the line of that result names the same thing."""
+        figure = replace(claim.figure, sign=-1) if claim.sign < 0 else claim.figure
+        for result in reversed(self._results[-_RECALLED:]):
+            if result.outcome.verdict != "unsupported" and _repeats(figure, result):
+                end = result.figure.start
+                line = read(self._text[max(self._text.rfind("\n\n", 0, end), end - 300, 0) : end])
+                alike = claim.metrics & metrics_of(line) if claim.metrics else claim.words & terms_of(line)
+                if (alike or not claim.subject.near) and not claim.is_denied:
+                    proof = self._proof(replace(figure, text=finding.text, start=finding.start), result.term)
+                    return result.outcome.finding(finding.text, finding.start, proof)
+        return finding
+
+    def _equation(self, equation: Equation) -> Iterator[Finding]:
         sides: list[tuple[Side, list[_Known]]] = []
         for side in (each for each in equation if not each.is_result):
-            steps = list(self._steps(*sides[-1])) if sides else []
+            steps = list(_steps(*sides[-1])) if sides else []
             sides.append((side, [self._operand(figure, side, steps) for figure in side.figures]))
-        found = [known.finding for _, operands in sides for known in operands]
+            yield from map(self._settle, sides[-1][1])
         for figure in (side.figures[0] for side in equation if side.is_result):
             before = [each for each in sides if each[0].start < figure.start] or sides
-            tried = [self._result(figure, *each) for each in reversed(before)]
-            result = next((each for each in tried if each.finding.verdict != "unsupported"), tried[0])
+            tried = [self._result(figure, side.formula, operands) for side, operands in reversed(before)]
+            result = next((each for each in tried if each.outcome.verdict != "unsupported"), tried[0])
             self._known.append(result)
-            self.results.append(result)
-            found.append(result.finding)
-        return found
+            self._results.append(result)
+            yield self._settle(result)
+
+    def _settle(self, known: _Known) -> Finding:
+        self._verifier.settle(known.figure, known.outcome)
+        return known.finding
 
     def _operand(self, figure: Figure, side: Side, steps: list[tuple[str, list[_Known]]]) -> _Known:
         """The nearest figure of that value wins: a step of the side before, an earlier result, then the sources."""
-        for formula, operands in steps:
-            step = self._result(figure, side._replace(formula=formula), operands)
-            if step.finding.verdict != "unsupported":
+        for step in (self._result(figure, *each) for each in steps):
+            if step.outcome.verdict != "unsupported":
                 return step
-        recent = reversed(self._known[-_MOST:])
-        earlier = next((each for each in recent if repeats(figure, each.figure, each.values.exact)), None)
-        fact = None if earlier and earlier.finding.borne_out else self._fact(figure, side)
-        if fact:
+        earlier = next((each for each in reversed(self._known[-_MOST:]) if _repeats(figure, each)), None)
+        if not (earlier and earlier.outcome.verdict == "derived") and (fact := self._fact(figure, side)):
             return self._stated(figure, *fact)
         if not earlier:
-            return self._settled(
-                figure, "unsupported", f"No passage or earlier result gives {figure.words}. {LACKING}"
-            )
-        origin = earlier.finding
-        proof = _proof(figure, "a", {"a": Input(start=origin.start)})
-        reason = f"It repeats {earlier.figure.words}. {origin.reason}"
-        values = earlier.values._replace(written=_as_written(figure).written)
-        return self._settled(figure, origin.verdict, reason, origin.passages, proof)._replace(values=values)
-
-    def _steps(self, side: Side, operands: list[_Known]) -> Iterator[tuple[str, list[_Known]]]:
-        """The parts of a calculation, which its next side may give as numbers: (9 - 6) / 6 = 3 / 6."""
-        for node in ast.walk(ast.parse(side.formula, mode="eval")):
-            if isinstance(node, ast.BinOp):
-                yield ast.unparse(node), operands
+            reason = f"No passage or earlier result gives {figure.words}. {LACKING}"
+            return _Known(figure, Outcome("unsupported", reason))
+        outcome = replace(
+            earlier.outcome, words=f"It repeats {earlier.figure.words}. {earlier.outcome.words}"
+        )
+        return _Known(figure, outcome, self._proof(figure, earlier.term), earlier.sourced)
 
     def _fact(self, figure: Figure, side: Side) -> tuple[Mention, Figure] | None:
         """The source figure of this value, and its reading. Best is one in the scale of the other operands."""
@@ -130,96 +152,78 @@ class Written:
     def _stated(self, figure: Figure, fact: Mention, reading: Figure) -> _Known:
         sign = _number(figure).sign
         sign = (-1 if fact.sign < 0 else 1) if sign is None else sign
-        scaled = reading if figure.power else readings(fact)[0]
-        whole, exact, written = (Number(each, sign=sign).quantity for each in (scaled, reading, figure))
-        if reading.kind != figure.kind and figure.digits == reading.digits:
-            exact = written
+        # The "34.1" of a source's 34.1% stays a plain number.
+        is_plain = reading.kind != figure.kind and figure.digits == reading.digits
+        value = Number(figure if is_plain else reading, sign=sign).quantity
+        self._restated[f"s{figure.start}"] = fact, value
+        reason = f"{fact.passage.id} gives {as_stated(fact)}. As an operand, it is tied by its value alone."
         proof = Proof(
             text=figure.text, start=figure.start, basis="stated", **self._facts.quoted(fact, reading)
         )
-        reason = f"{fact.passage.id} gives {as_stated(fact)}. As an operand, it is tied by its value alone."
-        known = self._settled(figure, "tied", reason, [fact.passage], proof)
-        return known._replace(values=_Values(whole, exact, written), fact=fact)
+        return _Known(figure, Outcome("tied", reason, [fact.passage], [value]), proof, f"s{figure.start}")
 
-    def _result(self, figure: Figure, side: Side, operands: list[_Known]) -> _Known:
-        used = {f"x{at}": operands[int(at)] for at in _VARIABLE.findall(side.formula)}
-        passages = [passage for each in used.values() for passage in each.finding.passages]
+    def _result(self, figure: Figure, formula: str, operands: list[_Known]) -> _Known:
+        """Computed from the sources' figures, with their scales, or else from the figures as they are written."""
+        sourced = _VARIABLE.sub(lambda x: operands[int(x[1])].sourced or operands[int(x[1])].term, formula)
+        in_full = self._judged(figure, sourced, sourced)
+        if in_full.outcome.verdict != "unsupported":
+            return in_full
+        written = self._judged(figure, _VARIABLE.sub(lambda x: operands[int(x[1])].term, formula), sourced)
+        if written.outcome.verdict == "unsupported":
+            return in_full if figure.power else written
+        return written._replace(sourced=f"({sourced})" if len(sourced) < LONGEST else "")
+
+    def _judged(self, figure: Figure, formula: str, sourced: str) -> _Known:
+        proof = self._proof(figure, formula)
         try:
-            values = _computed(side.formula, used)
+            outcome = self._verifier.judge(figure, proof)
         except ProofError as error:
-            return self._settled(figure, "unsupported", str(error), passages)
-        way = next((way for way, value in enumerate(values) if self._gives(figure, value, used)), None)
-        shown = values[(0 if figure.power else 2) if way is None else way]
-        filled = _VARIABLE.sub(lambda name: used[name[0]].figure.words, ast.unparse(ast.parse(side.formula)))
-        working = f"{filled} = {printed(shown, figure)}"
-        if way is None:
-            return self._settled(
-                figure, "unsupported", f"The figures give {working}, not {figure.words}.", passages
-            )
-        verdicts = {each.finding.verdict: each.figure.words for each in used.values()}
-        if "unsupported" in verdicts:
-            reason = f"It is computed from {verdicts['unsupported']}, which is unsupported."
-            return self._settled(figure, "unsupported", reason, passages)
-        verdict: Verdict = "proposed" if "proposed" in verdicts else "derived"
-        origin = f" from the author's own {verdicts['proposed']}" if verdict == "proposed" else ""
-        proof = self._computed_proof(figure, side.formula, used, quoted=not way)
-        known = self._settled(figure, verdict, f"It is computed{origin}: {working}.", passages, proof)
-        return known._replace(values=_Values(values.whole, shown, _as_written(figure).written))
+            return _Known(figure, Outcome("unsupported", str(error)))
+        if outcome.exact and not self._is_meant(figure, outcome.exact[0], sourced):
+            reason = f"The figures give {printed(outcome.exact[0], figure)}, not {figure.words}."
+            outcome = Outcome("unsupported", reason, outcome.passages)
+        return _Known(figure, outcome, None if outcome.verdict == "unsupported" else proof)
 
-    def _gives(self, figure: Figure, value: Quantity, used: dict[str, _Known]) -> bool:
-        number, bound = _number(figure), bound_of(self._text, figure)
-        if value.value < 0 and number.sign in (0, 1):
+    def _is_meant(self, figure: Figure, value: Quantity, sourced: str) -> bool:
+        """What the verifier leaves to a reader: a sign that is not written, and what a bare number is a number of."""
+        if value.value < 0 and _number(figure).sign in (0, 1):
             return False
-        is_amount = any(
-            each.fact and (each.fact.currency or readings(each.fact)[0].power) for each in used.values()
-        )
-        if is_amount and value.kind == "number" and figure.kind in ("percent", "points"):
-            return False
-        foreign = not value.currency and not same_currency(figure.currency, self._facts.currency)
-        # A table without a caption may be in a scale that its source names somewhere else.
-        uncaptioned = all(
-            each.fact and _is_uncaptioned(each.fact) and not each.figure.power for each in used.values()
-        )
-        if uncaptioned and value.kind == "number" and figure.power and figure.power == self._facts.scale:
-            value = replace(value, value=value.value.scaleb(figure.power))
-        return not foreign and is_account_of(number, bound, value)
+        facts = (self._restated[term][0] for term in _TERM.findall(sourced) if term in self._restated)
+        if value.kind == "number" and figure.kind in ("percent", "points"):
+            return not any(fact.currency or readings(fact)[0].power for fact in facts)
+        return bool(value.currency) or same_currency(figure.currency, self._facts.currency)
 
-    def _computed_proof(
-        self, figure: Figure, formula: str, used: dict[str, _Known], *, quoted: bool
-    ) -> Proof:
-        inputs, terms = {}, {}
-        for name, each in used.items():
-            if quoted and each.fact:
-                terms[name], inputs[name] = self._facts.as_input(name, each.fact, each.values.whole.value)
+    def _proof(self, figure: Figure, formula: str) -> Proof:
+        terms, inputs = {}, {}
+        for at, term in enumerate(dict.fromkeys(_TERM.findall(formula))):
+            name = f"x{at}"
+            if term in self._restated:
+                terms[term], inputs[name] = self._input(name, *self._restated[term], figure)
             else:
-                terms[name], inputs[name] = name, Input(start=each.figure.start)
-        return _proof(
-            figure, ast.unparse(ast.parse(_VARIABLE.sub(lambda name: terms[name[0]], formula))), inputs
-        )
+                terms[term], inputs[name] = name, Input(start=int(term[1:]))
+        formula = ast.unparse(ast.parse(_TERM.sub(lambda term: terms[term[0]], formula)))
+        return Proof(text=figure.text, start=figure.start, basis="computed", formula=formula, inputs=inputs)
 
-    def _settled(
-        self,
-        figure: Figure,
-        verdict: Verdict,
-        reason: str,
-        passages: Sequence[Passage] = (),
-        proof: Proof | None = None,
-    ) -> _Known:
-        finding = Finding(
-            kind="figure",
-            text=figure.text,
-            start=figure.start,
-            end=figure.end,
-            verdict=verdict,
-            reason=reason,
-            passages=tuple({passage.id: passage for passage in passages}.values()),
-            proof=proof,
-        )
-        return _Known(finding, figure, _as_written(figure))
+    def _input(self, name: str, fact: Mention, value: Quantity, result: Figure) -> tuple[str, Input]:
+        """A table without a caption may be in the scale that its source names somewhere else."""
+        term, given = self._facts.as_input(name, fact, value.value)
+        is_uncaptioned = fact.passage.cells and not readings(fact)[0].power and not fact.is_in("unscaled")
+        if is_uncaptioned and result.power and result.power == self._facts.only_caption[0]:
+            caption = self._facts.only_caption[1]
+            given = given.model_copy(update={"scale": 10**result.power, "caption": caption})
+        return term, given
 
 
-def repeats(figure: Figure, earlier: Figure, value: Quantity | None = None) -> bool:
+def _steps(side: Side, operands: list[_Known]) -> Iterator[tuple[str, list[_Known]]]:
+    """The parts of a calculation, which its next side may give as numbers: (9 - 6) / 6 = 3 / 6."""
+    for node in ast.walk(ast.parse(side.formula, mode="eval")):
+        if isinstance(node, ast.BinOp):
+            yield ast.unparse(node), operands
+
+
+def _repeats(figure: Figure, known: _Known) -> bool:
     """Whether a figure is an earlier one again, perhaps rounded further, or as a percentage of its fraction."""
+    earlier = known.figure
     ours, theirs = _number(figure), _number(earlier).quantity
     if figure.kind != earlier.kind and not (figure.bare or earlier.bare):
         return False
@@ -227,11 +231,8 @@ def repeats(figure: Figure, earlier: Figure, value: Quantity | None = None) -> b
         return False
     if figure.kind == earlier.kind and figure.size == earlier.size:
         return True
-    sizes = [
-        abs(each.value) * (100 if figure.kind in ("percent", "points") else 1)
-        for each in (theirs, value)
-        if each
-    ]
+    factor = 100 if figure.kind in ("percent", "points") else 1
+    sizes = (abs(each.value) * factor for each in (theirs, *known.outcome.exact))
     return significant(figure) > 1 and any(agrees(figure, "", size) for size in sizes)
 
 
@@ -255,28 +256,5 @@ def _scale(fact: Mention) -> tuple[str, int]:
     return fact.figure.kind, readings(fact)[0].power
 
 
-def _is_uncaptioned(fact: Mention) -> bool:
-    return bool(fact.passage.cells) and not readings(fact)[0].power and not fact.is_in("unscaled")
-
-
-def _computed(formula: str, used: dict[str, _Known]) -> _Values:
-    """The result in each way of reading its operands. Where the sources' units do not fit, the written ones count."""
-    *others, written = zip(*(each.values for each in used.values()), strict=True)
-    results = {written: evaluate(formula, dict(zip(used, written, strict=True)))}
-    for inputs in set(others) - {written}:
-        with suppress(ProofError):
-            results[inputs] = evaluate(formula, dict(zip(used, inputs, strict=True)))
-    return _Values(*(results.get(inputs, results[written]) for inputs in (*others, written)))
-
-
 def _number(figure: Figure) -> Number:
     return ends_of(figure, NO_UNIT, is_cell=False)[0]
-
-
-def _as_written(figure: Figure) -> _Values:
-    quantity = _number(figure).quantity
-    return _Values(quantity, quantity, quantity)
-
-
-def _proof(figure: Figure, formula: str, inputs: dict[str, Input]) -> Proof:
-    return Proof(text=figure.text, start=figure.start, basis="computed", formula=formula, inputs=inputs)

@@ -13,6 +13,7 @@ from tieout.evidence.matching.topics import kin
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.surroundings import mentions_in
 from tieout.evidence.mentions.values import readings, significant
+from tieout.evidence.proofs.quoted import ends_of
 from tieout.evidence.proofs.records import Input
 from tieout.text.figures import Figure
 from tieout.text.passages.passage import Passage
@@ -55,12 +56,13 @@ class Facts:
         self._sizes, self._sized = [size for size, _ in sized], [fact for _, fact in sized]
 
     @cached_property
-    def scale(self) -> int:
-        """The power of ten that the sources declare anywhere, if they declare only one."""
-        powers = {unit_in(words).power for each in self._passages for words in (each.quote, each.columns)} - {
-            0
+    def only_caption(self) -> tuple[int, str]:
+        """The power of ten that the sources declare anywhere, and a passage that does, if they declare only one."""
+        declared = {
+            unit_in(words).power: each.id for each in self._passages for words in (each.columns, each.quote)
         }
-        return powers.pop() if len(powers) == 1 else 0
+        declared.pop(0, None)
+        return declared.popitem() if len(declared) == 1 else (0, "")
 
     def attribute(self, mention: Mention) -> None:
         """Settle whose figure it is. The company's name then says nothing more."""
@@ -90,9 +92,9 @@ class Facts:
 
     def as_input(self, name: str, fact: Mention, value: Decimal) -> tuple[str, Input]:
         """A fact as a formula's input, and the term that gives it the sign of `value`."""
-        is_negative = fact.figure.sign < 0 or fact.figure.bracketed
-        term = f"(-abs({name}))" if value < 0 else f"abs({name})" if is_negative else name
-        return term, Input(**self.quoted(fact, readings(fact)[0]))
+        is_cell = bool(fact.passage.cells) and not fact.figure.start
+        printed = ends_of(fact.figure, fact.unit, is_cell=is_cell)[0].quantity.value
+        return f"(-{name})" if printed * value < 0 else name, Input(**self.quoted(fact, readings(fact)[0]))
 
     def measuring(self, metrics: Iterable[str]) -> list[Mention]:
         key = frozenset(metrics)

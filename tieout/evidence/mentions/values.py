@@ -1,7 +1,6 @@
 """Whether a claimed number is a stated one, after scale, rounding and bounds."""
 
 from dataclasses import replace
-from decimal import Decimal
 
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.proofs.rounding import agrees
@@ -63,12 +62,3 @@ def in_terms_of(claim: Mention, stated: Figure, fact: Mention) -> Figure | None:
             return replace(stated, power=stated.power + (2 if ours.kind == "percent" else -2))
         return stated if is_ratio and theirs.bare else None
     return None
-
-
-def printed(value: Decimal, like: Figure) -> str:
-    """A computed value in the scale of a figure, with one more decimal than it has."""
-    places = max(0, -int(like.digits.as_tuple().exponent)) + 1
-    if like.kind == "amount":
-        scale = {3: " thousand", 6: " million", 9: " billion", 12: " trillion"}.get(like.power)
-        return f"{value.scaleb(-like.power if scale else 0):,.{places}f}{scale or ''}"
-    return f"{value:,.{places}f}" + {"percent": "%", "points": " points", "multiple": "x"}.get(like.kind, "")

@@ -5,9 +5,11 @@ Free constants could build any number from any input. So they are few, and allow
 
 import ast
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from decimal import Context, Decimal, DecimalException, localcontext
+from functools import lru_cache
 
 from tieout.evidence.proofs.quantity import DATES, NO_MONEY, Kind, Quantity, same_currency
 from tieout.evidence.proofs.records import ProofError
@@ -18,27 +20,8 @@ MOST_USES = 4
 GREATEST_EXPONENT = 600
 
 _YEAR = {12, 52, 360, 364, 365, 366}
-CONSTANTS = {
-    *range(1, 13),
-    13,
-    24,
-    26,
-    30,
-    31,
-    53,
-    90,
-    91,
-    92,
-    100,
-    180,
-    181,
-    182,
-    183,
-    184,
-    270,
-    273,
-    *_YEAR,
-}
+_DAYS = {30, 31, 90, 91, 92, 180, 181, 182, 183, 184, 270, 273}
+CONSTANTS = {*range(1, 14), 24, 26, 53, 100, *_DAYS, *_YEAR}
 
 _CHARACTERS = re.compile(r"[\w\s+\-*/(),.]+", re.ASCII)
 _ARITHMETIC = Context(prec=40, Emax=60, Emin=-60)
@@ -73,34 +56,35 @@ def evaluate_ends(formula: str, inputs: Mapping[str, Quantity]) -> list[Quantity
     """One result, or the two ends of a range where a comma parts two formulas."""
     tree = _parse(formula)
     ends = tree.elts if isinstance(tree, ast.Tuple) and len(tree.elts) == 2 else [tree]
-    used = {name for end in ends for name in _names(end)}
-    if missing := used - inputs.keys():
-        raise ProofError(f"The formula uses {min(missing)}, which is not among its inputs.")
-    if unused := inputs.keys() - used:
-        raise ProofError(f"The formula does not use its input {min(unused)}.")
-    try:
-        with localcontext(_ARITHMETIC):
-            return [_result(end, inputs) for end in ends]
-    except DecimalException:
-        raise ProofError("The formula divides by zero, or has no result of a usable size.") from None
+    with _computing(tree, inputs):
+        if unused := inputs.keys() - _names(tree):
+            raise ProofError(f"The formula does not use its input {min(unused)}.")
+        return [_result(end, inputs) for end in ends]
 
 
 def evaluate_scenario(formula: str, inputs: Mapping[str, Quantity]) -> Quantity:
     """As `evaluate`, for an estimate that proves no figure. Its inputs may be zero, or happen to cancel."""
     tree = _parse(formula)
-    if missing := set(_names(tree)) - inputs.keys():
-        raise ProofError(f"The formula uses {min(missing)}, which is not among its inputs.")
-    try:
-        with localcontext(_ARITHMETIC):
-            term = _undated(_term(tree, inputs))
-    except DecimalException:
-        raise ProofError("The formula divides by zero, or has no result of a usable size.") from None
+    with _computing(tree, inputs):
+        term = _undated(_term(tree, inputs))
     # No written figure is compared with the result, so nothing else would show it to be a hundred times out.
     if {100, -100} & set(term.factors) and any(inputs[name].kind == "percent" for name in _names(tree)):
         raise ProofError("A percentage enters a formula as a fraction already, so leave the 100 out.")
     return term.quantity
 
 
+@contextmanager
+def _computing(tree: ast.expr, inputs: Mapping[str, Quantity]) -> Iterator[None]:
+    if missing := set(_names(tree)) - inputs.keys():
+        raise ProofError(f"The formula uses {min(missing)}, which is not among its inputs.")
+    try:
+        with localcontext(_ARITHMETIC):
+            yield
+    except DecimalException:
+        raise ProofError("The formula divides by zero, or has no result of a usable size.") from None
+
+
+@lru_cache(maxsize=256)
 def _parse(formula: str) -> ast.expr:
     if len(formula) > LONGEST:
         raise ProofError(f"The formula is over {LONGEST} characters long.")

@@ -18,7 +18,7 @@ from tieout.text.figures import Figure, figures_in
 from tieout.text.markup import blanked
 from tieout.text.passages.passage import Passage
 from tieout.text.passages.split import split_passages
-from tieout.text.units import NO_UNIT
+from tieout.text.units import NO_UNIT, unit_in
 
 if TYPE_CHECKING:
     from tieout.evidence.sources import Sources
@@ -28,6 +28,8 @@ _OWN = {
     "assumed": "It is the author's own assumption, which no source bears out.",
 }
 _TIME_UNIT = re.compile("hour|day|week|month|quarter|year")
+_ASSIGNS = re.compile(r"[:=]\s*\Z")
+_OVER_AN_INPUT = re.compile(r"/[\s(]*[A-Za-z]")
 _SCALES = {3: " thousand", 6: " million", 9: " billion", 12: " trillion"}
 
 
@@ -41,7 +43,7 @@ class _Claimed:
 
 
 @dataclass(frozen=True)
-class _Outcome:
+class Outcome:
     """What a proof or an input comes to."""
 
     verdict: Verdict
@@ -52,6 +54,20 @@ class _Outcome:
     written: Sequence[Quantity] = ()
     """The same as the text rounds it: a writer computes from either."""
 
+    def finding(self, text: str, start: int, proof: Proof | None, checked_by: CheckedBy = "rules") -> Finding:
+        """For the figure `text`, which begins at `start`."""
+        return Finding(
+            kind="figure",
+            text=text,
+            start=start,
+            end=start + len(text),
+            verdict=self.verdict,
+            reason=self.words,
+            passages=tuple(dict.fromkeys(self.passages)),
+            proof=proof,
+            checked_by=checked_by,
+        )
+
 
 def figures_to_prove(text: str, sources: "Sources") -> list[Figure]:
     """Every figure of the text, in order. Each needs a proof with its `start`."""
@@ -59,43 +75,51 @@ def figures_to_prove(text: str, sources: "Sources") -> list[Figure]:
     return [replace(figure, text=text[figure.start : figure.end]) for figure in found]
 
 
-def verify(text: str, sources: "Sources", proofs: Iterable[Proof], checked_by: CheckedBy) -> list[Finding]:
-    """One finding for each figure of the text. A figure with no proof that holds is unsupported."""
-    return [finding for finding, _ in verify_each(text, sources, proofs, checked_by)]
+class Verifier:
+    """Judges proofs of one text's figures. A figure that is settled may be an input of those judged after it."""
+
+    def __init__(self, text: str, sources: "Sources") -> None:
+        self._sources = sources
+        self._claims = {claim.figure.start: claim for claim in _claims(text, sources)}
+        self._earlier: dict[int, Outcome] = {}
+        self.figures = [claim.figure for claim in self._claims.values()]
+
+    def judge(self, figure: Figure, proof: Proof) -> Outcome:
+        """What the proof earns. Raises ProofError if it fails before any arithmetic is compared."""
+        claim = self._claims[figure.start]
+        if proof.basis == "stated":
+            return _stated(claim, proof, self._sources)
+        if proof.basis == "computed":
+            return _computed(claim, proof, self._sources, self._earlier)
+        return Outcome("proposed", _OWN[proof.basis])
+
+    def settle(self, figure: Figure, outcome: Outcome, *aliases: int) -> None:
+        """Let later formulas take the figure, by its start or by one of `aliases`."""
+        ends = self._claims[figure.start].ends
+        written = [end.quantity for end in ends]
+        if outcome.exact and ends[0].sign is None:
+            # Its brackets may be an aside, so only its proof tells the sign.
+            written = [replace(written[0], value=written[0].value.copy_sign(outcome.exact[0].value))]
+        as_input = replace(outcome, words=figure.words, exact=outcome.exact or written, written=written)
+        self._earlier |= dict.fromkeys([figure.start, *aliases], as_input)
 
 
 def verify_each(
     text: str, sources: "Sources", proofs: Iterable[Proof], checked_by: CheckedBy
 ) -> Iterator[tuple[Finding, bool]]:
     """Each finding, and whether the fault may lie with its proof: it is missing, or failed before any arithmetic."""
-    claims = list(_claims(text, sources))
-    offered = _by_figure([claim.figure for claim in claims], proofs)
-    earlier: dict[int, _Outcome] = {}
-    for claim in claims:
-        figure, own = claim.figure, offered[claim.figure.start]
-        slip = False
+    verifier = Verifier(text, sources)
+    offered = _by_figure(verifier.figures, proofs)
+    for figure in verifier.figures:
+        own, slip = offered[figure.start], False
         try:
-            outcome = _outcome(claim, _only(own, text), sources, earlier)
+            outcome = verifier.judge(figure, _only(own, text))
         except ProofError as error:
             slip = True
             named = (sources.get(quoted.passage or "") for proof in own for quoted in proof.quotes)
-            outcome = _Outcome("unsupported", str(error), [passage for passage in named if passage])
-        passages = tuple({passage.id: passage for passage in outcome.passages}.values())
-        written = [end.quantity for end in claim.ends]
-        as_input = _Outcome(outcome.verdict, figure.words, passages, outcome.exact or written, written)
-        earlier |= dict.fromkeys([figure.start, *(proof.start for proof in own)], as_input)
-        finding = Finding(
-            kind="figure",
-            text=figure.text,
-            start=figure.start,
-            end=figure.end,
-            verdict=outcome.verdict,
-            reason=outcome.words,
-            passages=passages,
-            proof=own[0] if own else None,
-            checked_by=checked_by,
-        )
-        yield finding, slip
+            outcome = Outcome("unsupported", str(error), [passage for passage in named if passage])
+        verifier.settle(figure, outcome, *(proof.start for proof in own))
+        yield outcome.finding(figure.text, figure.start, own[0] if own else None, checked_by), slip
 
 
 def _claims(text: str, sources: "Sources") -> Iterator[_Claimed]:
@@ -107,8 +131,11 @@ def _claims(text: str, sources: "Sources") -> Iterator[_Claimed]:
         unit, is_cell = NO_UNIT, False
         if at >= 0 and figure.start < passages[at].end:
             row = passages[at]
-            column = next((at for at, cell in enumerate(row.cells) if at and cell == figure.words), None)
+            cells = (without_citations(cell).strip() for cell in row.cells)
+            column = next((at for at, cell in enumerate(cells) if at and cell == figure.words), None)
             unit, is_cell = unit_of(row, column), bool(column)
+        # After "Net income:" or "=", brackets round a bare number can be no aside.
+        is_cell = is_cell or (figure.bare and bool(_ASSIGNS.search(readable, figure.start - 9, figure.start)))
         yield _Claimed(figure, ends_of(figure, unit, is_cell=is_cell), bound_of(readable, figure))
 
 
@@ -134,32 +161,25 @@ def _only(proofs: list[Proof], text: str) -> Proof:
     return proof
 
 
-def _outcome(claim: _Claimed, proof: Proof, sources: "Sources", earlier: dict[int, _Outcome]) -> _Outcome:
-    if proof.basis == "stated":
-        return _stated(claim, proof, sources)
-    if proof.basis == "computed":
-        return _computed(claim, proof, sources, earlier)
-    return _Outcome("proposed", _OWN[proof.basis])
-
-
-def _stated(claim: _Claimed, proof: Proof, sources: "Sources") -> _Outcome:
+def _stated(claim: _Claimed, proof: Proof, sources: "Sources") -> Outcome:
     passage, places = _quoted(proof, sources)
     for numbers in places:
         if len(numbers) == len(claim.ends) and all(map(_may_be, claim.ends, numbers)):
             exact = [_signed_as(end, number) for end, number in zip(claim.ends, numbers, strict=True)]
             if _bears_out(claim, exact):
                 _refuse_foreign_currency(claim, exact, [passage], sources)
+                _refuse_lost_scale(claim, numbers[0], passage)
                 words = f"{passage.id} states {' to '.join(map(str, numbers))}."
-                return _Outcome("tied", words, _with_caption(passage, proof, sources), exact)
+                return Outcome("tied", words, _with_caption(passage, proof, sources), exact)
     raise ProofError(f"{passage.id} gives {' to '.join(map(str, places[0]))}, not {claim.figure.words}.")
 
 
-def _computed(claim: _Claimed, proof: Proof, sources: "Sources", earlier: dict[int, _Outcome]) -> _Outcome:
+def _computed(claim: _Claimed, proof: Proof, sources: "Sources", earlier: dict[int, Outcome]) -> Outcome:
     if len(proof.inputs) > MOST_INPUTS:
         raise ProofError(f"A formula takes at most {MOST_INPUTS} inputs.")
     formula = proof.formula or ""
     inputs = {name: _input(each, sources, earlier) for name, each in proof.inputs.items()}
-    passages = [passage for each in inputs.values() for passage in each.passages]
+    passages = list(dict.fromkeys(passage for each in inputs.values() for passage in each.passages))
     results = _results(formula, {name: each.exact for name, each in inputs.items()})
     if not _bears_out(claim, results) and any(each.written for each in inputs.values()):
         rounded = _results(formula, {name: each.written or each.exact for name, each in inputs.items()})
@@ -170,17 +190,20 @@ def _computed(claim: _Claimed, proof: Proof, sources: "Sources", earlier: dict[i
     filled = re.sub(r"\w+", lambda name: inputs[name[0]].words if name[0] in inputs else name[0], formula)
     working = f"{filled} = {' to '.join(printed(result, claim.ends[0].in_full) for result in results)}"
     if not _bears_out(claim, results):
-        return _Outcome("unsupported", f"{working}, not {claim.figure.words}.", passages)
+        return Outcome("unsupported", f"{working}, not {claim.figure.words}.", passages)
     _refuse_foreign_currency(claim, results, passages, sources)
+    of_percentages = all(each.exact[0].kind == "percent" for each in inputs.values())
+    if claim.figure.kind == "points" and of_percentages and _OVER_AN_INPUT.search(formula):
+        raise ProofError("One percentage over another gives a relative change, and not points.")
     if worst := next((each for each in inputs.values() if each.verdict == "unsupported"), None):
-        return _Outcome("unsupported", f"It is computed from {worst.words}, which is unsupported.", passages)
+        return Outcome("unsupported", f"It is computed from {worst.words}, which is unsupported.", passages)
     if own := next((each for each in inputs.values() if each.verdict == "proposed"), None):
         words = f"It is computed from the author's own {own.words}: {working}."
-        return _Outcome("proposed", words, passages, results)
-    return _Outcome("derived", f"It is computed: {working}.", passages, results)
+        return Outcome("proposed", words, passages, results)
+    return Outcome("derived", f"It is computed: {working}.", passages, results)
 
 
-def _input(given: Input, sources: "Sources", earlier: dict[int, _Outcome]) -> _Outcome:
+def _input(given: Input, sources: "Sources", earlier: dict[int, Outcome]) -> Outcome:
     if given.start is not None:
         if given.start not in earlier:
             raise ProofError(
@@ -192,10 +215,10 @@ def _input(given: Input, sources: "Sources", earlier: dict[int, _Outcome]) -> _O
     except ProofError:
         dated = sources.get(given.passage or "")
         if dated and (day := read_date(dated, given.quote or "")):
-            return _Outcome("tied", given.quote or "", [dated], [day])
+            return Outcome("tied", given.quote or "", [dated], [day])
         raise
     words = " to ".join(map(_in_short, places[0]))
-    return _Outcome(
+    return Outcome(
         "tied", words, _with_caption(passage, given, sources), [each.quantity for each in places[0]]
     )
 
@@ -252,6 +275,9 @@ def _may_be(claimed: Number, stated: Number) -> bool:
         return False
     if stated.counts and claimed.figure.currency and stated.in_full.bare:
         return False
+    # A spread of 375 bps is one of 3.75%, but a rise of 2 points is no rise of 2%.
+    if claimed.figure.kind == "percent" and stated.figure.kind == "points" and not stated.figure.power:
+        return False
     ours, theirs = (_TIME_UNIT.search(each.figure.text.lower()) for each in (claimed, stated))
     return not ours or not theirs or ours[0] == theirs[0]
 
@@ -259,10 +285,10 @@ def _may_be(claimed: Number, stated: Number) -> bool:
 def _bears_out(claim: _Claimed, values: Sequence[Quantity]) -> bool:
     if len(values) != len(claim.ends):
         return False
-    return all(is_account_of(end, claim.bound, value) for end, value in zip(claim.ends, values, strict=True))
+    return all(_is_account_of(end, claim.bound, value) for end, value in zip(claim.ends, values, strict=True))
 
 
-def is_account_of(claimed: Number, bound: str, quantity: Quantity) -> bool:
+def _is_account_of(claimed: Number, bound: str, quantity: Quantity) -> bool:
     figure, size = claimed.in_full, abs(quantity.value)
     if claimed.sign and claimed.sign * quantity.value < 0:
         return False
@@ -300,6 +326,15 @@ def _refuse_foreign_currency(
             raise ProofError(f"{passages[0].source} gives no amount in {claimed}.")
 
 
+def _refuse_lost_scale(claim: _Claimed, stated: Number, row: Passage) -> None:
+    """A caption may leave out some rows. A row's own label, such as "Sales ($m)", holds for all its money."""
+    label = row.cells[0] if row.cells else ""
+    unit = unit_in(label)
+    is_short = claim.figure.currency and not stated.scaled and label.rstrip(" )").endswith(unit.words)
+    if is_short and unit.power and unit.currency:
+        raise ProofError(f"{row.id} names its own scale, {unit.words}, so a scale of 1 does not apply.")
+
+
 def printed(result: Quantity, like: Figure) -> str:
     """In the scale of the figure that it should give, with one more decimal."""
     places = max(0, -int(like.digits.as_tuple().exponent)) + 1
@@ -307,7 +342,9 @@ def printed(result: Quantity, like: Figure) -> str:
         number = f"{result.value * 100:,.{places}f}{' points' if like.kind == 'points' else '%'}"
     else:
         power = like.power if like.power in _SCALES and abs(result.value) >= 1000 else 0
-        number = f"{result.value.scaleb(-power):,.{places}f}{_SCALES.get(power, '')}"
+        number = (
+            f"{result.value.scaleb(-power):,.{places}f}{_SCALES.get(power, 'x' * (like.kind == 'multiple'))}"
+        )
     is_foreign = (result.money == MONEY and not like.currency) or not same_currency(
         like.currency, result.currency
     )

@@ -13,12 +13,13 @@ from tieout.evidence.matching.tie import IsCited, is_contradicted, tie
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.surroundings import mentions_in
 from tieout.evidence.mentions.tokens import says
+from tieout.evidence.mentions.values import readings
 from tieout.evidence.proofs.records import Proof
+from tieout.evidence.proofs.rounding import agrees
+from tieout.evidence.proofs.verify import Outcome
 from tieout.evidence.report import Finding, Verdict
-from tieout.evidence.verdicts.calculations import with_calculations
 from tieout.evidence.verdicts.from_to import backwards, off_its_ends
 from tieout.evidence.verdicts.proposals import is_arithmetic, is_proposed, may_recall
-from tieout.evidence.verdicts.proving import computed, stated
 from tieout.evidence.verdicts.reasons import presence, why_not, why_tied
 from tieout.text.citations import citations_in
 from tieout.text.figures import Figure, figures_in
@@ -50,7 +51,8 @@ class Judge:
         self._found: dict[Mention, Finding] = {}
         self._operands: dict[Mention, list[Operand]] = {}
 
-    def findings(self, decimal_comma: bool) -> list[Finding]:
+    def findings(self, decimal_comma: bool) -> dict[Mention, Finding]:
+        """Those that the figures get as prose."""
         claims = (
             claim for claim in mentions_in(_whole(self._text), decimal_comma) if not _is_lookback(claim)
         )
@@ -64,7 +66,7 @@ class Judge:
             # A title may name the amount that the text goes on to propose.
             if self._is_recalled(claim):
                 self._propose(claim)
-        return list(with_calculations(self._text, self._found, self._facts, decimal_comma))
+        return self._found
 
     def _sentence(self, claims: list[Mention], before: list[Mention]) -> None:
         """Stated and proposed figures come first, since the others may be computed from them."""
@@ -97,13 +99,9 @@ class Judge:
         elif self._may_be_proposed(claim) and not is_arithmetic(claim, sentence):
             self._propose(claim)
         elif tied := tie(claim, self._facts, is_cited):
-            self._settle(
-                claim,
-                "tied",
-                why_tied(tied, self._facts),
-                [fact.passage for fact in tied],
-                stated(self._text[start:end], claim, tied[0], self._facts),
-            )
+            quoted = self._facts.quoted(tied[0], _reading(claim, tied[0]))
+            proof = Proof(text=self._text[start:end], start=start, basis="stated", **quoted)
+            self._settle(claim, "tied", why_tied(tied, self._facts), [fact.passage for fact in tied], proof)
             self._operands[claim] = _as_operands(claim, tied[0])
         elif self._is_recalled(claim):
             self._propose(claim)
@@ -137,7 +135,7 @@ class Judge:
             return wrong
         for working in workings(claim, given, self._facts):
             if working.bears_out(claim):
-                proof = computed(self._text[slice(*claim.span)], claim, working, self._facts)
+                proof = working.proof(self._text[slice(*claim.span)], claim.span[0], self._facts)
                 self._settle(
                     claim, "derived", f"It is computed: {working.shown(claim)}.", working.passages, proof
                 )
@@ -174,16 +172,7 @@ class Judge:
         start, end = claim.span
         if verdict == "unsupported":
             reason = f"{reason} {presence(claim, self._facts)}"
-        self._found[claim] = Finding(
-            kind="figure",
-            text=self._text[start:end],
-            start=start,
-            end=end,
-            verdict=verdict,
-            reason=reason,
-            passages=tuple({passage.id: passage for passage in passages}.values()),
-            proof=proof,
-        )
+        self._found[claim] = Outcome(verdict, reason, passages).finding(self._text[start:end], start, proof)
 
 
 def _whole(text: str) -> list[Passage]:
@@ -201,6 +190,12 @@ def _whole(text: str) -> list[Passage]:
 def _is_lookback(claim: Mention) -> bool:
     """The "5" of "the last 5 quarters" only names a period."""
     return claim.figure.kind == "time" and says(claim.tokens[max(0, claim.at - 1) : claim.at], "lookback")
+
+
+def _reading(claim: Mention, fact: Mention) -> Figure:
+    """That of the fact which the claim restates."""
+    ours, theirs = readings(claim)[0], readings(fact)
+    return next((each for each in theirs if agrees(ours, claim.movement.bound, each.size)), theirs[0])
 
 
 def _as_operands(claim: Mention, fact: Mention) -> list[Operand]:

@@ -47,7 +47,7 @@ def why_not(claim: Mention, wrong: Sequence[Working], facts: Facts, is_cited: Is
     if is_foreseen(claim):
         return f"No passage gives {words} for this gain or loss: describe it without a figure.", []
     if wrong and (claim.subject.base or not meant):
-        nearest = min(wrong, key=lambda each: abs(abs(each.value) - readings(claim)[0].size))
+        nearest = min(wrong, key=lambda each: abs(each.size_for(claim) - readings(claim)[0].size))
         way = f"a {'fall' if claim.sign < 0 else 'rise'} of " if claim.is_change and claim.sign else ""
         return f"The figures give {nearest.shown(claim)}, not {way}{words}.", nearest.passages
     if meant:
