@@ -1,6 +1,6 @@
 """The tie-out: sources split into passages, and a text's figures and quotes checked against them.
 
-Start at `sources`. Each subpackage imports only those after it: verdicts and quotes, arithmetic, matching, mentions.
+Start at `sources`. Each part imports only those after it: verdicts and quotes, arithmetic, matching, mentions, proofs.
 May import tieout.text and tieout.models.
 """
 

@@ -9,8 +9,7 @@ from tieout.evidence.arithmetic.written import Written
 from tieout.evidence.matching.facts import Facts
 from tieout.evidence.proofs.records import Proof
 from tieout.evidence.proofs.verify import Verifier, verify_each
-from tieout.evidence.quotes.check import check_quotes
-from tieout.evidence.quotes.lookup import Quotable
+from tieout.evidence.quotes import Quotable, check_quotes
 from tieout.evidence.report import CheckedBy, Finding, Report
 from tieout.evidence.verdicts.judge import Judge, Setting
 from tieout.text.citations import without_citations

@@ -6,8 +6,18 @@ from dataclasses import replace
 from itertools import chain, combinations, islice, permutations
 
 from tieout.evidence.arithmetic.implied import from_definitions, from_names, over_time
-from tieout.evidence.arithmetic.operands import Operand, are_contemporary, during, named, operand
-from tieout.evidence.arithmetic.working import Working, change, portion, share, total
+from tieout.evidence.arithmetic.working import (
+    Operand,
+    Working,
+    are_contemporary,
+    change,
+    during,
+    named,
+    operand,
+    portion,
+    share,
+    total,
+)
 from tieout.evidence.matching.facts import Facts
 from tieout.evidence.matching.topics import same_metric
 from tieout.evidence.mentions.mention import Mention

@@ -5,11 +5,19 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations, pairwise, product, takewhile
 
-from tieout.evidence.arithmetic.operands import Operand, are_contemporary, during, named, operand
-from tieout.evidence.arithmetic.working import Working, change, share, total
+from tieout.evidence.arithmetic.working import (
+    Operand,
+    Working,
+    are_contemporary,
+    change,
+    during,
+    named,
+    operand,
+    share,
+    total,
+)
 from tieout.evidence.matching.facts import Facts
-from tieout.evidence.matching.limits import is_limit
-from tieout.evidence.matching.series import is_same_line
+from tieout.evidence.matching.variants import is_limit, is_same_line
 from tieout.evidence.mentions.mention import Mention, read
 from tieout.evidence.mentions.tokens import says, terms_of
 from tieout.evidence.vocabulary import load

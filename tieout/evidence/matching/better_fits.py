@@ -1,10 +1,9 @@
 """Whether the claim's words fit another figure of the sources better than the one that has its value."""
 
 from tieout.evidence.matching.facts import Facts
-from tieout.evidence.matching.objections import other_owner
-from tieout.evidence.matching.series import is_same_kind
+from tieout.evidence.matching.owners import other_owner
 from tieout.evidence.matching.topics import same_metric
-from tieout.evidence.matching.variants import other_variant
+from tieout.evidence.matching.variants import is_same_kind, other_variant
 from tieout.evidence.mentions.mention import Mention, read
 from tieout.evidence.mentions.movement import clause_after, clause_before
 from tieout.evidence.mentions.tokens import says, terms_of, until
@@ -16,14 +15,17 @@ _RESTATED = 5
 
 
 def has_better_fit(claim: Mention, fact: Mention, facts: Facts) -> bool:
-    tests = (_by_label, _by_other_label, _by_row, _by_facet, _by_neighbour, _by_wording, _by_sentence)
-    return any(test(claim, fact, facts) for test in tests)
+    """A better fit that has the same value is only the fact again."""
+    for search in (_by_label, _by_facet, _by_wording, _by_sentence):
+        if (better := search(claim, fact, facts)) and not any(is_equal(fact, other) for other in better):
+            return True
+    return any(test(claim, fact, facts) for test in (_by_other_label, _by_row, _by_neighbour))
 
 
-def _by_label(claim: Mention, fact: Mention, facts: Facts) -> bool:
-    """Whether the claim's words name another line of the sources better, and that line has another value."""
+def _by_label(claim: Mention, fact: Mention, facts: Facts) -> list[Mention]:
+    """The lines of the sources that the claim's words name better."""
     pool = facts.measuring(claim.metrics) + facts.worded(claim.subject.near - fact.terms)
-    closer = [
+    return [
         other
         for other in pool
         if other.subject.label <= claim.subject.near
@@ -31,7 +33,6 @@ def _by_label(claim: Mention, fact: Mention, facts: Facts) -> bool:
         and _is_contemporary(fact, other, facts)
         and not (other_variant(claim, other) or other_owner(claim, other))
     ]
-    return bool(closer) and not any(is_equal(fact, other) for other in closer)
 
 
 def _is_closer(claim: Mention, fact: Mention, other: Mention) -> bool:
@@ -76,15 +77,14 @@ def _by_row(claim: Mention, fact: Mention, facts: Facts) -> bool:
     )
 
 
-def _by_facet(claim: Mention, fact: Mention, facts: Facts) -> bool:
-    """Whether the claim says "diluted", say, and so does another figure but not this one."""
+def _by_facet(claim: Mention, fact: Mention, facts: Facts) -> list[Mention]:
+    """The figures that say "diluted", say, as the claim does and this fact does not."""
     asked = {facet for facet in claim.subject.facets - fact.subject.facets if not facet.startswith("over.")}
-    marked = [
+    return [
         other
         for other in (facts.measuring(fact.metrics) if asked else ())
         if asked & other.subject.facets and is_same_kind(fact, other) and _is_contemporary(fact, other, facts)
     ]
-    return bool(marked) and not any(is_equal(fact, other) for other in marked)
 
 
 def _by_neighbour(claim: Mention, fact: Mention, facts: Facts) -> bool:
@@ -109,8 +109,8 @@ def _by_neighbour(claim: Mention, fact: Mention, facts: Facts) -> bool:
     )
 
 
-def _by_wording(claim: Mention, fact: Mention, facts: Facts) -> bool:
-    """Whether the fact has only a few of the claim's words, and another figure has those and more."""
+def _by_wording(claim: Mention, fact: Mention, facts: Facts) -> list[Mention]:
+    """Where the fact has only a few of the claim's words, the figures that have those and more."""
     words = claim.subject.near
     by_chance = (
         significant(claim.figure) < 3
@@ -118,7 +118,7 @@ def _by_wording(claim: Mention, fact: Mention, facts: Facts) -> bool:
         or not (claim.metrics or words & fact.subject.near)
     )
     if not by_chance or (fact.metrics and (claim.metrics or words & fact.subject.near)):
-        return False
+        return []
 
     def fits_better(other: Mention) -> bool:
         beside = other.tokens is fact.tokens or (_is_labelled(fact) and _is_labelled(other))
@@ -127,8 +127,7 @@ def _by_wording(claim: Mention, fact: Mention, facts: Facts) -> bool:
         return theirs > ours and 2 * len(theirs) >= len(words) and bool((theirs - ours) & other.subject.near)
 
     pool = facts.worded(words - fact.subject.near)
-    better = [other for other in pool if is_same_kind(fact, other) and fits_better(other)]
-    return bool(better) and not any(is_equal(fact, other) for other in better)
+    return [other for other in pool if is_same_kind(fact, other) and fits_better(other)]
 
 
 def _is_labelled(fact: Mention) -> bool:
@@ -148,14 +147,13 @@ def _is_contemporary(fact: Mention, other: Mention, facts: Facts) -> bool:
     return alike and not facts.calendar.differ(fact.period, other.period, stock=fact.is_stock)
 
 
-def _by_sentence(claim: Mention, fact: Mention, facts: Facts) -> bool:
-    """Whether the claim is a source's sentence nearly word for word, and that sentence has other figures."""
+def _by_sentence(claim: Mention, fact: Mention, facts: Facts) -> list[Mention]:
+    """The figures of another sentence, which the claim repeats nearly word for word."""
     words = claim.words
     if len(words) < _RESTATED or 2 * len(words & fact.terms) > len(words) + 2:
-        return False
-    restated = [
+        return []
+    return [
         other
         for other in facts.worded(words - fact.terms)
         if other.figure.kind == claim.figure.kind and len(words & other.words) >= 0.9 * len(words)
     ]
-    return bool(restated) and not any(is_equal(fact, other) for other in restated)

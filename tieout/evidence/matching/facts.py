@@ -10,6 +10,7 @@ from typing import Any
 from tieout.evidence.matching.fiscal_calendar import Calendar
 from tieout.evidence.matching.owners import Owners
 from tieout.evidence.matching.topics import kin
+from tieout.evidence.matching.variants import is_same_line
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.surroundings import mentions_in
 from tieout.evidence.mentions.values import readings, significant
@@ -107,6 +108,11 @@ class Facts:
     def worded(self, terms: Iterable[str]) -> list[Mention]:
         """The facts beside the rarest of these words."""
         return self._under(sorted((term for term in terms if term in self._by_key), key=self._rarity)[:4])
+
+    def series(self, fact: Mention) -> list[Mention]:
+        """The same thing in other periods, and in other places."""
+        others = self.measuring(fact.metrics) or self.within(fact.passage) + self.worded(fact.subject.label)
+        return [other for other in others if other is not fact and is_same_line(fact, other)]
 
     def within(self, passage: Passage) -> list[Mention]:
         return self._by_passage.get(passage.id, [])

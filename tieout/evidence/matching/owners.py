@@ -141,3 +141,14 @@ def _abbreviates(known: str, name: str) -> bool:
         and len(name) <= len(known) + 5
         and all(each in letters for each in known)
     )
+
+
+def other_owner(claim: Mention, fact: Mention) -> bool:
+    ours, theirs = claim.owner, fact.owner
+    if ours == theirs or claim.is_in("public") or fact.is_in("public"):
+        return False
+    if ours not in ("", COMPANY):
+        words = fact.subject.near if theirs else fact.terms
+        return stem(ours) not in words and bool(theirs or fact.metrics)
+    named = stem(theirs) in (claim.subject.near if ours else claim.terms)
+    return theirs not in ("", COMPANY) and not named and bool(fact.metrics or (ours and fact.is_change))

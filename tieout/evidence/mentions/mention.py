@@ -1,7 +1,7 @@
 """A figure together with all that its place says of it. Sources and claims are read by the same rules."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -45,6 +45,8 @@ class Mention:
     owner: str = ""
     header: str = ""
     """Of its column, in a table."""
+    cites: Callable[[Passage], bool] = lambda _: False
+    """Whether its author cited that passage for it."""
 
     @property
     def metrics(self) -> frozenset[str]:

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import chain, pairwise, product
 
-from tieout.evidence.arithmetic.operands import operand
+from tieout.evidence.arithmetic.working import operand
 from tieout.evidence.matching.facts import Facts
-from tieout.evidence.matching.series import series
-from tieout.evidence.matching.tie import IsCited, against, equals, tie
+from tieout.evidence.matching.objections import objections
+from tieout.evidence.matching.tie import equals, tie
 from tieout.evidence.matching.topics import same_metric
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.movement import clause_before
@@ -22,14 +22,11 @@ from tieout.text.periods import Period, is_dated
 
 
 def backwards(
-    sentence: Sequence[Mention], facts: Facts, is_cited: IsCited
+    sentence: Sequence[Mention], facts: Facts
 ) -> Iterator[tuple[tuple[Mention, Mention], str, list[Passage]]]:
     """Each start and end that the sources contradict, with the reason and its passages."""
-    for pair in pairwise(claim for claim in sentence if not claim.is_change):
-        start, end = sorted(pair, key=lambda claim: not _is_start(claim))
-        if not _is_start(start) or end.movement.baseline or not _are_one_line(start, end):
-            continue
-        old, new = _source(start, facts, is_cited), _source(end, facts, is_cited)
+    for start, end in _moves([claim for claim in sentence if not claim.is_change]):
+        old, new = _source(start, facts), _source(end, facts)
         if old and new and (fault := _fault(old, new, end.movement.trend, facts)):
             reason = f"{old.passage.id} gives {old.figure.words} {fault}."
             yield (start, end), reason, [old.passage, new.passage]
@@ -38,15 +35,22 @@ def backwards(
 def off_its_ends(sentence: Sequence[Mention]) -> Iterator[tuple[Mention, str]]:
     """Each change that the sentence's own start and end do not give, with the reason."""
     levels = [claim for claim in sentence if not claim.is_change and claim.figure.kind != "time"]
-    for pair in pairwise(levels):
-        start, end = sorted(pair, key=lambda claim: not _is_start(claim))
-        if not _is_start(start) or end.movement.baseline or not _are_one_line(start, end):
-            continue
-        changes = [claim for claim in sentence if claim.is_change and _is_between(claim, pair, levels)]
+    for start, end in _moves(levels):
+        changes = [
+            claim for claim in sentence if claim.is_change and _is_between(claim, (start, end), levels)
+        ]
         for claim in changes:
             alone = sum(each.figure.kind == claim.figure.kind for each in changes) == 1
             if alone and not _spans(claim, start, end):
                 yield claim, f"It is not the change from {start.figure.words} to {end.figure.words}."
+
+
+def _moves(levels: Sequence[Mention]) -> Iterator[tuple[Mention, Mention]]:
+    """Each start, with the end that it moves to."""
+    for pair in pairwise(levels):
+        start, end = sorted(pair, key=lambda claim: not _is_start(claim))
+        if _is_start(start) and not end.movement.baseline and _are_one_line(start, end):
+            yield start, end
 
 
 def _is_between(change: Mention, ends: tuple[Mention, Mention], levels: Sequence[Mention]) -> bool:
@@ -87,14 +91,14 @@ def _window(claim: Mention) -> tuple[Decimal, Decimal]:
     return window(readings(claim)[0], claim.movement.bound)
 
 
-def _source(claim: Mention, facts: Facts, is_cited: IsCited) -> Mention | None:
+def _source(claim: Mention, facts: Facts) -> Mention | None:
     """The fact that it ties to, or else one that only its period or direction keeps it from."""
     near = (
         fact
-        for fact in equals(claim, facts, is_cited)
-        if all(objection.about in ("period", "sign") for objection in against(claim, fact, facts))
+        for fact in equals(claim, facts)
+        if all(objection.about in ("period", "sign") for objection in objections(claim, fact, facts))
     )
-    return next(chain(tie(claim, facts, is_cited), near), None)
+    return next(chain(tie(claim, facts), near), None)
 
 
 def _fault(old: Mention, new: Mention, trend: int, facts: Facts) -> str:
@@ -135,7 +139,5 @@ def _is_later(one: Mention, other: Mention, facts: Facts) -> bool:
 
 def _dates(fact: Mention, facts: Facts) -> list[Period]:
     """Its own, or else those under which the sources repeat it."""
-    twins = (
-        [fact] if is_dated(fact.period) else [each for each in series(fact, facts) if is_equal(each, fact)]
-    )
+    twins = [fact] if is_dated(fact.period) else [each for each in facts.series(fact) if is_equal(each, fact)]
     return [each.period for each in twins if is_dated(each.period)]

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tieout.evidence.arithmetic.derive import workings
-from tieout.evidence.arithmetic.operands import Operand, operand
-from tieout.evidence.arithmetic.working import Working
+from tieout.evidence.arithmetic.working import Operand, Working, operand
 from tieout.evidence.matching.facts import Facts
 from tieout.evidence.matching.segments import scope_of
-from tieout.evidence.matching.tie import IsCited, is_contradicted, tie
+from tieout.evidence.matching.tie import is_contradicted, tie
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.surroundings import mentions_in
 from tieout.evidence.mentions.tokens import says
@@ -76,29 +75,30 @@ class Judge:
             return passage.id in self._setting.cited or any(each.covers(passage) for each in citations)
 
         for claim in claims:
+            claim.cites = is_cited
             self._facts.attribute(claim)
             claim.subject = claim.subject._replace(scope=scope_of(claim, self._facts))
-            self._directly(claim, claims, is_cited)
-        self._in_order(claims, is_cited)
+            self._directly(claim, claims)
+        self._in_order(claims)
         tried = {claim: self._derive(claim, claims, before) for claim in claims if claim not in self._found}
         builds_on = any(claim in self._found for claim in tried)
         for claim in [claim for claim in tried if claim not in self._found]:
             wrong = self._derive(claim, claims, before) if builds_on else tried[claim]
             if claim not in self._found:
-                self._at_last(claim, wrong, is_cited)
+                self._at_last(claim, wrong)
         for claim, reason in off_its_ends(claims):
             if self._found[claim].verdict == "tied":
                 self._settle(claim, "unsupported", reason, self._found[claim].passages)
                 del self._operands[claim]
 
-    def _directly(self, claim: Mention, sentence: list[Mention], is_cited: IsCited) -> None:
+    def _directly(self, claim: Mention, sentence: list[Mention]) -> None:
         start, end = claim.span
         if quote := next((each for each in self._quotes if each.start <= start and end <= each.end), None):
             self._settle(claim, "tied", f"It is quoted from {quote.passages[0].id}.", quote.passages)
             self._operands[claim] = [operand(claim, ())]
         elif self._may_be_proposed(claim) and not is_arithmetic(claim, sentence):
             self._propose(claim)
-        elif tied := tie(claim, self._facts, is_cited):
+        elif tied := tie(claim, self._facts):
             quoted = self._facts.quoted(tied[0], _reading(claim, tied[0]))
             proof = Proof(text=self._text[start:end], start=start, basis="stated", **quoted)
             self._settle(claim, "tied", why_tied(tied, self._facts), [fact.passage for fact in tied], proof)
@@ -115,11 +115,11 @@ class Judge:
             and may_recall(claim)
         )
 
-    def _in_order(self, sentence: list[Mention], is_cited: IsCited) -> None:
+    def _in_order(self, sentence: list[Mention]) -> None:
         reported = [
             each for each in sentence if each not in self._found or self._found[each].verdict == "tied"
         ]
-        for claims, reason, passages in backwards(reported, self._facts, is_cited):
+        for claims, reason, passages in backwards(reported, self._facts):
             for claim in claims:
                 self._settle(claim, "unsupported", reason, passages)
                 self._operands.pop(claim, None)
@@ -144,11 +144,11 @@ class Judge:
             wrong.append(working)
         return wrong
 
-    def _at_last(self, claim: Mention, wrong: list[Working], is_cited: IsCited) -> None:
+    def _at_last(self, claim: Mention, wrong: list[Working]) -> None:
         if not wrong and self._may_be_proposed(claim):
             self._propose(claim)
         else:
-            self._settle(claim, "unsupported", *why_not(claim, wrong, self._facts, is_cited))
+            self._settle(claim, "unsupported", *why_not(claim, wrong, self._facts))
 
     def _may_be_proposed(self, claim: Mention) -> bool:
         allowed = self._setting.proposals and _key(claim.figure) not in self._refuted

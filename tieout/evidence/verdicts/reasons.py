@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from tieout.evidence.arithmetic.working import Working
 from tieout.evidence.arithmetic.written import LACKING
 from tieout.evidence.matching.facts import Facts
-from tieout.evidence.matching.series import series
-from tieout.evidence.matching.tie import IsCited, against, equals, likeness
+from tieout.evidence.matching.objections import objections
+from tieout.evidence.matching.tie import equals, likeness
 from tieout.evidence.matching.topics import same_subject, topic
 from tieout.evidence.mentions.mention import Mention
 from tieout.evidence.mentions.values import as_stated, in_terms_of, is_equal, readings, significant
@@ -27,7 +27,7 @@ def presence(claim: Mention, facts: Facts) -> str:
     is_short, size = significant(claim.figure) < 3, readings(claim)[0].size
     there = any(
         not is_short or readings(fact)[0].size == size or same_subject(claim, fact)
-        for fact in equals(claim, facts, lambda _: False)
+        for fact in equals(claim, facts)
     )
     return _UNCONFIRMED if there else LACKING
 
@@ -38,11 +38,11 @@ def why_tied(tied: Sequence[Mention], facts: Facts) -> str:
     return f"{' and '.join(map(_account, tied))}{note}."
 
 
-def why_not(claim: Mention, wrong: Sequence[Working], facts: Facts, is_cited: IsCited) -> Reason:
+def why_not(claim: Mention, wrong: Sequence[Working], facts: Facts) -> Reason:
     """`wrong` are the calculations that were tried."""
     words = f"{claim.movement.bound} {claim.figure.words}".strip()
-    meant = _meant(claim, facts, is_cited)
-    if misused := _misused(claim, meant, facts, is_cited):
+    meant = _meant(claim, facts)
+    if misused := _misused(claim, meant, facts):
         return misused
     if is_foreseen(claim):
         return f"No passage gives {words} for this gain or loss: describe it without a figure.", []
@@ -57,9 +57,9 @@ def why_not(claim: Mention, wrong: Sequence[Working], facts: Facts, is_cited: Is
     return f"No passage gives {words}{what}: use a figure from the sources, or leave it out.", []
 
 
-def _misused(claim: Mention, meant: Mention | None, facts: Facts, is_cited: IsCited) -> Reason | None:
+def _misused(claim: Mention, meant: Mention | None, facts: Facts) -> Reason | None:
     """The number is in a source, but for something else. A short one may be there by chance."""
-    faults = [(list(against(claim, fact, facts)), fact) for fact in equals(claim, facts, is_cited)[:4]]
+    faults = [(list(objections(claim, fact, facts)), fact) for fact in equals(claim, facts)[:4]]
     faults = [
         each for each in faults if each[0] and (each[0][0].about != "metric" or significant(claim.figure) > 2)
     ]
@@ -82,7 +82,7 @@ def _account(fact: Mention) -> str:
 
 def _dissent(fact: Mention, facts: Facts) -> Mention | None:
     """Another source's different figure for the same thing."""
-    for other in series(fact, facts) if fact.metrics else ():
+    for other in facts.series(fact) if fact.metrics else ():
         alike = (other.period, other.movement, other.subject.facets) == (
             fact.period,
             fact.movement,
@@ -93,7 +93,7 @@ def _dissent(fact: Mention, facts: Facts) -> Mention | None:
     return None
 
 
-def _meant(claim: Mention, facts: Facts, is_cited: IsCited) -> Mention | None:
+def _meant(claim: Mention, facts: Facts) -> Mention | None:
     """The fact that the claim's words point to, whatever its value."""
     pool = [
         fact
@@ -105,11 +105,11 @@ def _meant(claim: Mention, facts: Facts, is_cited: IsCited) -> Mention | None:
     ]
 
     def rank(fact: Mention) -> tuple[bool, float, int]:
-        fit = likeness(claim, fact) + is_cited(fact.passage)
+        fit = likeness(claim, fact) + claim.cites(fact.passage)
         return _has_same_digits(claim, fact), fit, facts.calendar.order(fact.period)
 
     for fact in sorted(pool, key=rank, reverse=True)[:_LOOKED_AT]:
-        if all(objection.about in ("currency", "sign") for objection in against(claim, fact, facts)):
+        if all(objection.about in ("currency", "sign") for objection in objections(claim, fact, facts)):
             return fact
     return None
 
