@@ -228,6 +228,13 @@ def test_a_scale_among_a_tables_upper_rows_holds_for_that_table_alone(passage, q
     assert sources.verify("It was 20,000.", [proof]).ok is ties
 
 
+def test_a_caption_may_be_a_passage_that_stands_under_the_scale():
+    table = "# Tax\n\n| | 2019 |\n|---|---|\n| Paid | 20 |"
+    sources = Sources({"f1.md": f"# Notes (in thousands)\n\nAll are audited.\n\n{table}"})
+    proof = {"text": "20,000", "start": 7, **stated(2, "20", scale=1000, caption="F1.1")}
+    assert sources.verify("It was 20,000.", [Proof.model_validate(proof)]).ok
+
+
 @pytest.mark.parametrize(
     ("row", "ties"), [("| Sales | 1950 | 1800 |", True), ("| Built | 1950 | n/a |", False)]
 )

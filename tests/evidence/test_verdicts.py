@@ -8,10 +8,27 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tieout.evidence import Sources
 
 CASES = Path(__file__).parent / "cases"
+TERMS = [
+    "- 7,500",
+    "+ (45)",
+    "/ 2",
+    "* 100",
+    "^(1/2)",
+    "- 1",
+    "/ 950",
+    "= 700",
+    "= 9.3%",
+    "= $0.7B",
+    "(",
+    ")",
+    "\n",
+]
 
 
 @cache
@@ -54,3 +71,12 @@ def test_a_flag_says_whether_the_sources_have_the_number():
     )
     assert lacking.endswith("The sources lack this number.")
     assert misplaced.endswith("It is there, and the rules could not confirm its meaning.")
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.sampled_from(TERMS), min_size=3, max_size=24))
+def test_any_written_arithmetic_gets_proofs_that_an_auditor_accepts(terms):
+    sources, text = parts("written.md")[0], f"It is 8,200 {' '.join(terms)} = 700."
+    findings = [each for each in sources.check(text).findings if each.proof]
+    again = [each for each in sources.verify(text, [each.proof for each in findings]).findings if each.proof]
+    assert [each.verdict for each in again] == [each.verdict for each in findings]

@@ -235,10 +235,9 @@ def _quoted(quoted: Quoted, sources: "Sources") -> tuple[Passage, list[list[Numb
         raise ProofError(f"Its proof names the passage {quoted.passage}, which no source has.")
     captions = []
     if passage.cells and (quoted.scale or 1) > 1:
-        captions = [
-            sources.above(passage),
-            caption.reading if caption and caption.source == passage.source else "",
-        ]
+        captions = [sources.above(passage)]
+        if caption and caption.source == passage.source:
+            captions += [caption.reading, caption.columns, caption.unit]
     return passage, read_numbers(
         passage,
         quoted.quote or "",
