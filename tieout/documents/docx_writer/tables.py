@@ -113,10 +113,6 @@ def _add_row(row: _Row, cells: Cells, right: Sequence[bool], tones: Mapping[str,
 
 
 def _colour(cell: _Cell, words: str, fill: str) -> None:
-    _fill(cell, fill)
+    cell._tc.get_or_add_tcPr().append(element("shd", val="clear", color="auto", fill=fill))
     for run in cell.paragraphs[0].runs:
         run.bold, run.font.color.rgb = True, RGBColor.from_string(words)
-
-
-def _fill(cell: _Cell, colour: str) -> None:
-    cell._tc.get_or_add_tcPr().append(element("shd", val="clear", color="auto", fill=colour))
