@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
 from starlette.background import BackgroundTask
 from starlette.responses import PlainTextResponse, Response
@@ -37,25 +36,10 @@ _ROLES = {
     "example": "Example pack",
 }
 _STANDINGS = {"missing": "to do", "out_of_date": "out of date", "draft": "to approve", "approved": "approved"}
-_VIEWS = {
-    "conversation",
-    "terms",
-    "financials",
-    "scenarios",
-    "requirements",
-    "compliance",
-    "limits",
-    "structure",
-    "drafts",
-    "log",
-}
+_TABS = ("terms", "financials", "requirements", "compliance", "scenarios", "structure", "drafts")
+_VIEWS = (*_TABS, "conversation", "limits", "log")
 _CHANGED = "The line that was cited has changed since. It read: “{}”"
 _REPLACED = "This file was loaded again after it was cited, so the passage cannot be marked."
-
-
-class Tab(NamedTuple):
-    view: str
-    standing: str
 
 
 class CreditPages:
@@ -86,11 +70,8 @@ class CreditPages:
         if view not in _VIEWS:
             raise NotFoundError("There is no such page.")
         # In this order: a page may be newer than its version says, and never older.
-        version, under_way, state = (
-            conversation.page_version,
-            conversation.chat.under_way,
-            conversation.chat.state,
-        )
+        version, under_way = conversation.page_version, conversation.chat.under_way
+        state = conversation.chat.state
         ended = under_way and state.turns and state.turns[-1].at == under_way.at
         here = f"/deals/{conversation.chat.id}"
         page = visit.page(
@@ -127,11 +108,7 @@ class CreditPages:
         later = () if visit["after"] == "now" else state.turns[visit.number("after") :]
 
         def find(name: str) -> viewer.Source | None:
-            written = {
-                each.name: each for each in (current.workings(state), *current.reference_papers(state))
-            }
-            is_written = name in (WORKINGS, CORRECTIONS, GENERAL)
-            if not (paper := written.get(name) if is_written else state.named(name)):
+            if not (paper := _paper(name, state)):
                 return None
             if name in REWRITTEN:
                 return _as_it_stands(paper, visit["quote"])
@@ -176,6 +153,14 @@ def _compared(state: Context, scenario: WhatIf) -> str:
         return inline(str(error))
 
 
+def _paper(name: str, state: Context) -> Paper | None:
+    if name == WORKINGS:
+        return current.workings(state)
+    if name in (CORRECTIONS, GENERAL):
+        return next((each for each in current.reference_papers(state) if each.name == name), None)
+    return state.named(name)
+
+
 def _as_it_stands(paper: Paper, quote: str) -> viewer.Source:
     """Its lines move, so the one that was cited is found by its words."""
     place = place_of(quote, paper)
@@ -183,17 +168,14 @@ def _as_it_stands(paper: Paper, quote: str) -> viewer.Source:
     return viewer.Source(paper.name, paper.text, note=note, cited=place or (0, 0))
 
 
-def _tabs(state: Context) -> list[Tab]:
+def _tabs(state: Context) -> dict[str, str]:
+    """Each one's standing. The drafts have that of the section which most needs the user."""
     drafts = {_standing(state, agenda.draft_checkpoint(each.title)) for each in state.sections}
-    least = next((each for each in ("out of date", "to approve", "to do") if each in drafts), None)
-    return [
-        Tab("terms", _standing(state, "analysis")),
-        Tab("financials", ""),
-        *(Tab(view, _standing(state, view)) for view in ("requirements", "compliance")),
-        Tab("scenarios", ""),
-        Tab("structure", _standing(state, "structure")),
-        Tab("drafts", least or ("approved" if drafts else "to do")),
-    ]
+    worst = next(
+        (each for each in ("out of date", "to approve", "to do", "approved") if each in drafts), "to do"
+    )
+    steps = {view: _standing(state, view) for view in ("requirements", "compliance", "structure")}
+    return dict.fromkeys(_TABS, "") | steps | {"terms": _standing(state, "analysis"), "drafts": worst}
 
 
 def _standing(state: Context, checkpoint: str) -> str:

@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse, Response
 
 from tieout.credit.links import unlinked
 from tieout.credit.uploads import MAX_UPLOAD_BYTES
-from tieout.ui import prose
+from tieout.ui import linked_html
 from tieout.ui.guard import TOO_LARGE, UPLOAD_LIMIT
 
 
@@ -46,10 +46,10 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        address=prose.address_of,
+        address=linked_html.address_of,
         anchor=_anchor,
         counted=_counted,
-        prose=prose.render,
+        prose=linked_html.render,
         unlinked=unlinked,
         when=_when,
     )

@@ -16,7 +16,7 @@ from tieout.credit.deals import DealFolder
 from tieout.credit.links import cite
 from tieout.store import Folder
 from tieout.strategy.committee.records import Changes, Committee, Debate, MoveChange, Pick, Rubric
-from tieout.ui.prose import render
+from tieout.ui.linked_html import render
 
 DAY = "/strategy/KSTL/2026-03-05"
 TEASER = "# Loan teaser\n\nBorrower: Alder Mills Ltd\n\nLoan amount: EUR {} million\n\nTenor: 5 years\n"

@@ -7,7 +7,7 @@ from tieout.bus import AgentMessage
 from tieout.credit.analysis.records import Accounts, Scorecard
 from tieout.credit.chat.actions import Action, Edit, Offer, WhatIf
 from tieout.credit.deal.records import Analysis, Requirement
-from tieout.credit.papers import FACTS, WORKINGS, Entry, Paper, Role, entries_paper, having
+from tieout.credit.papers import FACTS, Entry, Paper, Role, entries_paper, having
 from tieout.credit.policy import decide, workings
 from tieout.credit.policy.records import Compliance, Policy, Ratio, Reading
 from tieout.credit.writing.records import Section, SectionDraft, Structure
@@ -136,8 +136,7 @@ class Context(Record):
         return matrix.model_copy(update={"not_assessed": (*self.left_out, *matrix.not_assessed)})
 
     def named(self, name: str) -> Paper | None:
-        papers = (self.workings,) if name == WORKINGS else (*self.papers, *self.facts)
-        return next((paper for paper in papers if paper.name == name), None)
+        return next((paper for paper in (*self.papers, *self.facts) if paper.name == name), None)
 
     def paper(self, role: Role) -> Paper | None:
         return next(iter(having(self.papers, role)), None)

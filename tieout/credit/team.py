@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from tieout.bus import AgentBus, AgentMessage
 from tieout.credit import revisions
@@ -35,11 +36,9 @@ class Team:
             bus.register_responder(agent, responder)
 
     def take(self, step: Step, context: Context, instruction: str = "") -> Context:
-        model = self._model.settings
-        models = tuple(dict.fromkeys((*context.models, model.label)))
-        context = context.model_copy(
-            update={"models": models, "small_model": context.small_model or model.embedded}
-        )
+        models = tuple(dict.fromkeys((*context.models, self._model.settings.label)))
+        small = context.small_model or self._model.settings.embedded
+        context = context.model_copy(update={"models": models, "small_model": small})
         if step.section:
             return self._draft(context, step.section, instruction)
         steps = {
@@ -91,14 +90,8 @@ class Team:
         kept = {"policy": policy.model_copy(update={"set_aside": unread}), "readings": readings}
         context = context.model_copy(update=kept)
         self._think(f"✓ Checked the deal against {len(policy.rules)} rules")
-        return revisions.with_result(
-            context,
-            "compliance",
-            compliance=context.decided(),
-            ratios=ratios,
-            corrections=corrections,
-            scorecard=card.result(),
-        )
+        result = {"ratios": ratios, "corrections": corrections, "scorecard": card.result()}
+        return revisions.with_result(context, "compliance", compliance=context.decided(), **result)
 
     def _reader(self, agent: str) -> Reader:
         return reader_for(self._running(agent), self._tell)
@@ -112,14 +105,8 @@ class Team:
         return revisions.with_structure(context, structure)
 
     def _draft(self, context: Context, section: Section, instruction: str) -> Context:
-        draft = draft_section(
-            section,
-            context,
-            self._running(WRITER),
-            lambda questions: self.ask(WRITER, questions, context),
-            self._tell,
-            instruction,
-        )
+        ask = partial(self.ask, WRITER, context=context)
+        draft = draft_section(section, context, self._running(WRITER), ask, self._tell, instruction)
         self._think(f"✓ Drafted “{section.title}”, and tied it out")
         return revisions.with_draft(context, section.title, draft)
 

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from tieout.credit.analysis.capital import GENERAL
 from tieout.credit.deal import require_teaser
 from tieout.credit.papers import ENTRIES, WORKINGS, Paper, Role, having
+from tieout.credit.policy.records import CORRECTIONS
 from tieout.documents.files import parse_with_cautions, read_bytes
 from tieout.documents.limits import MAX_BYTES
 from tieout.errors import InputError
@@ -62,7 +63,7 @@ def name_of(file: File) -> str:
     """Only ever a label: no path is made from it."""
     given = file.name if isinstance(file, Upload) else str(file)
     name = printable(PurePosixPath(given.replace("\\", "/")).name)[-120:] or "file"
-    return f"{name} (file)" if name in (ENTRIES, WORKINGS, GENERAL) else name
+    return f"{name} (file)" if name in (ENTRIES, WORKINGS, CORRECTIONS, GENERAL) else name
 
 
 def read_upload(upload: Upload, loaded: Sequence[Paper], sent_with: Sequence[str] = ()) -> Paper:
@@ -76,14 +77,9 @@ def read_upload(upload: Upload, loaded: Sequence[Paper], sent_with: Sequence[str
         raise InputError(f"{name} cannot have the role {upload.role!r}.", f"Use one of: {', '.join(ROLES)}.")
     text, cautions = parse_with_cautions(upload.data, name)
     namesakes = [each for each in loaded if re.fullmatch(rf"{re.escape(name)}(?: \(\d+\))?", each.name)]
-    editions = {
-        each: _likeness(each.text, text)
-        for each in namesakes
-        if each.name not in sent_with or each.text == text
-    }
-    earlier = max(
-        (each for each in editions if editions[each] >= _ALIKE), key=editions.__getitem__, default=None
-    )
+    replaceable = (each for each in namesakes if each.name not in sent_with or each.text == text)
+    editions = {each: share for each in replaceable if (share := _likeness(each.text, text)) >= _ALIKE}
+    earlier = max(editions, key=editions.__getitem__, default=None)
     others = [paper for paper in loaded if paper != earlier]
     if len(others) >= MOST_FILES:
         raise InputError(f"A deal holds at most {MOST_FILES} files.", f"Remove one before you add {name}.")

@@ -4,8 +4,9 @@ import pytest
 
 from tests.credit.analysis.conftest import deal, example_with, terms
 from tieout.credit.analysis.appraisal import Appraisal
+from tieout.credit.analysis.decision import key_figures, recommend
 from tieout.credit.analysis.facilities import facilities_of
-from tieout.credit.analysis.records import Repayment
+from tieout.credit.analysis.records import Accounts, Repayment
 from tieout.credit.analysis.schedule import months_of
 from tieout.credit.deal.records import Analysis, Term
 from tieout.credit.papers import Citation
@@ -73,18 +74,35 @@ def test_what_cannot_be_worked_out_says_what_it_lacks():
     assert "Debt service cover, new loan alone" in [row.label for row in appraisal.debt.rows]
 
 
+def analysis_of(*facts):
+    return Analysis(
+        terms=[
+            Term(name=name, label=name, value="", citation=PLACE, facility=of, number=number, unit=unit)
+            for name, of, number, unit in (*facts, ("fixed_rate", "", "0.12", "%"))
+        ]
+    )
+
+
+def test_the_balloon_of_a_facility_that_matures_first_is_on_page_one():
+    analysis = analysis_of(
+        ("amount", "Term loan", 600_000, "USD"),
+        ("amount", "Bridge", 400_000, "USD"),
+        ("tenor", "Term loan", 60, "months"),
+        ("tenor", "Bridge", 24, "months"),
+    )
+    methods = {"Term loan": "straight_line", "Bridge": "bullet"}
+    repayments = [Repayment(facility=name, method=method, citation=PLACE) for name, method in methods.items()]
+    read = {"analysis": analysis, "accounts": Accounts(repayments=repayments)}
+    appraisal = Appraisal(deal(terms(**LOAN)).model_copy(update=read))
+    assert key_figures(appraisal)["Balance at maturity"] == "$400,000"
+    assert "40.0% of the loan, is left to repay" in recommend(appraisal).reasons[-1]
+
+
 def test_each_facility_has_its_own_terms_and_a_line_with_no_tenor_is_renewed():
-    facts = [
+    analysis = analysis_of(
         ("amount", "Term loan", 900, "USD"),
         ("amount", "Line", 100, "USD"),
         ("tenor", "Term loan", 24, "months"),
-        ("fixed_rate", "", "0.12", "%"),
-    ]
-    analysis = Analysis(
-        terms=[
-            Term(name=name, label=name, value="", citation=PLACE, facility=of, number=number, unit=unit)
-            for name, of, number, unit in facts
-        ]
     )
     repayments = [
         Repayment(

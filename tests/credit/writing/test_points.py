@@ -8,8 +8,7 @@ from tests.model_server import prompt_of
 from tieout.credit.analysis import report
 from tieout.credit.links import unlinked
 from tieout.credit.prose import Prose
-from tieout.credit.writing.drafts import sources_for
-from tieout.credit.writing.mitigants import mitigants
+from tieout.credit.writing.drafts import mitigants, sources_for
 from tieout.credit.writing.points import with_points_read
 
 

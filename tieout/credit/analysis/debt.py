@@ -54,7 +54,9 @@ class DebtModel(Sheet):
 
     @property
     def balloon(self) -> Decimal:
-        return round(self.numbers("balance")[-1] or Decimal(0), 0)
+        """What the facilities leave unpaid, each at its own maturity."""
+        lasts = (months_of(each)[-1] for each in self.facilities)
+        return round(sum((last.opening - last.principal for last in lasts), Decimal(0)), 0)
 
     def lowest(self, name: str) -> Decimal | None:
         return min((each for each in self.numbers(name) if each is not None), default=None)

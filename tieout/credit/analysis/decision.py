@@ -73,7 +73,7 @@ def key_figures(appraisal: Appraisal) -> dict[str, str]:
         figures |= {
             f"Lowest cover{alone}": figure(debt.lowest("dscr"), "x"),
             f"Lowest cover in the downside{alone}": figure(debt.lowest("down_dscr"), "x"),
-            "Balance at maturity": shown(debt.balloon, money),
+            "Balance at maturity": shown(debt.balloon, debt.currency),
         }
     if len(rating.grades) == 1:
         figures["Grade"] = rating.grades[0]

@@ -20,7 +20,6 @@ from tieout.credit.policy.records import CORRECTIONS
 from tieout.credit.prose import Prose, checked, require_passages, tie
 from tieout.credit.standing import standing_guidelines
 from tieout.credit.writing.exhibits import EXHIBITS, exhibits_of, place_of, with_exhibits
-from tieout.credit.writing.mitigants import mitigants
 from tieout.credit.writing.questions import choose_questions
 from tieout.credit.writing.records import Section, SectionDraft
 from tieout.errors import TieoutError
@@ -34,6 +33,7 @@ Ask = Callable[[Sequence[tuple[str, str]]], list[AgentMessage]]
 
 # The passages that the embedded model chooses from, and the most that it takes.
 _OFFERED, _TAKEN = 6, 3
+_MOST_BREACHES = 8
 # Headings and tables are code's to place.
 _NOT_PROSE = re.compile(r"^\s*(?:[#|{]|```)", re.MULTILINE)
 
@@ -41,6 +41,15 @@ _NOT_PROSE = re.compile(r"^\s*(?:[#|{]|```)", re.MULTILINE)
 class _Draft(Record):
     text: str
     passages: list[str]
+
+
+class _Mitigant(Record):
+    breach: str
+    text: str
+
+
+class _Mitigants(Record):
+    mitigants: list[_Mitigant] = []
 
 
 def draft_section(
@@ -67,6 +76,24 @@ def draft_section(
     holder = place_of("compliance", context.sections) or next(iter(context.sections), section).title
     found = mitigants(context, sources_for(context, answers), model) if section.title == holder else {}
     return assemble(section, context, prose, agent_queries=tuple(answers), mitigants=found)
+
+
+def mitigants(context: Context, sources: Sources, model: Model) -> dict[str, Prose]:
+    """What mitigates each breach, by its limit's id. The embedded model gives none: nothing could judge its words."""
+    checks = context.matrix.checks if context.matrix else ()
+    failed = [each for each in checks if each.status == "FAIL"][:_MOST_BREACHES]
+    if model.small or not failed:
+        return {}
+    excerpts = excerpts_of(sources, room_in(model))
+    shown = excerpts.shown(excerpts.choose([each.criterion for each in failed], (), set()))
+    with suppress(UnfitReply):
+        reply = model.ask(
+            "credit/writer_mitigants", _Mitigants, max_tokens=2000, sources=shown, breaches=failed
+        )
+        texts = {each.breach: " ".join(each.text.split()) for each in reply.mitigants}
+        ids = (each.limit_id for each in failed if texts.get(each.limit_id))
+        return {id: checked(texts[id], sources, model) for id in ids}
+    return {}
 
 
 def assemble(section: Section, context: Context, prose: Prose, **fields: Any) -> SectionDraft:

@@ -1,4 +1,4 @@
-"""A desk's Markdown as HTML. It keeps no link but those to its sources, and no image but its charts."""
+"""Markdown with the links of `tieout.credit.links`, as HTML. It keeps no other link, and no image but its charts."""
 
 import re
 from collections.abc import Sequence

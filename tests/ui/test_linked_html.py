@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tieout.credit.links import cite, link
 from tieout.credit.papers import Citation
-from tieout.ui.prose import render
+from tieout.ui.linked_html import render
 
 PIECES = [
     "<img src=x>",
