@@ -27,6 +27,7 @@ class Prose(Record):
     linked: str
     """Markdown, safe to show, with the links of `tieout.credit.links`."""
     citations: tuple[Citation, ...] = ()
+    tied: int = 0
     unverified: tuple[str, ...] = ()
     """For each figure, quote or statement that does not hold, its words and why."""
     words: str = ""
@@ -127,6 +128,7 @@ def _prose(text: str, report: Report, sources: Sources, rests_on: Sequence[Passa
     return Prose(
         linked=_edited(text, edits),
         citations=tuple(dict.fromkeys(each for citations in backed.values() for each in citations)),
+        tied=sum(each.borne_out for each in findings),
         unverified=(
             *(f"{each.text}: {each.reason}" for each in wrong),
             *(f"“{each.text.replace(': ', ', ')}”: {each.reason}" for each in claims),
