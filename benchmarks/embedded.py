@@ -1,84 +1,59 @@
-"""The embedded model on the real job: what it costs, and how much of what it writes ties out.
+"""A whole `tieout moves` on the embedded model, beside the same command of another install.
 
-    python -m benchmarks.embedded AAPL=examples/AAPL NVDA=../shared/corpus/reports/NVDA
+    python -m benchmarks.embedded examples/AAPL --against ../tieout-0.1.0/.venv/bin/tieout
 
-Each folder holds an f1.md and an f2.md, as a run's does. Work in the cache is scored, and not paid for again.
+The folder holds an f1.md and an f2.md. The two commands run at the same time, each with an empty cache and an
+engine of its own on half the cores. Each is timed to its end, so the slower one has the machine to itself at the last.
 """
 
 import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
 import time
-from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import psutil
 
-from benchmarks.folders import briefs_in
-from tieout.evidence import Score
-from tieout.models import Gateway, Model, ModelSettings, Reply, Request
-from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
-from tieout.strategy.analyst import Analyst, Assignment
-from tieout.strategy.personas import load_personas
-from tieout.strategy.review import Review
-from tieout.strategy.work import Work
-
-
-class Watched(Gateway):
-    """Keeps each reply, and the most memory that this process and the engine held after one."""
-
-    def __init__(self, model: ModelSettings) -> None:
-        super().__init__(model)
-        self.replies: list[Reply] = []
-        self.resident = 0
-
-    def complete(self, request: Request, on_text: object = None) -> Reply:
-        self.replies.append(super().complete(request))
-        engines = [
-            p for p in psutil.process_iter(["cmdline"]) if "tieout.models.embedded.serve" in p.info["cmdline"]
-        ]
-        engine = max(process.memory_info().rss for process in engines)
-        self.resident = max(self.resident, engine + psutil.Process().memory_info().rss)
-        return self.replies[-1]
-
-
-def measure(case: str, model: ModelSettings, personas: Path) -> str:
-    ticker, _, folder = case.partition("=")
-    briefs = briefs_in(Path(folder), ticker)
+def timed_run(command: Path, briefs: Path, home: Path, threads: int) -> tuple[float, dict]:
+    home.mkdir(parents=True)
+    own = {name: str(home / name) for name in ("TIEOUT_HOME", "TIEOUT_ENGINE_DIR", "PREFECT_HOME")}
     started = time.monotonic()
-    with Watched(model) as gateway:
-        assignment = Assignment(briefs, Model(gateway, PROMPTS))
-        analysts = [Analyst(persona, assignment) for persona in load_personas(personas)]
-        drafts: dict[str, Work] = {}
-        works = [each.work(lambda draft: drafts.update({draft.persona.name: draft})) for each in analysts]
-    published, drafted = _reviews(works), _reviews(drafts.get(work.persona.name, work) for work in works)
-    with_figure = sum(bool(move.score.tied + move.score.derived) for move in published)
-    reused = ", ".join(f"{reply.cached_tokens}/{reply.usage.input_tokens}" for reply in gateway.replies)
-    quality = f"{with_figure} of {len(published)} | {_unsupported(drafted)} | {_unsupported(published)}"
-    minutes = (time.monotonic() - started) / 60
-    cost = f"{minutes:.0f} | {gateway.usage.output_tokens} | {gateway.resident / 2**30:.1f}"
-    return f"| {case} | {quality} | {cost} | {reused} |"
+    done = subprocess.run(
+        [command, "moves", briefs.name, "--f1", briefs / "f1.md", "--f2", briefs / "f2.md", "--json"],
+        cwd=home,
+        env={**os.environ, **own, "TIEOUT_THREADS": str(threads)},
+        stdout=subprocess.PIPE,
+        check=False,
+    )
+    return time.monotonic() - started, json.loads(done.stdout)
 
 
-def _reviews(works: Iterable[Work]) -> list[Review]:
-    return [move for work in works for move in work.reviews.values()]
-
-
-def _unsupported(moves: list[Review]) -> str:
-    score = sum((move.score for move in moves), Score())
-    return f"{score.unsupported} of {sum(count for _, count in score)}"
+def row(name: str, seconds: float, run: dict) -> str:
+    usage, moves = run["usage"], run["moves"]
+    unsupported = sum(move["tie_out"]["unsupported"] for move in moves)
+    cells = (f"{seconds / 60:.1f}", usage["calls"], usage["output_tokens"], len(moves), unsupported)
+    return f"| {name} | {' | '.join(map(str, cells))} |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="+", metavar="TICKER=FOLDER")
-    parser.add_argument("--model", default="local")
-    parser.add_argument("--personas", type=Path, default=DEFAULT_PERSONAS)
+    parser.add_argument("briefs", type=Path, help="a folder that is named for its ticker")
+    parser.add_argument("--against", type=Path, required=True, help="the other install's tieout")
+    parser.add_argument("--keep", type=Path, help="a new folder in which to keep both runs")
     arguments = parser.parse_args()
-    print(
-        "| Case | Moves with a figure that ties | Figures unsupported, drafted | After repair "
-        "| Minutes | Tokens written | GiB | Prompt tokens reused, by call |\n" + "|---" * 8 + "|"
-    )
-    for case in arguments.cases:
-        print(measure(case, ModelSettings(name=arguments.model), arguments.personas), flush=True)
+    commands = {"this": Path(sys.executable).with_name("tieout"), "other": arguments.against.absolute()}
+    briefs, threads = arguments.briefs.absolute(), max(1, (os.cpu_count() or 2) // 2)
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(2) as pool:
+        home = (arguments.keep or Path(scratch)).absolute()
+        ours, theirs = pool.map(
+            lambda name: timed_run(commands[name], briefs, home / name, threads), commands
+        )
+    print("| Install | Minutes | Calls | Tokens written | Moves | Figures unsupported |\n" + "|---" * 6 + "|")
+    print(row("this", *ours), row("other", *theirs), sep="\n")
+    print(f"\n{theirs[0] / ours[0]:.2f} times as fast, against a target of 1.5.")
 
 
 if __name__ == "__main__":

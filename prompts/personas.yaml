@@ -2,8 +2,8 @@
 #
 # `themes` is optional: the words by which code finds the facts for the low-, the medium- and the high-risk move,
 # when the model is too small to choose from the whole briefs. Without it, the prompt's own words are used.
-# `levers` is optional too: for each theme, the words that such a model's plan may start with. No two moves share one,
-# or the fifteen drift to a few favourite ideas.
+# `levers` is optional too: for each theme, the actions that are suggested to such a model. No two moves share one,
+# so that the fifteen do not drift to a few favourite ideas.
 
 - id: analyst_1
   name: Conservative Strategist
@@ -32,7 +32,7 @@
     - R&D research development innovation AI platform
   levers:
     - bundle, discount, add a referral reward to, offer a free trial of
-    - launch, open stores in, partner with
+    - launch, expand in, partner with
     - acquire, build a platform for, start a paid tier of
 
 - id: analyst_3

@@ -227,15 +227,14 @@ def small_analysts(first_day, tmp_path, gateway, f1=F1, f2=F2):
 
 
 def test_a_small_model_is_asked_only_about_moves_that_the_news_bears_on(first_day, tmp_path):
-    gateway = SmallModel(first_day.model, "Low-risk move: keep, because the ruling calls for the same.")
+    gateway = SmallModel(first_day.model, "Keep, because the ruling calls for the same.")
     assert not small_analysts(first_day, tmp_path, gateway, f2=with_news(HEADLINE))
 
     [analyst] = small_analysts(first_day, tmp_path, gateway, f2=with_news(RULING))
     work = analyst.work()
     [request] = gateway.requests
-    assert request.grammar.startswith("root ::= low\n")
-    assert '"Low-risk move: keep, because" clause |' in request.grammar
-    assert f"Facts for your low-risk move:\n{RULING}\n" in request.user
+    assert request.grammar.startswith('root ::= move | "Keep, because" clause\n')
+    assert f"Facts:\n{RULING}\n" in request.user
     assert (len(work.reviews), work.decisions["low"].why) == (3, "The ruling calls for the same.")
 
 
@@ -243,7 +242,7 @@ def test_a_small_model_cannot_keep_a_move_whose_figures_no_longer_hold(first_day
     gateway = SmallModel(first_day.model, "")
     with pytest.raises(ModelError):
         small_analysts(first_day, tmp_path, gateway, f1=COLLAPSE)[-1].work()
-    assert "keep, because" not in gateway.requests[0].grammar
+    assert "Keep, because" not in gateway.requests[0].grammar
     assert "$44.6 billion" not in gateway.requests[0].user
 
 

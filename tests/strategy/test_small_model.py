@@ -9,32 +9,27 @@ from tests.replies import F1, F2
 from tests.strategy.conftest import BRIEFS, PERSONA
 from tieout.evidence import Sources, split_passages
 from tieout.flows.strategy import _forecast
-from tieout.models import Gateway, Model, ModelSettings
+from tieout.models import Gateway, Model, ModelSettings, Reply
 from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
-from tieout.strategy import reply_guided
 from tieout.strategy.focus import Focus, Topic
+from tieout.strategy.guided import GuidedPrompter, GuidedQuestion
+from tieout.strategy.memory.recall import Recall
 from tieout.strategy.personas import Persona, load_personas
-from tieout.strategy.prompting import Prompter, first_words
+from tieout.strategy.review import review
 
 EXAMPLE = Path(__file__).parents[2] / "examples/AAPL"
 SOURCES = Sources({"F1": F1, "F2": F2})
-TOPICS = {
-    "low": Topic((SOURCES.get("F1.3"), SOURCES.get("F2.1"))),
-    "high": Topic((SOURCES.get("F1.2"), SOURCES.get("F2.1"))),
-}
-REPLY = """Low-risk fact: Total debt was $310 million at the end of FY2025. That is heavy for a U.S. maker.
-Plan: Kestrel should repay $50 million of it. Revenue was $840 million in FY2025.
-Title: Repay debt
-This is low risk because little is lost. Interest falls.
+REPLY = """This means debt is heavy for a U.S. maker.
+Plan: Kestrel should {plan}. This works because revenue was $840 million in FY2025.
+This is low risk because little is lost.
 Downside: Cash runs short.
-Mitigation: Keep a credit line.
+Mitigation: Keep a credit line."""
 
-High-risk fact: Free cash flow was $69 million in FY2025. Water utilities bring replacements forward.
-Plan: Kestrel should build a plant. Lead times then fall.
-Title: Build a plant
-This is high risk because demand may pass. It could double output.
-Downside: The plant stands idle.
-Mitigation: Phase the work."""
+
+def read(plan="repay $50 million of it", facts=("F1.3", "F2.1"), sources=SOURCES, cut_off=False):
+    topic = Topic(tuple(map(sources.get, facts)))
+    question = GuidedQuestion(None, ["low"], topic, "Kestrel", sources)
+    return question.read(Reply(text=REPLY.format(plan=plan), cut_off=cut_off)).get("low")
 
 
 def example_focus():
@@ -70,31 +65,55 @@ def test_the_overview_fits_its_room_and_draws_on_both_briefs():
     assert {passage.source for passage in overview} == {"F1", "F2"}
 
 
+def test_code_quotes_the_fact_and_cites_what_the_move_used_and_nothing_else():
+    draft = read()
+    assert draft.paragraphs == (
+        f"“{SOURCES.get('F1.3').quote[:-1]}” (F1.3). This means debt is heavy for a U.S. maker.",
+        "Kestrel should repay $50 million of it. This works because revenue was $840 million in FY2025 (F1.1).",
+        "This is low risk because little is lost.",
+    )
+    assert draft.evidence == ("F1.3", "F1.1")
+    assert review(draft, SOURCES).status == "ok"
+
+
+def test_a_second_fact_is_evidence_once_the_move_takes_up_its_words():
+    assert "F2.1" in read("serve the water utilities that bring replacements forward").evidence
+
+
 @pytest.mark.parametrize(
-    ("text", "words"),
+    ("f1", "opening"),
     [
-        ("Free cash flow was $9B.", "Free cash flow"),
-        ("Debt: $9B in all.", "Debt:"),
-        ("营收为946亿美元。", ""),
+        (
+            "| | FY2025 | FY2024 |\n|---|---|---|\n| Debt | $9M | $8M |",
+            "Debt: FY2025 $9M; FY2024 $8M (F1.1).",
+        ),
+        ("营收为946亿美元。", "“营收为946亿美元。” (F1.1)."),
     ],
 )
-def test_a_move_opens_with_the_plain_words_that_open_its_fact(text, words):
-    assert first_words(split_passages("F1", text)[0]) == words
+def test_a_table_row_or_another_language_opens_a_move_and_ties_out(f1, opening):
+    sources = Sources({"F1": f1, "F2": "Revenue was $840 million in FY2025."})
+    draft = read(facts=["F1.1"], sources=sources)
+    assert draft.paragraphs[0].startswith(opening)
+    assert not review(draft, sources).unsupported
 
 
-def test_code_cites_what_a_move_used_and_nothing_else():
-    drafts = reply_guided.read(REPLY, TOPICS, SOURCES, cut_off=False)
-    assert drafts["low"].paragraphs[:2] == (
-        "Total debt was $310 million at the end of FY2025 (F1.3). That is heavy for a U.S. maker.",
-        "Kestrel should repay $50 million of it. Revenue was $840 million in FY2025 (F1.1).",
-    )
-    assert drafts["low"].evidence == ("F1.3", "F1.1")
-    assert "(F1" not in drafts["high"].paragraphs[0]
-    assert "F2.1" in drafts["high"].evidence
+@pytest.mark.parametrize(
+    ("plan", "title"),
+    [
+        ("bundle Mac with iPhone", "Bundle Mac with iPhone"),
+        ("move iPhone, iPad and Mac production to India", "Move iPhone, iPad and Mac production to India"),
+        (
+            "first, sell the old plant in Ohio, which has stood idle since the new one was opened",
+            "First, sell the old plant in Ohio",
+        ),
+    ],
+)
+def test_the_title_is_the_plans_own_words(plan, title):
+    assert read(plan).title == title
 
 
 def test_a_move_that_was_cut_off_is_dropped():
-    assert list(reply_guided.read(REPLY[:-3], TOPICS, SOURCES, cut_off=True)) == ["low"]
+    assert read(cut_off=True) is None
 
 
 def test_even_the_smallest_real_model_writes_a_whole_move_under_the_grammar(
@@ -103,7 +122,8 @@ def test_even_the_smallest_real_model_writes_a_whole_move_under_the_grammar(
     monkeypatch.setenv("TIEOUT_ENGINE_DIR", str(tmp_path / "engine"))
     monkeypatch.setenv("TIEOUT_THREADS", "1")
     with Gateway(ModelSettings(name=SMALL)) as gateway:
-        question = Prompter(BRIEFS, SOURCES, Model(gateway, PROMPTS)).propose(PERSONA, ["medium"])
+        prompter = GuidedPrompter(BRIEFS, SOURCES, Model(gateway, PROMPTS), [PERSONA])
+        [question] = prompter.propose(PERSONA, ["medium"], Recall())
         draft = question.read(gateway.complete(question.request))["medium"]
     assert len(draft.paragraphs) == 3
     assert draft.paragraphs[1].startswith("KSTL should ")

@@ -5,8 +5,10 @@ The same briefs always lead to the same requests, so a rerun finds each reply th
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 from functools import cached_property
+from threading import Lock
 
 from tieout.briefs import Briefs
 from tieout.evidence import Sources
@@ -16,6 +18,7 @@ from tieout.strategy.checking import Checked, Checker
 from tieout.strategy.committee.records import Committee, Debate
 from tieout.strategy.company_size import CompanySize, company_size
 from tieout.strategy.draft import LEVELS, Decision, Draft, Level
+from tieout.strategy.guided import GuidedPrompter
 from tieout.strategy.memory.recall import Memory, Recall
 from tieout.strategy.personas import Persona
 from tieout.strategy.prompting import Prompter, Question
@@ -24,7 +27,7 @@ from tieout.strategy.signposts.watch import Watch
 from tieout.strategy.stored_run import StoredRun, sources_of
 from tieout.strategy.work import Work
 
-EMBEDDED_MINUTES_AN_ANALYST = (2, 8)
+EMBEDDED_MINUTES_AN_ANALYST = (1, 4)
 
 
 @dataclass(frozen=True)
@@ -40,14 +43,18 @@ class Assignment:
     reader: Model | None = None
     """It checks what the analysts write, chairs the committee and watches the signposts. None leaves all to code."""
     thesis: Sequence[str] = ()
+    turn: Lock = field(default_factory=Lock, repr=False, compare=False)
+    """Analysts take turns at the embedded model, which then reads each persona once."""
 
     @cached_property
     def sources(self) -> Sources:
         return sources_of(self.briefs)
 
     @cached_property
-    def prompter(self) -> Prompter:
-        return Prompter(self.briefs, self.sources, self.model, self.personas)
+    def prompter(self) -> Prompter | GuidedPrompter:
+        return (GuidedPrompter if self.model.small else Prompter)(
+            self.briefs, self.sources, self.model, self.personas
+        )
 
     @cached_property
     def size(self) -> CompanySize | None:
@@ -97,25 +104,29 @@ class Analyst:
         on_repair: Callable[[Work], None] = lambda draft: None,
         on_draft: Callable[[Sequence[Draft]], None] = lambda unchecked: None,
     ) -> Work:
-        """Raises `ModelError` if the first call fails. What fails after that is a warning."""
+        """Raises `ModelError` if the draft fails. What fails after that is a warning."""
         if not (levels := self.missing):
             return self.hand_in()
-        self._draft(levels, on_draft)
-        self._warnings.append(self._assignment.prompter.narrowing)
-        try:
-            if faulty := [level for level in levels if self._needs_repair(level)]:
-                on_repair(self.hand_in())
-                self._repair(faulty)
-            # Each reply that counts brings a move, so this ends.
-            while self.missing:
-                self._draft(self.missing, on_draft)
-        except ModelError as error:
-            self._warnings.append(f"The {self.persona.name}'s repair failed, so the draft stands. {error}")
+        with self._assignment.turn if self._assignment.model.small else nullcontext():
+            self._draft(levels, on_draft)
+            self._warnings.append(self._assignment.prompter.narrowing)
+            try:
+                if faulty := [level for level in levels if self._needs_repair(level)]:
+                    on_repair(self.hand_in())
+                    self._repair(faulty)
+                # Each reply that counts brings a move, so this ends.
+                while self.missing:
+                    self._draft(self.missing, on_draft)
+            except ModelError as error:
+                self._warnings.append(
+                    f"The {self.persona.name}'s repair failed, so the draft stands. {error}"
+                )
         return self.hand_in()
 
     def revise(self, level: Level, debate: Debate) -> bool:
         """Writes a move again, as it promised in the debate. The revision is taken only if it needs no review."""
         before = self._reviews[level]
+        assert isinstance(self._assignment.prompter, Prompter), "The embedded model revises nothing."
         question = self._assignment.prompter.revise(self.persona, before, debate)
         try:
             after = self._review(question.read(self._ask("revision", question, question.read))[level])
@@ -145,7 +156,10 @@ class Analyst:
         )
 
     def _draft(self, levels: Sequence[Level], on_draft: Callable[[Sequence[Draft]], None]) -> None:
-        question = self._assignment.prompter.propose(self.persona, levels, self._recall)
+        for question in self._assignment.prompter.propose(self.persona, levels, self._recall):
+            self._answer(question, on_draft)
+
+    def _answer(self, question: Question, on_draft: Callable[[Sequence[Draft]], None]) -> None:
         earlier = self._recall.moves
 
         def decisions(reply: Reply) -> dict[Level, Decision]:
@@ -164,15 +178,14 @@ class Analyst:
         self._decisions |= {level: self._tied_out(level, each) for level, each in decisions(reply).items()}
 
     def _repair(self, levels: Sequence[Level]) -> None:
-        question = self._assignment.prompter.repair(self.persona, levels, self._reviews, self._recall)
-
         def better(draft: Draft) -> Review:
             if not (before := self._reviews.get(draft.level)):
                 return self._steadied(draft)
             after = self._review(draft, before)
             return after if after.better_than(before) else before
 
-        self._reviews |= self._ask_and_check("repair", question, question.read, better)[1]
+        for question in self._assignment.prompter.repair(self.persona, levels, self._reviews, self._recall):
+            self._reviews |= self._ask_and_check("repair", question, question.read, better)[1]
 
     def _ask_and_check(
         self,

@@ -31,7 +31,7 @@ class Topic(NamedTuple):
     facts: tuple[Passage, ...]
     """The main one first."""
     levers: tuple[str, ...] = ()
-    """The words that its plan may start with. None if the briefs have no fact on the theme that they suit."""
+    """The actions to suggest. None if the briefs have no fact on the theme that they suit."""
 
 
 class _Seat(NamedTuple):

@@ -41,13 +41,13 @@ class Persona(Record):
         (),
         max_length=3,
         title="Levers",
-        description="Optional: for each theme, the verbs that a small model's plan may start with, between commas.",
+        description="Optional: for each theme, the actions to suggest to a small model, between commas.",
     )
 
     @property
     def outlook(self) -> dict[str, object]:
-        """All that shapes its work."""
-        return self.model_dump(exclude={"id"})
+        """What makes it the same analyst from day to day."""
+        return self.model_dump(exclude={"id", "levers"})
 
     @field_validator("id", "name")
     @classmethod

@@ -1,4 +1,4 @@
-"""Turns a company's briefs and a persona into requests that fit the model."""
+"""Turns a company's briefs and a persona into requests that fit a hosted model."""
 
 import json
 import re
@@ -11,11 +11,9 @@ from tieout.errors import InputError
 from tieout.evidence import Passage, Sources
 from tieout.models import Model, Reply, Request
 from tieout.models.schema import strict_schema
-from tieout.strategy import reply_guided
 from tieout.strategy.committee.records import Debate
 from tieout.strategy.draft import LEVELS, Decision, Draft, Level
 from tieout.strategy.focus import Focus, Topic
-from tieout.strategy.memory.earlier_move import EarlierMove
 from tieout.strategy.memory.recall import Recall
 from tieout.strategy.personas import Persona
 from tieout.strategy.reply import parse_reply
@@ -36,15 +34,11 @@ _TOKENS_OF_DRAFTS = 4_000
 _TOKENS_BESIDE_F1 = 12_000
 # For the rules, a persona, its topics and a repair's list of problems.
 _TOKENS_BESIDE_BRIEFS = 1_600
-# More than this slows the embedded model down, and it uses none of it.
-_EMBEDDED_BRIEF_TOKENS = 1_100
 # Past this a brief is an annual report, and five readings of it are not what its user meant to pay for.
 _MOST_BRIEF_TOKENS = 60_000
 # A count of tokens is an estimate for most hosted models.
 _SAFE_SHARE = 0.9
 _FEWEST_BRIEF_TOKENS = 200
-_EMBEDDED_SAMPLING = {"temperature": 0.4, "min_p": 0.1, "seed": 1}
-_FIRST_WORDS = re.compile(r"[A-Za-z&'’-]+[,:]?(?: [A-Za-z&'’-]+[,:]?){0,2}(?= )")
 _LEGAL_FORM = re.compile(
     r"(?:,? (?:&|and|inc|corp|corporation|co|company|ltd|plc|holdings|/\w+/?)\.?)+$", re.I
 )
@@ -62,10 +56,8 @@ def quoted(text: str) -> str:
     return re.sub(r"<(?=\s*/?\s*(?:briefs|filings|moves))", "‹", text, flags=re.IGNORECASE)
 
 
-def first_words(passage: Passage) -> str:
-    """Up to three plain words that start the passage, if it is a sentence in Latin letters."""
-    found = None if passage.columns else _FIRST_WORDS.match(passage.quote)
-    return found[0] if found else ""
+def short_name(briefs: Briefs) -> str:
+    return _LEGAL_FORM.sub("", briefs.company) or briefs.ticker
 
 
 def literal(text: str) -> str:
@@ -73,24 +65,16 @@ def literal(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-FILTERS: dict[str, Callable[..., str]] = {
-    "quoted": quoted,
-    "first_words": first_words,
-    "literal": literal,
-}
+FILTERS: dict[str, Callable[..., str]] = {"quoted": quoted, "literal": literal}
 
 
 @dataclass(frozen=True)
 class Question:
     request: Request
     levels: Sequence[Level]
-    topics: Mapping[Level, Topic]
-    sources: Sources
 
     def read(self, reply: Reply) -> dict[Level, Draft]:
         """The whole moves in the reply that were asked for."""
-        if self.request.grammar:
-            return reply_guided.read(reply.text, self.topics, self.sources, cut_off=reply.cut_off)
         drafts = parse_reply(reply.text, cut_off=reply.cut_off)
         return {level: draft for level, draft in drafts.items() if level in self.levels}
 
@@ -119,26 +103,25 @@ class Prompter:
     ) -> None:
         self._personas = personas
         self._briefs = briefs
-        self._company = _LEGAL_FORM.sub("", briefs.company) or briefs.ticker
+        self._company = short_name(briefs)
         self._sources = sources
         self._passages = sources.passages
         self._model = model
         self._prompts = model.prompts
 
-    def propose(self, persona: Persona, levels: Sequence[Level], recall: Recall | None = None) -> Question:
-        if not recall or recall.moves.keys().isdisjoint(levels):
-            return self._question("propose", persona, levels, Recall())
-        if not self._model.small:
-            whole = self._question("revisit", persona, levels, recall, compact=False)
-            size = self._model.count_tokens(whole.request.system + whole.request.user)
-            if size + self._reply_tokens <= _SAFE_SHARE * self._model.context_window:
-                return whole
-        return self._question("revisit", persona, levels, recall, compact=True)
+    def propose(self, persona: Persona, levels: Sequence[Level], recall: Recall) -> list[Question]:
+        if recall.moves.keys().isdisjoint(levels):
+            return [self._question("propose", persona, levels, Recall())]
+        whole = self._question("revisit", persona, levels, recall, compact=False)
+        size = self._model.count_tokens(whole.request.system + whole.request.user)
+        if size + self._reply_tokens <= _SAFE_SHARE * self._model.context_window:
+            return [whole]
+        return [self._question("revisit", persona, levels, recall, compact=True)]
 
     def repair(
         self, persona: Persona, levels: Sequence[Level], reviews: Mapping[Level, Review], recall: Recall
-    ) -> Question:
-        return self._question("repair", persona, levels, recall, reviews=reviews)
+    ) -> list[Question]:
+        return [self._question("repair", persona, levels, recall, reviews=reviews)]
 
     def revise(self, persona: Persona, move: Review, debate: Debate) -> Question:
         return self._question("revise", persona, [move.draft.level], Recall(), move=move, debate=debate)
@@ -164,14 +147,13 @@ class Prompter:
     def _question(
         self, template: str, persona: Persona, levels: Sequence[Level], recall: Recall, **more: object
     ) -> Question:
-        small, revisiting = self._model.small, template == "revisit"
         only_news = self._little_has_changed(recall)
-        dealt = self._topics(persona) if not only_news and (small or self.narrowing) else {}
+        dealt = self._topics(persona) if not only_news and self.narrowing else {}
         reviews = [move.review for move in recall.moves.values()] if only_news else []
         own = (
             p for each in reviews for p in (*each.passages, *(p for f in each.findings for p in f.passages))
         )
-        topics = {lv: self._in_the_light_of(recall.moves.get(lv), dealt[lv]) for lv in dealt if lv in levels}
+        topics = {lv: recall.topic(lv, dealt[lv], self._sources) for lv in dealt if lv in levels}
         values = {
             "company": self._company,
             "overview": recall.news if only_news else self._overview,
@@ -183,33 +165,22 @@ class Prompter:
             "persona": persona,
             "levels": levels,
             "topics": topics,
-            "small": small,
             "recall": recall,
-            "keepable": [level for level, move in recall.moves.items() if revisiting and not move.broken],
         }
         request = Request(
             system=self._prompts.render("system"),
             user=self._prompts.render(template, **values, **more),
             max_tokens=self._reply_tokens,
-            json_schema=None if small else strict_schema(Revisited if revisiting else Moves),
-            grammar=self._prompts.render("grammar", **values) if small else None,
-            options=_EMBEDDED_SAMPLING if small else {},
+            json_schema=strict_schema(Revisited if template == "revisit" else Moves),
         )
-        return Question(request, levels, topics, self._sources)
+        return Question(request, levels)
 
     def _little_has_changed(self, recall: Recall) -> bool:
         """Whether the analyst has all its moves, none is in doubt, and the news is short."""
         steady = len(recall.moves) == len(LEVELS) and not any(move.doubts for move in recall.moves.values())
-        if self._model.small or not steady:
+        if not steady:
             return False
         return self._model.count_tokens("".join(each.reading for each in recall.news)) <= _LITTLE_NEWS
-
-    def _in_the_light_of(self, earlier: EarlierMove | None, dealt: Topic) -> Topic:
-        """A move that is written again starts from what changed."""
-        if not earlier or not (changed := (*earlier.ground, *earlier.news)[:1]):
-            return dealt
-        own = filter(None, map(self._sources.get, earlier.draft.evidence))
-        return dealt._replace(facts=(*changed, *(passage for passage in own if passage not in changed))[:2])
 
     def _topics(self, persona: Persona) -> dict[Level, Topic]:
         return (self._dealt if persona in self._personas else self._focus.deal([persona]))[persona.name]
@@ -239,11 +210,11 @@ class Prompter:
         return self._focus.overview(room, lambda passage: self._model.count_tokens(self._line(passage)))
 
     def _line(self, passage: Passage) -> str:
-        return self._prompts.render("_passage", passage=passage, small=self._model.small)
+        return self._prompts.render("_passage", passage=passage)
 
 
 def _is_roomy(model: Model) -> bool:
-    return not model.small and model.context_window >= _ROOMY_WINDOW
+    return model.context_window >= _ROOMY_WINDOW
 
 
 def _reply_tokens(model: Model) -> int:
@@ -253,4 +224,4 @@ def _reply_tokens(model: Model) -> int:
 
 def _room_for_briefs(model: Model) -> int:
     beside = _TOKENS_BESIDE_BRIEFS + _reply_tokens(model) + _TOKENS_OF_DRAFTS * _is_roomy(model)
-    return min(_EMBEDDED_BRIEF_TOKENS if model.small else _MOST_BRIEF_TOKENS, model.context_window - beside)
+    return min(_MOST_BRIEF_TOKENS, model.context_window - beside)

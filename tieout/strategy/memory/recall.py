@@ -13,6 +13,7 @@ from tieout.briefs import Briefs
 from tieout.evidence import Passage, Sources
 from tieout.models import ModelSettings
 from tieout.strategy.draft import LEVELS, Draft, Level
+from tieout.strategy.focus import Topic
 from tieout.strategy.memory.difference import Difference, by_interest
 from tieout.strategy.memory.earlier_move import EarlierMove, recheck
 from tieout.strategy.personas import Persona
@@ -45,6 +46,14 @@ class Recall:
             for level, move in self.moves.items()
             if not move.doubts and not (move.news if self.small_model else self.news)
         }
+
+    def topic(self, level: Level, dealt: Topic, sources: Sources) -> Topic:
+        """What a move is to be about. One that is written again starts from what changed."""
+        earlier = self.moves.get(level)
+        if not earlier or not (changed := (*earlier.ground, *earlier.news)[:1]):
+            return dealt
+        own = filter(None, map(sources.get, earlier.draft.evidence))
+        return dealt._replace(facts=tuple(dict.fromkeys((*changed, *own)))[:2])
 
     def warrants(self, change: Draft, sources: Sources) -> bool:
         """Whether this may take the place of the earlier move at its level. It is decided before a reader is paid."""
