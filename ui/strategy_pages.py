@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime
+from functools import partial
 from urllib.parse import urlencode
 
 from starlette.responses import PlainTextResponse, Response
@@ -48,7 +49,8 @@ class StrategyPages:
             (get, "/strategy", self._watchlist),
             (post, "/strategy", self._start),
             (get, "/strategy/version", lambda visit: PlainTextResponse(self._version(visit))),
-            (get, "/static/run.css", _style),
+            (get, "/static/palette.css", partial(_style, "tieout.render", "palette.css")),
+            (get, "/static/run.css", partial(_style, "tieout.strategy.report", "run.css")),
             (get, "/strategy/{ticker}", self._latest),
             (get, day, self._day),
             (get, day + "/{view}", self._day),
@@ -207,8 +209,8 @@ class StrategyPages:
         }
 
 
-def _style(visit: Visit) -> Response:
-    return Response(asset("tieout.strategy.report", "run.css"), media_type="text/css")
+def _style(package: str, name: str, visit: Visit) -> Response:
+    return Response(asset(package, name), media_type="text/css")
 
 
 def _in_plain_words(handler: Handler) -> Handler:

@@ -35,7 +35,12 @@ def render_index(run: Run, papers: Workpapers | None = None, links: Mapping[str,
 
 
 def render_report(stored_run: StoredRun) -> str:
-    chart, style = stored_run.briefs.chart, asset(__package__, "report.css") + asset(__package__, "run.css")
+    style = (
+        asset("tieout.render", "palette.css")
+        + asset(__package__, "report.css")
+        + asset(__package__, "run.css")
+    )
+    chart = stored_run.briefs.chart
     return _Report(stored_run).render(
         "report",
         chart=chart and f"data:image/png;base64,{base64.b64encode(chart).decode()}",
