@@ -1,6 +1,6 @@
 """An earlier move, set on today's briefs. Its evidence has changed only where a proof's quote no longer stands."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date
 
 from tieout.evidence import Claim, Finding, Passage, Proof, Report, Sources
@@ -17,6 +17,9 @@ from tieout.text.citations import MARK, cite
 
 _LONGEST_QUOTE = 180
 _REWORDED = "It tied out on an earlier day, and the briefs still give what it rested on, in other words."
+
+_Pairs = list[tuple[Finding, Finding]]
+"""Each finding as it was, and as it is today."""
 
 
 class EarlierMove(Record):
@@ -47,22 +50,12 @@ def recheck(
 ) -> EarlierMove:
     """`day` is the one on which it was last published."""
     old = paper.checked
-    same = [_on_same_passages(each, difference) for each in old.report.findings]
+    pairs = _judged_again(old, sources, difference)
+    lapsed = _lapsed(pairs)
     claims = [_claim(each, difference) for each in old.report.claims]
-    intact = all(same) and all(map(difference.same, (p for c in old.report.claims for p in c.passages)))
-    rules = (
-        () if all(same) else Checker(sources).check(old.parts, refuted=old.report.unsupported).report.findings
+    intact = all(
+        difference.same(p) for each in (*old.report.findings, *old.report.claims) for p in each.passages
     )
-    by_rules = {(each.start, each.kind): each for each in rules}
-    pairs: list[tuple[Finding, Finding]] = []
-    lapsed: list[Finding] = []
-    for was, now in zip(old.report.findings, same, strict=True):
-        today = by_rules.get((was.start, was.kind))
-        pairs.append(
-            (was, now or _from_lapsed(was, lapsed) or _on_other_passages(was, today, sources, difference))
-        )
-        if pairs[-1][1].verdict == "unsupported" != was.verdict:
-            lapsed.append(was)
     successors = [each for passage in paper.passages for each in _successors(passage, pairs, difference)]
     if paper.passages and not successors:
         successors = [passage for _, now in pairs if now.borne_out for passage in now.passages[:1]]
@@ -98,6 +91,25 @@ def quotation(passage: Passage) -> str:
     """A long passage is only cited: cut short, it could say something else."""
     words = passage.reading
     return f"“{words}” {cite([passage])}" if len(words) <= _LONGEST_QUOTE else f"a passage {cite([passage])}"
+
+
+def _judged_again(old: Checked, sources: Sources, difference: Difference) -> _Pairs:
+    same = [_on_same_passages(each, difference) for each in old.report.findings]
+    rules = (
+        Report() if all(same) else Checker(sources).check(old.parts, refuted=old.report.unsupported).report
+    )
+    by_rules = {(each.start, each.kind): each for each in rules.findings}
+    pairs: _Pairs = []
+    for was, unchanged in zip(old.report.findings, same, strict=True):
+        now = unchanged or _from_lapsed(was, _lapsed(pairs))
+        pairs.append(
+            (was, now or _on_other_passages(was, by_rules.get((was.start, was.kind)), sources, difference))
+        )
+    return pairs
+
+
+def _lapsed(pairs: _Pairs) -> list[Finding]:
+    return [was for was, now in pairs if now.verdict == "unsupported" != was.verdict]
 
 
 def _on_same_passages(finding: Finding, difference: Difference) -> Finding | None:
@@ -171,9 +183,7 @@ def _claim(claim: Claim, difference: Difference) -> Claim:
     return claim.model_copy(update={"passages": today})
 
 
-def _successors(
-    passage: Passage, findings: Iterable[tuple[Finding, Finding]], difference: Difference
-) -> list[Passage]:
+def _successors(passage: Passage, findings: _Pairs, difference: Difference) -> list[Passage]:
     """The same passage; or its successor; or those that now state the figures that the move took from it."""
     if successor := difference.same(passage) or difference.successor(passage):
         return [successor]
