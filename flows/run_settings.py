@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from tieout.credit.desk import credit_options
 from tieout.errors import InputError
-from tieout.models import Limit
-from tieout.models.ledger import SharedCap, find_budget, start_budget
+from tieout.models.budget import Budget, find_budget, start_budget
 from tieout.models.redaction import public_address
 from tieout.options import Options, model_of, reader_of, resolve_options
 from tieout.prompts import DEFAULT_PERSONAS
@@ -97,7 +96,7 @@ class RunSettings:
             tokens = None if self._parameters.get("token_budget") is None else tokens
         return start_budget(cost, tokens, within=shared)
 
-    def limit(self) -> Limit | None:
+    def limit(self) -> Budget | None:
         return find_budget(self.budget, self.model.seconds, within=self._daily_cap())
 
     def for_subflows(self) -> dict[str, Any]:
@@ -110,15 +109,18 @@ class RunSettings:
 
         return self._unsaved.get(kind) or saved_block(kind, *name)
 
-    def _daily_cap(self) -> Limit | None:
+    def _daily_cap(self) -> Budget | None:
         if not (self._model_block and self.storage_block):
             return None
         standing = lasting(self._resolve(dict(self._model_block), dict(self.storage_block)))
         if (standing.max_cost, standing.token_budget) == (None, None):
             return None
         place = standing.cache.rstrip("/") + "/credit" * (self.desk_name == "credit")
-        return SharedCap(
-            open_store(place, self.s3), standing.max_cost, standing.token_budget, self.model.seconds
+        return Budget(
+            standing.max_cost,
+            standing.token_budget,
+            store=open_store(place, self.s3),
+            call_seconds=self.model.seconds,
         )
 
 

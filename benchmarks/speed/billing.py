@@ -13,7 +13,7 @@ from tieout.models.litellm_loader import load_litellm
 # Assumed, for every model.
 _SECONDS_TO_BEGIN, _READ_A_SECOND, WRITTEN_A_SECOND = 0.5, 20_000, 60
 # What a strong model wrote as the reader, on average. The stand-in's own answers are shorter.
-_FOR_A_FIGURE, _FOR_A_SENTENCE = 51, 24
+_FOR_A_FIGURE, _FOR_A_SENTENCE = 26, 12
 _FEWEST_CACHED, _STEP = 1_024, 128
 
 

@@ -1,16 +1,24 @@
 import os
+import re
 from contextlib import ExitStack
 
 import pytest
 
 from tests.model_server import ModelServer, in_turn
-from tieout.models import Gateway, ModelSettings, Request
+from tieout.models import BudgetExceeded, Gateway, ModelSettings, Request, Usage
 
 REQUEST = Request(system="Be brief.", user="What is the margin?", max_tokens=100)
 
 
 def asking(**changes):
     return REQUEST.model_copy(update=changes)
+
+
+def tokens_spent(budget):
+    """As a user learns them, from a refusal."""
+    with pytest.raises(BudgetExceeded) as refusal:
+        budget.reserve(Usage(input_tokens=budget.max_tokens + 1))
+    return int(re.search(r"and ([\d,]+) of the budget", str(refusal.value))[1].replace(",", ""))
 
 
 @pytest.fixture(autouse=True)

@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import pytest
 
 from tests.model_server import Response
-from tests.models.conftest import REQUEST
+from tests.models.conftest import REQUEST, tokens_spent
 from tieout.models import Budget, BudgetExceeded, TransientModelError, Usage
-from tieout.models.ledger import find_budget, start_budget
+from tieout.models.budget import find_budget, start_budget
 
 
 def tokens(count):
@@ -58,7 +58,7 @@ def test_parallel_calls_use_the_budget_up_and_never_pass_it(scripted):
     with ThreadPoolExecutor(10) as pool:
         errors = [call.exception() for call in [pool.submit(gateway.complete, REQUEST) for _ in range(10)]]
     assert sum(isinstance(error, BudgetExceeded) for error in errors) == 6
-    assert (len(server.requests), budget.spent.tokens) == (4, 400)
+    assert (len(server.requests), tokens_spent(budget)) == (4, 400)
 
 
 @pytest.mark.parametrize(
@@ -73,8 +73,8 @@ def test_parallel_calls_use_the_budget_up_and_never_pass_it(scripted):
     ],
 )
 def test_an_attempt_that_may_have_been_billed_keeps_its_worst_case(scripted, response, billed):
-    budget = Budget()
+    budget = Budget(max_tokens=900)
     gateway, _ = scripted(response, budget=budget, timeout=0.3 if response.stall else None)
     with pytest.raises(TransientModelError):
         gateway.complete(REQUEST)
-    assert budget.spent.output_tokens == (REQUEST.max_tokens if billed else 0)
+    assert tokens_spent(budget) > REQUEST.max_tokens if billed else tokens_spent(budget) == 0

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.model_server import ModelServer, Response
-from tests.models.conftest import REQUEST, asking
+from tests.models.conftest import REQUEST, asking, tokens_spent
 from tieout.errors import Cancelled, InputError
 from tieout.models import (
     Budget,
@@ -134,11 +134,11 @@ def test_a_rejected_parameter_is_left_out_from_then_on(scripted, complaint, para
 def test_a_reply_withheld_for_being_off_the_schema_is_charged_and_asked_for_without_one(scripted):
     error = {"message": "Failed to generate JSON.", "code": "json_validate_failed", "failed_generation": "{"}
     responses = Response(status=400, body={"error": error}), Response("fine", usage=(1, 1))
-    budget = Budget()
+    budget = Budget(max_tokens=90_000)
     gateway, server = scripted(*responses, name="groq/openai/gpt-oss-120b", api_key="k", budget=budget)
     assert gateway.complete(asking(json_schema=SCHEMA)).text == "fine"
     assert ["response_format" in body for body in server.requests] == [True, False]
-    assert budget.spent.output_tokens > REQUEST.max_tokens
+    assert tokens_spent(budget) > REQUEST.max_tokens
 
 
 @pytest.mark.parametrize("name", _SUGGESTIONS.values())

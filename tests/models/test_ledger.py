@@ -3,8 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tieout.models import BudgetExceeded, ModelError, Usage, ledger
-from tieout.models.ledger import SharedCap
+from tieout.models import Budget, BudgetExceeded, ModelError, Usage, budget
 from tieout.store import open_store
 
 
@@ -18,7 +17,7 @@ def test_workers_that_share_a_store_spend_up_to_the_cap_and_never_past_it(reques
 
     def call(store):
         try:
-            SharedCap(store, 0.08, None, call_seconds=60).reserve(usage(30, 0.03))(usage(10, 0.01))
+            Budget(0.08, store=store).reserve(usage(30, 0.03))(usage(10, 0.01))
         except BudgetExceeded:
             return False
         return True
@@ -32,16 +31,16 @@ def test_workers_that_share_a_store_spend_up_to_the_cap_and_never_past_it(reques
 
 
 def test_a_killed_workers_call_counts_at_its_worst_until_the_next_day(tmp_path, monkeypatch):
-    cap = SharedCap(open_store(tmp_path), None, 100, call_seconds=-61)
+    cap = Budget(None, 100, store=open_store(tmp_path), call_seconds=-61)
     cap.reserve(usage(60))
     with pytest.raises(BudgetExceeded, match="60 of the daily cap of 100"):
         cap.reserve(usage(60))
-    monkeypatch.setattr(ledger, "_today", lambda: "spending/tomorrow.json")
+    monkeypatch.setattr(budget, "_today", lambda: "spending/tomorrow.json")
     cap.reserve(usage(100))
 
 
 def test_an_unpriced_model_neither_passes_a_dollar_cap_nor_blots_out_the_days_dollars(tmp_path):
-    in_tokens, in_dollars = (SharedCap(open_store(tmp_path), *caps, 60) for caps in [(None, 100), (1, None)])
+    in_tokens, in_dollars = (Budget(*caps, store=open_store(tmp_path)) for caps in [(None, 100), (1, None)])
     in_dollars.reserve(usage(1, 0.9))(usage(1, 0.9))
     in_tokens.reserve(usage(1, None))(usage(1, None))
     for worst in (usage(1, None), usage(1, 0.2)):
@@ -52,6 +51,6 @@ def test_an_unpriced_model_neither_passes_a_dollar_cap_nor_blots_out_the_days_do
 @pytest.mark.parametrize(("data", "says"), [(b"{", "damaged"), (b'{"format": 2}', "newer tieout")])
 def test_a_count_that_cannot_be_read_is_not_taken_for_zero(tmp_path, data, says):
     store = open_store(tmp_path)
-    store.write(ledger._today(), data)
+    store.write(budget._today(), data)
     with pytest.raises(ModelError, match=says):
-        SharedCap(store, 1, None, 60).reserve(usage(1))
+        Budget(1, store=store).reserve(usage(1))

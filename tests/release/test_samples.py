@@ -210,10 +210,11 @@ def todays_count():
 
 
 def reserve(tokens, cap):
-    from tieout.models import Usage
-    from tieout.models.ledger import SharedCap
+    from tieout.models import Budget, Usage
 
-    SharedCap(Folder(Path("home/cache").absolute()), None, cap, 1).reserve(Usage(input_tokens=tokens))
+    Budget(None, cap, store=Folder(Path("home/cache").absolute()), call_seconds=1).reserve(
+        Usage(input_tokens=tokens)
+    )
 
 
 def test_what_was_spent_today_still_counts():

@@ -1,7 +1,7 @@
 """The typed model call, the gateway under it, budgets, and the embedded model.
 May import errors, records and settings. LiteLLM loads only when a gateway is prepared."""
 
-from tieout.models.budget import Budget, Limit
+from tieout.models.budget import Budget
 from tieout.models.errors import (
     BudgetExceeded,
     ContextExceeded,
@@ -21,7 +21,6 @@ __all__ = [
     "BudgetExceeded",
     "ContextExceeded",
     "Gateway",
-    "Limit",
     "Model",
     "ModelError",
     "ModelSettings",

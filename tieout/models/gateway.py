@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from tieout.errors import Cancelled, InputError
 from tieout.models.backend import Backend, Call
-from tieout.models.budget import Budget, Limit
+from tieout.models.budget import Budget
 from tieout.models.embedded.catalogue import CONTEXT
 from tieout.models.errors import ModelError, TransientModelError
 from tieout.models.exchange import OnText, Reply, Request, Usage
@@ -20,7 +20,7 @@ class Gateway:
     """Safe to share among threads. It loads nothing until it is prepared, which any use of the model does."""
 
     def __init__(
-        self, model: ModelSettings, budget: Limit | None = None, notify: Callable[[str], None] | None = None
+        self, model: ModelSettings, budget: Budget | None = None, notify: Callable[[str], None] | None = None
     ) -> None:
         self.model = model
         self._budget = budget or Budget()
