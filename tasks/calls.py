@@ -16,10 +16,10 @@ from prefect.context import TaskRunContext
 from prefect.results import ResultStorage
 
 from tieout.events import Caution, Listener
-from tieout.models import Gateway, Model, Reply, Request, TransientModelError
+from tieout.models import Gateway, Model, Reply, Request
 from tieout.models.exchange import OnText
 from tieout.models.model import Read
-from tieout.models.retrying import LONGEST_WAIT, seconds_to_wait
+from tieout.models.retrying import seconds_to_wait
 from tieout.tasks.slots import slot
 from tieout.templates import Templates
 
@@ -110,10 +110,9 @@ class TaskModel(Model):
             return read(run(self._call.with_options(refresh_cache=True)))
 
     def _wait_if_passing(self, task: Task[..., Any], task_run: TaskRun, state: State[Any]) -> bool:
-        fault = state.data
-        if not isinstance(fault, TransientModelError) or (fault.retry_after or 0) > LONGEST_WAIT:
+        fault: Any = state.data
+        if (seconds := seconds_to_wait(fault, task_run.run_count)) is None:
             return False
-        seconds = seconds_to_wait(fault, task_run.run_count)
         self._tell(Caution(text=f"{task_run.name}: {fault.problem} Trying again in {seconds:.0f} s."))
         # Prefect's own delays are fixed before the first attempt, and would hold up a run that is stopped.
         self.gateway.pause(seconds * random.uniform(1, 1.25))

@@ -3,7 +3,7 @@ import pytest
 from tieout.documents import read_document
 from tieout.evidence import Sources
 from tieout.strategy.memory.difference import Difference
-from tieout.strategy.reply_decisions import read_decisions
+from tieout.strategy.reply import read_decisions
 
 TABLE = "| In millions | {} | {} |\n|---|---|---|\n| Revenue | {} | {} |\n"
 

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 from tests.replies import LEVELS, QUOTE_F1, QUOTE_F2, RIGHT, move, reply
 from tieout.strategy.draft import Downside, Draft
-from tieout.strategy.reply import parse_reply
-from tieout.strategy.reply_decisions import read_decisions
+from tieout.strategy.reply import closed_moves, parse_reply, read_decisions
 
 CLEAN = reply(*(move(level, f"Plan {level}") for level in LEVELS))
 EXPECTED = {
@@ -173,6 +172,12 @@ def test_json_is_read_however_it_is_wrapped(text):
 @given(st.integers(0, len(JSON) - 1), st.booleans())
 def test_json_broken_off_anywhere_yields_only_whole_moves(length, said_so):
     assert parse_reply(JSON[:length], cut_off=said_so).items() <= EXPECTED.items()
+
+
+@given(st.integers(0, len(JSON)))
+def test_a_move_is_known_exactly_when_it_has_been_written(length):
+    written = [each["level"] for each in MOVES if json.dumps(each) in JSON[:length]]
+    assert closed_moves(JSON[:length]) == {level: EXPECTED[level] for level in written}
 
 
 def test_passage_ids_are_evidence_too():

@@ -8,7 +8,7 @@ from tieout.models.model import Model, Read
 
 T = TypeVar("T")
 
-LONGEST_WAIT = 600
+_LONGEST_WAIT = 600
 # Providers count by the minute, and three retries outlast one.
 _WAITS_AT_A_LIMIT = (5, 18, 52)
 
@@ -19,13 +19,16 @@ class RetryingModel(Model):
             try:
                 return super().call(purpose, request, read, on_text)
             except TransientModelError as fault:
-                if (fault.retry_after or 0) > LONGEST_WAIT:
+                if (seconds := seconds_to_wait(fault, attempts)) is None:
                     raise
-                self.gateway.pause(seconds_to_wait(fault, attempts))
+                self.gateway.pause(seconds)
         return super().call(purpose, request, read, on_text)
 
 
-def seconds_to_wait(fault: TransientModelError, attempts: int) -> float:
+def seconds_to_wait(fault: object, attempts: int) -> float | None:
+    """None if another attempt is not worth making."""
+    if not isinstance(fault, TransientModelError) or (fault.retry_after or 0) > _LONGEST_WAIT:
+        return None
     if isinstance(fault, RateLimited) and fault.retry_after is None:
         return _WAITS_AT_A_LIMIT[:attempts][-1]
     return max(fault.retry_after or 0, 2.0 ** min(attempts - 1, 5))

@@ -16,9 +16,7 @@ from tieout.strategy.draft import LEVELS, Decision, Draft, Level
 from tieout.strategy.focus import Focus, Topic
 from tieout.strategy.memory.recall import Recall
 from tieout.strategy.personas import Persona
-from tieout.strategy.reply import parse_reply
-from tieout.strategy.reply_decisions import read_decisions
-from tieout.strategy.reply_json import Moves, Revisited, closed_moves
+from tieout.strategy.reply import Moves, Revisited, closed_moves, parse_reply, read_decisions
 from tieout.strategy.review import Review
 from tieout.strategy.signposts.reported import reported_metrics
 
@@ -80,11 +78,7 @@ class Question:
 
     def read_so_far(self, text: str) -> list[Draft]:
         """The moves that were asked for and have ended, while the reply goes on."""
-        return [
-            each
-            for each in closed_moves(text)
-            if each.level in self.levels and each.title and each.paragraphs
-        ]
+        return [draft for level, draft in closed_moves(text).items() if level in self.levels]
 
     def decisions(self, reply: Reply) -> dict[Level, Decision]:
         decisions = read_decisions(reply.text, cut_off=reply.cut_off)

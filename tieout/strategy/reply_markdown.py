@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from tieout.strategy.draft import Downside, Draft, Level
+from tieout.strategy.draft import Action, Downside, Draft, Level
 
 PASSAGE_ID = re.compile(r"\bF[12]\.\d+\b")
+ACTIONS: dict[str, Action] = {"keep": "keep", "kept": "keep", "revis": "revise", "replac": "replace"}
+ACTION = rf"(?P<action>{'|'.join(ACTIONS)})(?:ed?)?\b"
 
 _LEVELS: dict[str, Level] = {
     "low": "low",
@@ -46,6 +48,12 @@ _BULLET = re.compile(r"\s*(?:[-*+•–]|\d{1,2}[.)])\s+")
 _MITIGATION = re.compile(r"[(\[]?\bmitigations?\s*[:：]\s*", re.I)
 _QUOTED = re.compile(r'["“„«「](.+)["”“»」]')
 _SOURCE_LABEL = re.compile(r"^\W*(?:from )?F[12]\b[^:：]{0,60}[:：]\s*", re.I)
+# The verb must stand alone: "Low-risk move: Keep prices flat" is a title.
+_DECISION = re.compile(
+    rf"^[^\w\n]*(?P<level>low|medium|high)[ -]risk\W*(?:move|decision)?\W+{ACTION}"
+    r"\**(?:$|(?:[,.:;]| [-–—]|(?= because))\**[ ]*(?:because )?(?P<why>.*))",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 @dataclass
@@ -71,6 +79,14 @@ def read(text: str, *, cut_off: bool) -> Iterator[Draft]:
         # A preamble or a closing summary may list the moves' labels too, but gives them no sections.
         if block.sections.keys() & {"reasoning", "evidence", "downsides"}:
             yield _draft(block)
+
+
+def decisions(text: str, *, cut_off: bool) -> Iterator[tuple[Level, str, str]]:
+    """The level, the action and the reason of each line such as `Low-risk move: keep, because…`."""
+    text = text.replace("\r", "")
+    for line in _DECISION.finditer(text):
+        if not (cut_off and line.end() == len(text)):
+            yield _LEVELS[line["level"].lower()], line["action"], line["why"] or ""
 
 
 def read_paragraphs(text: str) -> tuple[str, ...]:
