@@ -12,6 +12,7 @@ import pytest
 from tests.model_server import prompt_of
 from tests.ui.running import running_app
 from tieout.cli.main import main
+from tieout.credit.chat.actions import AddLimit
 from tieout.documents import parse_document
 from tieout.errors import TieoutError
 from tieout.flows import credit_chat
@@ -262,7 +263,9 @@ def test_a_newer_output_is_refused_before_any_call(path, command, prefect_server
         (lambda: only("home/deals/*/context.json"), lambda: credit_chat(only("home/deals/*").name)),
         (
             lambda: only("home/policies/**/corrections.json"),
-            lambda: credit_chat(only("home/deals/*").name).add_limit("The LTC must not exceed 70%."),
+            lambda: credit_chat(only("home/deals/*").name).edit(
+                "Add it", AddLimit(words="The LTC must not exceed 70%.")
+            ),
         ),
         (todays_count, lambda: reserve(1, cap=10**9)),
     ],
