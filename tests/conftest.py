@@ -5,10 +5,12 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from tieout.processes import collect_seldom
 from tieout.settings import forbid_calls_home
@@ -24,6 +26,8 @@ os.environ |= {
     "AWS_DEFAULT_REGION": "us-east-1",
     "AWS_EC2_METADATA_DISABLED": "true",
 }
+# For fixtures of a wider scope. Each test has a home of its own.
+os.environ["TIEOUT_HOME"] = f"{os.environ['PREFECT_HOME']}/tieout"
 atexit.register(shutil.rmtree, os.environ["PREFECT_HOME"], ignore_errors=True)
 forbid_calls_home()
 collect_seldom()
@@ -51,8 +55,17 @@ weights.fetch_tokenizer(entry)
 print(weights.fetch_weights(entry, lambda line: None))
 """
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=100,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
+# Hypothesis also draws constants from the modules loaded so far, so its examples would vary with the tests before.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -100,14 +113,40 @@ def prefect_server():
         yield login.url
 
 
+@pytest.fixture
+def bare_server(prefect_server, monkeypatch):
+    """A client of the server, for `tieout up`. It has no deployment and no block, whichever tests share it."""
+    from prefect.client.orchestration import get_client
+
+    def clear():
+        for deployment in client.read_deployments():
+            client.delete_deployment(deployment.id)
+        for block in client.read_block_documents():
+            client.delete_block_document(block.id)
+
+    monkeypatch.setattr(signal, "signal", lambda number, handler: None)
+    with get_client(sync_client=True) as client:
+        clear()
+        yield client
+        clear()
+
+
 @pytest.fixture(scope="session")
 def s3_endpoint():
-    from moto.server import ThreadedMotoServer
+    from moto.server import DomainDispatcherApplication, create_backend_app
+    from werkzeug.serving import make_server
 
-    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    server.start()
-    yield f"http://127.0.0.1:{server.get_host_and_port()[1]}"
-    server.stop()
+    moto, turn = DomainDispatcherApplication(create_backend_app), threading.Lock()
+
+    def one_at_a_time(environ, start_response):
+        # moto checks a write's condition and makes it in two steps, where S3 takes one.
+        with turn:
+            return list(moto(environ, start_response))
+
+    server = make_server("127.0.0.1", 0, one_at_a_time, threaded=True)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    yield f"http://127.0.0.1:{server.server_port}"
+    server.shutdown()
 
 
 @pytest.fixture

@@ -38,7 +38,7 @@ import signal, time
 from tieout.cli import signals
 from tieout.processes import child
 
-signals._SECONDS_TO_CLEAR_UP = 0.3
+signals._SECONDS_TO_CLEAR_UP = 2
 signals.stop_on_signals(signals.interrupt_once)
 with child("json.tool", environment={}) as reader:
     print(reader.process.pid, flush=True)

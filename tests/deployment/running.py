@@ -8,8 +8,10 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
 
 import httpx
 import psutil
@@ -23,6 +25,11 @@ def eventually(look: Callable[[], T | None], seconds: float = 600) -> T:
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(1)
     return found
+
+
+def zone_of_another_date() -> ZoneInfo:
+    """A zone whose date is not that of UTC, and whose next midnight is over an hour away."""
+    return ZoneInfo("Etc/GMT+12" if datetime.now(UTC).hour < 11 else "Pacific/Kiritimati")
 
 
 def kill_all(pid: int) -> None:

@@ -18,7 +18,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import SMALL, skip_without
-from tests.deployment.running import eventually, kill_all, up
+from tests.deployment.running import eventually, kill_all, up, zone_of_another_date
 from tests.model_server import ModelServer, Response, prompt_of
 from tests.replies import F1, F2, NAMES, persona_in, sound
 from tieout.store import open_store
@@ -37,8 +37,6 @@ flowchart
 That is all.
 """
 KEY = "sk-very-secret-key"
-# Its date is not that of UTC, whatever the hour.
-ZONE = ZoneInfo("Pacific/Kiritimati" if datetime.now(UTC).hour >= 10 else "Pacific/Pago_Pago")
 
 
 class Day:
@@ -72,7 +70,8 @@ def day(tmp_path, bucket):
     (tmp_path / "f1.md").write_text(F1, "utf-8")
     (tmp_path / "f2.md").write_text(F2 + PICTURES, "utf-8")
     # Neither its schedule nor the digest's may fire by the clock while the test runs.
-    later = f"time: '{datetime.now(ZONE) + timedelta(hours=6):%H:%M}', timezone: {ZONE}"
+    zone = zone_of_another_date()
+    later = f"time: '{datetime.now(zone) + timedelta(minutes=55):%H:%M}', timezone: {zone}"
     (tmp_path / "list.yaml").write_text(f"- {{ticker: kstl, f1: f1.md, f2: f2.md, {later}}}")
     with ModelServer(sound) as model:
         flags = [
@@ -132,8 +131,10 @@ def a_schedule_fires_into_s3_within_the_providers_limit(day):
     # The scheduler has planned the next run. The clock cannot be turned, so that run is brought forward.
     ours = {"flow_runs": {"deployment_id": {"any_": [kestrel["id"]]}}, "sort": "EXPECTED_START_TIME_ASC"}
     planned = eventually(lambda: day.up.api("flow_runs/filter", ours))[0]
-    due = datetime.fromisoformat(planned["expected_start_time"]).astimezone(ZONE)
-    assert f"{due.minute} {due.hour} * * *" == kestrel["schedules"][0]["schedule"]["cron"]
+    schedule = kestrel["schedules"][0]["schedule"]
+    assert schedule["timezone"] in (day.folder / "list.yaml").read_text()
+    due = datetime.fromisoformat(planned["expected_start_time"]).astimezone(ZoneInfo(schedule["timezone"]))
+    assert f"{due.minute} {due.hour} * * *" == schedule["cron"]
     now = {"type": "SCHEDULED", "state_details": {"scheduled_time": datetime.now(UTC).isoformat()}}
     day.up.api(f"flow_runs/{planned['id']}/set_state", {"state": now, "force": True})
 

@@ -1,7 +1,6 @@
 """What `tieout up` and `tieout prune` do to a real server, where no worker is needed to show it."""
 
 import os
-import signal
 import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -9,13 +8,13 @@ from zoneinfo import ZoneInfo
 
 import httpx
 import pytest
-from prefect.client.orchestration import get_client
 from prefect.client.schemas.actions import DeploymentUpdate
 from prefect.client.schemas.schedules import CronSchedule
 from prefect.flow_engine import run_flow
 from prefect.states import Completed, Scheduled
 from pydantic import SecretStr
 
+from tests.deployment.running import zone_of_another_date
 from tieout.blocks import ModelBlock, PersonasBlock, StorageBlock, saved_block
 from tieout.cli.main import main
 from tieout.errors import InputError
@@ -28,15 +27,9 @@ from tieout.strategy.personas import Persona
 
 
 @pytest.fixture
-def client(prefect_server, tmp_path, monkeypatch):
+def client(bare_server, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(signal, "signal", lambda number, handler: None)
-    with get_client(sync_client=True) as client:
-        yield client
-        for deployment in client.read_deployments():
-            client.delete_deployment(deployment.id)
-        for block in client.read_block_documents():
-            client.delete_block_document(block.id)
+    return bare_server
 
 
 def up(watchlist, *flags):
@@ -114,20 +107,21 @@ def test_an_upgrade_that_changes_the_form_keeps_what_was_edited(client, monkeypa
 
 @pytest.mark.parametrize("first_to_wake", ["up", "a worker"])
 def test_after_a_week_switched_off_today_is_run_once(client, first_to_wake):
-    up("[AAPL]", "--timezone", "Pacific/Kiritimati")
+    zone = zone_of_another_date()
+    up("[AAPL]", "--timezone", zone.key)
     apple = client.read_deployment_by_name("strategy_moves/AAPL").id
     for days in (5, 6, 7):
         missed = Scheduled(scheduled_time=datetime.now(UTC) - timedelta(days=days))
         oldest = client.create_flow_run_from_deployment(apple, state=missed, tags=["auto-scheduled"])
 
     if first_to_wake == "up":
-        up("[AAPL]", "--timezone", "Pacific/Kiritimati")
+        up("[AAPL]", "--timezone", zone.key)
     else:
         run_flow(strategy_moves, flow_run=oldest, return_type="state")
 
     runs = find_runs(client, deployment_id={"any_": [apple]})
     assert sorted((run.state.name, run.parameters.get("as_of")) for run in runs) == [
-        ("Scheduled", datetime.now(ZoneInfo("Pacific/Kiritimati")).date().isoformat()),
+        ("Scheduled", datetime.now(zone).date().isoformat()),
         *[("Skipped", None)] * 3,
     ]
     assert catch_up(client) == 0

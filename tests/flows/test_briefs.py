@@ -1,3 +1,4 @@
+import threading
 from datetime import timedelta
 
 import pytest
@@ -39,6 +40,15 @@ def test_feeds_are_retried_side_by_side_and_those_that_are_down_are_named(gather
     news = {"articles": [shapes.article("Moncler sales beat forecasts", today() - timedelta(1))]}
     gather.services.answer(GDELT, Reply("Please limit requests to one every 5 seconds", 429), news)
     gather.services.answer(POLYMARKET, Reply("<html>Forbidden</html>", 403))
+    reply_to, both_asked = gather.services.reply_to, threading.Event()
+
+    def gdelt_last(path):
+        if path.endswith(POLYMARKET):
+            both_asked.set()
+        both_asked.wait(60 * path.endswith(GDELT))
+        return reply_to(path)
+
+    gather.services.reply_to = gdelt_last
     briefs = gather("MONC.MI", FeedsBlock(feeds="sec, gdelt, polymarket"), f1=F1)
     assert [(feed.name, feed.status, feed.items) for feed in briefs.feeds] == [
         ("sec", "unavailable", 0),

@@ -1,4 +1,5 @@
 import json
+from datetime import UTC, datetime
 from pathlib import Path
 from uuid import uuid4
 
@@ -93,7 +94,7 @@ def test_a_pack_that_fails_midway_keeps_its_sections_and_a_rerun_pays_for_the_re
         last = kind_of(body) == "draft" and "pack: Tenants" in prompt_of(body)
         return Response(status=500) if last else respond(body)
 
-    model.respond = failing
+    model.respond, began = failing, datetime.now(UTC)
     code, partial = pack()
     assert (code, [each["status"] for each in partial["sections"]]) == (3, ["draft", "draft", "missing"])
 
@@ -120,7 +121,9 @@ def test_a_pack_that_fails_midway_keeps_its_sections_and_a_rerun_pays_for_the_re
     assert whole == json.loads((folder / "pack.json").read_text("utf-8"))
     assert "your entries" in (folder / "unfinished" / "pack.md").read_text("utf-8")
     with get_client(sync_client=True) as client:
-        runs = sorted(find_runs(client, [PACK_FLOW]), key=lambda run: run.start_time)[-3:]
+        runs = sorted(
+            find_runs(client, [PACK_FLOW], start_time={"after_": began}), key=lambda run: run.start_time
+        )
         assert [run.state_name for run in runs] == ["Partial", "Completed", "Partial"]
         assert (folder / "pack.md").read_text("utf-8") in pages_of(client, runs)
 

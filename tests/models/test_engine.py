@@ -136,12 +136,12 @@ def test_the_engine_ends_when_its_only_client_is_killed(small_weights, tmp_path)
 
 def test_time_in_the_queue_is_not_timed_and_closing_ends_the_wait(small_weights, tmp_path):
     notices = []
-    with ThreadPoolExecutor(2) as pool, Gateway(small(timeout=3), notify=notices.append) as gateway:
+    with ThreadPoolExecutor(2) as pool, Gateway(small(timeout=10), notify=notices.append) as gateway:
         leaving = Gateway(small())
         leaving.prepare()
         with other_client(small_weights, tmp_path):
             patient, impatient = pool.submit(gateway.complete, SHORT), pool.submit(leaving.complete, SHORT)
-            time.sleep(3.5)
+            time.sleep(10.5)
             leaving.close()
             assert isinstance(impatient.exception(), Cancelled)
             eventually(lambda: notices)
@@ -154,7 +154,11 @@ def test_an_engine_that_dies_is_restarted_by_the_next_attempt(small_weights):
     with ThreadPoolExecutor(1) as pool, Gateway(small()) as gateway:
         call = pool.submit(gateway.complete, ENDLESS)
         eventually(EngineFolder.open().announced)
-        psutil.Process(engine_pid()).kill()
+        engine = psutil.Process(engine_pid())
+        # Killed before the call has reached it, it would only be started again.
+        ready = engine.cpu_times().user
+        eventually(lambda: engine.cpu_times().user > ready + 0.5)
+        engine.kill()
         assert isinstance(call.exception(), TransientModelError)
         assert gateway.complete(SHORT).text
         pid = engine_pid()

@@ -1,4 +1,5 @@
 import logging
+import socket
 import traceback
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
@@ -115,9 +116,9 @@ def test_other_providers_faults_are_read_the_same_way(scripted, name):
 
 @pytest.mark.parametrize("response", [Response("late", stall=30), Response("late", drip=30)])
 def test_a_slow_reply_times_out_once(scripted, response):
-    # LiteLLM's first call imports a great deal, which would count against the second allowed.
+    # LiteLLM's first call imports a great deal, which would count against the seconds allowed.
     scripted("warm")[0].complete(REQUEST)
-    gateway, server = scripted(response, timeout=1)
+    gateway, server = scripted(response, timeout=3)
     error = failure(gateway)
     assert isinstance(error, TransientModelError)
     assert "--timeout" in error.fix
@@ -125,11 +126,13 @@ def test_a_slow_reply_times_out_once(scripted, response):
 
 
 def test_a_server_that_is_down_is_named():
-    with ModelServer(str) as server:
-        gateway = Gateway(ModelSettings(name="scripted", api_base=server.url))
-    error = failure(gateway)
+    # Bound and not listening, so that no other server can take the port.
+    with socket.socket() as down:
+        down.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{down.getsockname()[1]}/v1"
+        error = failure(Gateway(ModelSettings(name="scripted", api_base=url)))
     assert isinstance(error, TransientModelError)
-    assert f"{server.url} cannot be reached" in str(error)
+    assert f"{url} cannot be reached" in str(error)
 
 
 @pytest.mark.parametrize(

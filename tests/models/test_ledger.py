@@ -23,8 +23,7 @@ def test_workers_that_share_a_store_spend_up_to_the_cap_and_never_past_it(reques
         return True
 
     store = open_store(place)
-    # moto checks a condition and writes in two steps, so there the calls go one by one.
-    with ThreadPoolExecutor(6 if where == "tmp_path" else 1) as pool:
+    with ThreadPoolExecutor(6) as pool:
         assert sum(pool.map(call, [store] * 10)) == 6
     [ledger] = [json.loads(store.read(entry.key)) for entry in store.entries("spending")]
     assert (ledger["spent"]["cost_usd"], ledger["holds"]) == (0.06, {})

@@ -1,6 +1,6 @@
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
 import pytest
 from filelock import FileLock
@@ -17,14 +17,20 @@ def queue_of(tmp_path):
 
 def serve_in_order(first, calls):
     """Queues the calls one by one behind a held turn, and returns the order in which they are served."""
-    served = []
+    served, let_in = [], threading.Event()
 
     def call(turns, prompt, queued):
         with turns.take(prompt, queued.set, lambda: None, short=prompt == "chat"):
             served.append(prompt)
-            time.sleep(0.01)
+            if turns is not first[0]:
+                let_in.set()
 
-    with ThreadPoolExecutor(len(calls)) as pool, first[0].take(first[1], lambda: None, lambda: None):
+    with (
+        # A process that gives way pauses for a moment, which on a busy machine the other could miss.
+        patch("tieout.models.embedded.turns.time", sleep=lambda seconds: let_in.wait(30)),
+        ThreadPoolExecutor(len(calls)) as pool,
+        first[0].take(first[1], lambda: None, lambda: None),
+    ):
         events = [threading.Event() for _ in calls]
         for (turns, prompt), queued in zip(calls, events, strict=True):
             pool.submit(call, turns, prompt, queued)

@@ -1,5 +1,4 @@
 import json
-import signal
 
 import pytest
 
@@ -40,14 +39,5 @@ def printed(capsys):
 
 
 @pytest.fixture
-def client(prefect_server, monkeypatch):
-    """For `tieout up`. Other tests share the server, so what it registers is taken away again."""
-    from prefect.client.orchestration import get_client
-
-    monkeypatch.setattr(signal, "signal", lambda number, handler: None)
-    with get_client(sync_client=True) as client:
-        yield client
-        for deployment in client.read_deployments():
-            client.delete_deployment(deployment.id)
-        for block in client.read_block_documents():
-            client.delete_block_document(block.id)
+def client(bare_server):
+    return bare_server

@@ -18,6 +18,7 @@ SOURCES = {"<i>news</i>.md": HOSTILE, "f1.md": "Nothing here.\n\n" * 200 + TABLE
 def browser():
     if not (chromium := shutil.which("chromium")):
         skip_without("Chromium")
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 

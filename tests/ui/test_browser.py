@@ -192,6 +192,7 @@ def test_a_deal_goes_from_its_uploads_through_every_step_to_a_word_file(new_tab)
 
     tab.go("Structure")
     titles = page.get_by_role("textbox", name="Title of section")
+    expect(titles.first).to_be_visible()
     for left in range(titles.count() - 1, 1, -1):
         page.locator("[name=drop]").nth(1).click()
         expect(titles).to_have_count(left)

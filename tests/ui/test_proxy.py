@@ -33,9 +33,16 @@ http {
 
 
 @contextmanager
-def nginx_before(app, folder):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+def reserved_port():
+    """Bound and not listening: nginx can share it, and no other server is given it."""
+    with socket.socket() as held:
+        held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
+
+
+@contextmanager
+def nginx_before(app, folder, port):
     [site] = [block.text for block in blocks(ROOT / "docs/deployment.md") if block.language == "nginx"]
     site = site.replace("listen 443", f"listen 127.0.0.1:{port}").replace("http://127.0.0.1:4280", app)
     (folder / "site.conf").write_text(site.replace("/etc/ssl", str(folder)))
@@ -76,7 +83,8 @@ def test_a_colleague_signs_in_opens_a_deal_and_signs_out_over_tls(server, tmp_pa
     expect.set_options(timeout=PATIENCE_MS)
     with (
         running_app(server.url, tmp_path / "out", Access.from_settings({"port": "0"})) as app,
-        nginx_before(app, tmp_path) as url,
+        reserved_port() as port,
+        nginx_before(app, tmp_path, port) as url,
         sync_playwright() as playwright,
     ):
         names = f"--host-resolver-rules=MAP {NAME} 127.0.0.1, MAP * ~NOTFOUND"
