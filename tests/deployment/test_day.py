@@ -12,7 +12,6 @@ import threading
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -40,7 +39,8 @@ KEY = "sk-very-secret-key"
 
 
 class Day:
-    def __init__(self, services, model, bucket, folder):
+    def __init__(self, services, model, bucket, folder, zone):
+        self.zone = zone
         self.up, self.model, self.out, self.folder = services, model, open_store(f"{bucket}/moves"), folder
 
     def deployment(self, name):
@@ -57,7 +57,7 @@ class Day:
             "f2_trend_inference": str(folder / "f2.md"),
         }
         path = f"deployments/{self.deployment('any-ticker')['id']}/create_flow_run"
-        return self.up.api(path, {"parameters": {"ticker": ticker, **briefs}})["id"]
+        return self.up.api(path, {"parameters": {"ticker": ticker, "as_of": "2026-03-05", **briefs}})["id"]
 
     def record(self, run):
         return json.loads(self.out.read(f"{run['name'].replace(' ', '/')}/run.json"))
@@ -95,7 +95,7 @@ def day(tmp_path, bucket):
             HF_HUB_OFFLINE="1",
             PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS="2",
         ) as services:
-            yield Day(services, model, bucket, tmp_path)
+            yield Day(services, model, bucket, tmp_path, zone)
 
 
 @pytest.mark.usefixtures("small_weights")
@@ -131,10 +131,8 @@ def a_schedule_fires_into_s3_within_the_providers_limit(day):
     # The scheduler has planned the next run. The clock cannot be turned, so that run is brought forward.
     ours = {"flow_runs": {"deployment_id": {"any_": [kestrel["id"]]}}, "sort": "EXPECTED_START_TIME_ASC"}
     planned = eventually(lambda: day.up.api("flow_runs/filter", ours))[0]
-    schedule = kestrel["schedules"][0]["schedule"]
-    assert schedule["timezone"] in (day.folder / "list.yaml").read_text()
-    due = datetime.fromisoformat(planned["expected_start_time"]).astimezone(ZoneInfo(schedule["timezone"]))
-    assert f"{due.minute} {due.hour} * * *" == schedule["cron"]
+    due = datetime.fromisoformat(planned["expected_start_time"]).astimezone(day.zone)
+    assert f"{due.minute} {due.hour} * * *" == kestrel["schedules"][0]["schedule"]["cron"]
     now = {"type": "SCHEDULED", "state_details": {"scheduled_time": datetime.now(UTC).isoformat()}}
     day.up.api(f"flow_runs/{planned['id']}/set_state", {"state": now, "force": True})
 
@@ -156,6 +154,8 @@ def only_a_teams_worker(day):
     environment = day.up.environment | {
         "PREFECT_WORKER_QUERY_SECONDS": "2",
         "TIEOUT_HOME": str(day.folder / "other"),
+        # A prompt holds the day, so the form's run has to fall on that of the scheduled one.
+        "TZ": day.zone.key,
     }
     shutil.copy(ROOT / "prefect.yaml", day.folder)
     subprocess.run([*PREFECT, "--no-prompt", "deploy", "--all"], cwd=day.folder, env=environment, check=True)
