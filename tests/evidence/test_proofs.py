@@ -175,6 +175,9 @@ def test_no_part_of_a_number_ties_anything_far_from_it(true, claimed, start, len
         ("Each share earned $1.42.", stated(2, "1.42", scale=1), True),
         ("Other income: (45)", stated(3, "45", scale=1), False),
         ("| | 2025 |\n|---|---|\n| Other | (45) [F1.3] |", stated(3, "45", scale=1), False),
+        ("Sales: ($882m)", stated(1, "882"), False),
+        ("Together they make $875m.", computed("a + b", a=of(1, "882"), b=of(5, "($7m)")), True),
+        ("Together they make $889m.", computed("a + b", a=of(1, "882"), b=of(5, "($7m)")), False),
         ("Tax = (60)", stated(4, "(60)", scale=1), True),
         ("Other income (45) was small.", stated(3, "45", scale=1), True),
         ("The margin rose 2%.", stated(5, "2 percentage points"), False),
@@ -186,7 +189,7 @@ def test_no_part_of_a_number_ties_anything_far_from_it(true, claimed, start, len
 )
 def test_notation_settles_a_scale_a_sign_and_points_where_it_can(claim, proof, holds):
     rows = "| Sales ($m) | 882 |\n| EPS | 1.42 |\n| Other | 45 |\n| Tax | (60) |"
-    prose = "The margin rose 2 percentage points, from 32% to 34%."
+    prose = "The margin rose 2 percentage points, from 32% to 34%. Interest: ($7m)."
     sources = Sources({"f1.md": f"| In millions | 2025 |\n|---|---|\n{rows}\n\n{prose}"})
     (figure,) = figures_to_prove(claim, sources)
     whole = Proof.model_validate({"text": figure.text, "start": figure.start} | proof)

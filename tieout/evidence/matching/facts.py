@@ -93,7 +93,7 @@ class Facts:
 
     def as_input(self, name: str, fact: Mention, value: Decimal) -> tuple[str, Input]:
         """A fact as a formula's input, and the term that gives it the sign of `value`."""
-        is_cell = bool(fact.passage.cells) and not fact.figure.start
+        is_cell = fact.tokens[fact.at - 1].text in (":", "=") if fact.at else bool(fact.passage.cells)
         printed = ends_of(fact.figure, fact.unit, is_cell=is_cell)[0].quantity.value
         return f"(-{name})" if printed * value < 0 else name, Input(**self.quoted(fact, readings(fact)[0]))
 

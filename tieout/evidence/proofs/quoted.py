@@ -160,6 +160,11 @@ def ends_of(figure: Figure, unit: Unit, *, is_cell: bool) -> list[Number]:
     ]
 
 
+def is_assigned(text: str, figure: Figure) -> bool:
+    """Whether it follows a colon or an equals sign, where brackets are no aside, just as in a cell."""
+    return text[max(0, figure.start - 9) : figure.start].rstrip().endswith((":", "="))
+
+
 def unit_of(passage: Passage, column: int | None = None) -> Unit:
     """What a bare number of the passage is in. Its row's label and its column's header come before the caption."""
     near = [passage.cells[0], *passage.headers[column : column + 1]] if column else []
@@ -181,7 +186,8 @@ def _numbers_in(passage: Passage, decimal_comma: bool) -> tuple[str, list[_Place
         if _only_looks_like_a_year(passage, column):
             figures = [Figure(cell, 0, len(cell), Decimal(cell))]
         for figure in figures:
-            for number in ends_of(figure, unit, is_cell=bool(column) and not figure.start):
+            is_cell = (bool(column) and not figure.start) or is_assigned(cell, figure)
+            for number in ends_of(figure, unit, is_cell=is_cell):
                 digits = list(_DIGITS.finditer(number.figure.text))
                 first, last = (
                     (digits[0].start(), digits[-1].end()) if digits else (0, len(number.figure.text))

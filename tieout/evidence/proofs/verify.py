@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from tieout.evidence.proofs.formula import MOST_INPUTS, evaluate_ends
 from tieout.evidence.proofs.quantity import MAYBE_MONEY, MONEY, Quantity, same_currency
-from tieout.evidence.proofs.quoted import Number, ends_of, read_date, read_numbers, unit_of
+from tieout.evidence.proofs.quoted import Number, ends_of, is_assigned, read_date, read_numbers, unit_of
 from tieout.evidence.proofs.records import Input, Proof, ProofError, Quoted
 from tieout.evidence.proofs.rounding import agrees, bound_of
 from tieout.evidence.report import CheckedBy, Finding, Verdict
@@ -28,7 +28,6 @@ _OWN = {
     "assumed": "It is the author's own assumption, which no source bears out.",
 }
 _TIME_UNIT = re.compile("hour|day|week|month|quarter|year")
-_ASSIGNS = re.compile(r"[:=]\s*\Z")
 _OVER_AN_INPUT = re.compile(r"/[\s(]*[A-Za-z]")
 _SCALES = {3: " thousand", 6: " million", 9: " billion", 12: " trillion"}
 
@@ -95,11 +94,10 @@ class Verifier:
 
     def settle(self, figure: Figure, outcome: Outcome, *aliases: int) -> None:
         """Let later formulas take the figure, by its start or by one of `aliases`."""
-        ends = self._claims[figure.start].ends
-        written = [end.quantity for end in ends]
-        if outcome.exact and ends[0].sign is None:
+        written = [end.quantity for end in self._claims[figure.start].ends]
+        if outcome.exact and figure.bracketed:
             # Its brackets may be an aside, so only its proof tells the sign.
-            written = [replace(written[0], value=written[0].value.copy_sign(outcome.exact[0].value))]
+            written = [replace(each, value=each.value.copy_sign(outcome.exact[0].value)) for each in written]
         as_input = replace(outcome, words=figure.words, exact=outcome.exact or written, written=written)
         self._earlier |= dict.fromkeys([figure.start, *aliases], as_input)
 
@@ -134,8 +132,7 @@ def _claims(text: str, sources: "Sources") -> Iterator[_Claimed]:
             cells = (without_citations(cell).strip() for cell in row.cells)
             column = next((at for at, cell in enumerate(cells) if at and cell == figure.words), None)
             unit, is_cell = unit_of(row, column), bool(column)
-        # After "Net income:" or "=", brackets round a bare number can be no aside.
-        is_cell = is_cell or (figure.bare and bool(_ASSIGNS.search(readable, figure.start - 9, figure.start)))
+        is_cell = is_cell or is_assigned(readable, figure)
         yield _Claimed(figure, ends_of(figure, unit, is_cell=is_cell), bound_of(readable, figure))
 
 
