@@ -19,9 +19,8 @@ from tieout.strategy.review import review
 
 EXAMPLE = Path(__file__).parents[2] / "examples/AAPL"
 SOURCES = Sources({"F1": F1, "F2": F2})
-REPLY = """This means debt is heavy for a U.S. maker.
-Plan: Kestrel should {plan}. This works because revenue was $840 million in FY2025.
-This is low risk because little is lost.
+REPLY = """Plan: Kestrel should {plan}. This works because revenue was $840 million in FY2025.
+This is low risk because a U.S. maker loses little.
 Downside: Cash runs short.
 Mitigation: Keep a credit line."""
 
@@ -68,9 +67,9 @@ def test_the_overview_fits_its_room_and_draws_on_both_briefs():
 def test_code_quotes_the_fact_and_cites_what_the_move_used_and_nothing_else():
     draft = read()
     assert draft.paragraphs == (
-        f"“{SOURCES.get('F1.3').quote[:-1]}” (F1.3). This means debt is heavy for a U.S. maker.",
+        f"“{SOURCES.get('F1.3').quote[:-1]}” (F1.3).",
         "Kestrel should repay $50 million of it. This works because revenue was $840 million in FY2025 (F1.1).",
-        "This is low risk because little is lost.",
+        "This is low risk because a U.S. maker loses little.",
     )
     assert draft.evidence == ("F1.3", "F1.1")
     assert review(draft, SOURCES).status == "ok"

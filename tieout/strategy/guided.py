@@ -24,7 +24,7 @@ from tieout.strategy.review import Review
 
 # These two read what `guided/grammar.jinja` allows.
 _MOVE = re.compile(
-    r"(?P<stake>This means .+)\nPlan: (?P<plan>.+?\.)(?P<works> This works because .+)\n(?P<why>This is .+)\n"
+    r"Plan: (?P<plan>.+?\.)(?P<works> This works because .+)\n(?P<why>This is .+)\n"
     r"Downside: (?P<risk>.+)\.\nMitigation: (?P<mitigation>.+)\."
 )
 _KEEP = re.compile(r"Keep, because (?P<why>.+)")
@@ -52,9 +52,8 @@ class GuidedQuestion(Question):
         return {self.levels[0]: Decision(action="keep", why=_capitalised(kept["why"]))}
 
     def _draft(self, move: re.Match[str]) -> Draft:
-        written = (move["stake"], move["plan"] + move["works"], move["why"])
-        stake, plan, why = map(self._cited, written)
-        paragraphs = (f"{self._fact(self.topic.facts[0])} {stake}", plan, why)
+        written = (move["plan"] + move["works"], move["why"])
+        paragraphs = (self._fact(self.topic.facts[0]), *map(self._cited, written))
         evidence = (*PASSAGE_ID.findall(" ".join(paragraphs)), *self._drawn_on(move[0]))
         return Draft(
             level=self.levels[0],
