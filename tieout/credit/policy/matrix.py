@@ -87,6 +87,8 @@ class Deal:
         if not (test := rule.test):
             return _answered(reading)
         value = self._value(rule, test, reading)
+        if value.missing and reading.answer == "broken" and reading.evidence and not rule.doubt:
+            return _answered(reading)
         status, why = _compared(test, value)
         # A stand-in decides only in the direction that it bounds.
         bounded = {"same": status, "unrelated": "", "at_least": "PASS", "at_most": "FAIL"}[reading.truth]
@@ -146,7 +148,7 @@ class Deal:
             evidence=tuple(dict.fromkeys(evidence)),
             headroom=_headroom(rule.test, value) if rule.test and value and is_decided else "",
             quoted=bool(value and value.is_stated and status != "N/A"),
-            by_model=(is_decided and not rule.test) or (status == "N/A" and "FAIL" not in within),
+            by_model=(is_decided and not value) or (status == "N/A" and "FAIL" not in within),
             would_fail=finding.status == "FAIL" != status,
             **{
                 name: getattr(rule, name)
