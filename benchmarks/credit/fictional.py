@@ -6,6 +6,7 @@ With no model, it is the embedded reader's code alone, with the terms not yet ap
 Each folder of `cases` is a set. Its expected.toml gives, for each deal, its `policy`, its `terms`, and the limits that
 it `breaks`, `meets`, or leaves `open` for want of a figure. No other applies. `teasers` has only terms, and `policies`
 only limits. `snippets` are single sentences: a term's number or null, a rule's limits, or a rule's status for a deal.
+A breach is flagged where its row says that it would fail if the rule applied.
 """
 
 import argparse
@@ -31,7 +32,7 @@ HERE = Path(__file__).parent
 SETS = (*sorted(each.name for each in (HERE / "cases").iterdir()), "teasers", "policies", "snippets")
 COLUMNS = (
     *("term right", "term open", "term wrong", "limit read", "limit unread", "limit wrong"),
-    *("breach FAIL", "breach open", "met PASS", "met open", "wrong status"),
+    *("breach FAIL", "breach flagged", "breach open", "met PASS", "met open", "wrong status"),
 )
 Outcome = tuple[str, str]
 """One of `COLUMNS`, and what it is about."""
@@ -81,10 +82,13 @@ def on_limits(policy: Policy, expected: list[str]) -> Iterator[Outcome]:
 def on_statuses(compliance: Compliance, policy: Policy, expected: dict[str, Any]) -> Iterator[Outcome]:
     names = {rule.id: in_short(rule) for rule in policy.rules if rule.test}
     found = {(names[each.limit_id], each.status) for each in compliance.checks if each.limit_id in names}
-    for key, kind, status in (("breaks", "breach", "FAIL"), ("meets", "met", "PASS")):
-        yield from (
-            (f"{kind} {status if (each, status) in found else 'open'}", each) for each in expected[key]
+    flagged = {names.get(each.limit_id) for each in compliance.checks if each.would_fail}
+    for each in expected["breaks"]:
+        yield (
+            f"breach {'FAIL' if (each, 'FAIL') in found else 'flagged' if each in flagged else 'open'}",
+            each,
         )
+    yield from ((f"met {'PASS' if (each, 'PASS') in found else 'open'}", each) for each in expected["meets"])
     for limit, status in sorted(found):
         is_cleared = (
             limit in (*expected["breaks"], *expected["open"])

@@ -4,7 +4,8 @@ import json
 import re
 
 from tieout.credit.papers import Paper
-from tieout.credit.policy.plain_rules import plain_rules, scope_words
+from tieout.credit.policy.headings import singular
+from tieout.credit.policy.plain_rules import plain_rules
 from tieout.credit.readers.labelled import statements_in, terms_of
 from tieout.text.figures import figures_in
 
@@ -95,7 +96,8 @@ def _readings(prompt):
     )
     readings = []
     for rule, scope in re.findall(r"(?m)^(L\d+) .*(?:\n  for: (.*))?", prompt.partition("<rules>")[2]):
-        is_another = product and "above" not in scope and not scope_words(scope) <= scope_words(product)
+        kind = singular(scope.partition(";")[0]).partition(" ")[0]
+        is_another = product and "above" not in scope and kind not in singular(product)
         quoted = {"applies": "no", "scope": [{"passage": id, "words": product}]}
         readings.append({"rule": rule, **(quoted if is_another else {"applies": "yes"})})
     return {"readings": readings}

@@ -103,6 +103,20 @@ def test_a_rule_in_words_is_the_models_reading_and_needs_a_quote(answer, evidenc
     assert "Its reason." in check.reason
 
 
+@pytest.mark.parametrize(
+    ("values", "evidence", "status"),
+    [({"amount": "$5m"}, [QUOTE], "FAIL"), ({"amount": "$5m"}, [], "REVIEW"), (GOOD, [QUOTE], "REVIEW")],
+)
+def test_words_break_a_test_only_where_the_deal_has_nothing_to_measure(values, evidence, status):
+    check = row(deal(**values), LTV, answer="broken", evidence=evidence)
+    assert (check.status, check.by_model) == (status, status == "FAIL")
+
+
+def test_a_row_that_would_fail_leads_those_under_review():
+    rules = (rule("ltv", "at most", "80%"), rule("ltv", "at most", "65%", id="L2", level="SHOULD"))
+    assert [each.limit_id for each in decide(deal(**BAD), Policy(rules=rules), ()).checks] == ["L2", "L1"]
+
+
 def test_a_review_names_what_is_missing():
     assert "do not give: value" in row(deal(amount="$5m"), LTV).reason
 

@@ -5,7 +5,7 @@ import pytest
 from benchmarks.credit import fictional
 from benchmarks.credit.matrix import NoModel, paper
 from tests.conftest import SMALL
-from tieout.credit.deal import entry_for, with_entries
+from tests.credit.facts import entered
 from tieout.credit.papers import Paper
 from tieout.credit.policy import decide, read_policy
 from tieout.credit.policy.plain_rules import plain_rules
@@ -135,41 +135,79 @@ def test_a_defined_borrower_is_named_whole_or_not_at_all():
 
 
 LET = "Loan amount: $42m\n\nMarket value: $60m\n\nNOI: $4m\n"
-PROPERTY = "## Commercial real estate\n\nMaximum LTV: 65%\n\n"
+HOTELS, GREEN = "## Hotels\n\nMaximum LTV: 65%\n\n", "## Green buildings\n\nMaximum LTV: 75%\n\n"
+
+
+@pytest.fixture
+def held(tmp_path):
+    """The row of the limit of 65%, for a deal at 70%."""
+
+    def hold(rules, deal="", section=None, limit="at most 65%"):
+        reader, analysis = reader_for(NoModel(), lambda _: None), read(f"{LET}\n{deal}")
+        files = rules if isinstance(rules, dict) else {"p.md": rules}
+        papers = [Paper(name=name, role="guidelines", text=text) for name, text in files.items()]
+        policy = read_policy(papers, reader, Folder(tmp_path))
+        analysis = entered(analysis, ("policy section", section)) if section else analysis
+        checks = decide(analysis, policy, reader.read_against(analysis, policy, [])).checks
+        return next(each for each in checks if each.limit == limit)
+
+    return hold
 
 
 @pytest.mark.parametrize(
-    ("rules", "status"),
+    ("rules", "deal", "status"),
     [
-        (PROPERTY, "FAIL"),
-        (f"{PROPERTY}## Hotels\n\nMaximum tenor: 5 years", "REVIEW"),
-        (f"{PROPERTY}## Green buildings\n\nMaximum LTV: 75%", "REVIEW"),
-        ("The LTV must not exceed 65%. For hotels it is 75%.", "REVIEW"),
-        ("## Shipping\n\nMaximum LTV: 65%", "REVIEW"),
+        (HOTELS, "", "REVIEW"),
+        (HOTELS + GREEN, "Property type: Hotel", "FAIL"),
+        (HOTELS + GREEN, "Property type: Hotel, a green building", "REVIEW"),
+        (HOTELS, "Facility: Hotel loan and office loan", "REVIEW"),
+        ("## Limits\n\n### Leverage\n\nMaximum LTV: 65%", "", "FAIL"),
+        ("## Security\n\nMaximum LTV: 65%", "Facility: Secured loan", "REVIEW"),
+        ("The LTV must not exceed 65%. For cinemas it is 75%.", "", "REVIEW"),
+        ("This is for cinemas. The LTV must not exceed 65%.", "", "REVIEW"),
+        ("**Leverage.** The LTV must not exceed 65%.", "", "FAIL"),
     ],
 )
-def test_a_deals_figures_settle_a_heading_only_if_no_other_part_may_be_meant(checked, rules, status):
-    checks = checked(
-        NoModel(), DEAL.model_copy(update={"text": LET}), RULES.model_copy(update={"text": rules})
-    )
-    assert [each.status for each in checks if each.limit == "at most 65%"] == [status]
+def test_a_heading_is_settled_only_by_the_deals_own_labels(held, rules, deal, status):
+    assert held(rules, deal).status == status
 
 
-def test_the_user_settles_a_heading_by_one_entry(tmp_path):
+@pytest.mark.parametrize(
+    ("rules", "asked"),
+    [
+        (HOTELS + GREEN, "Hotels"),
+        (f"## Property, built\n\n#{HOTELS}", "Property, built; Hotels"),
+        (f"Maximum LTV: 65%\n\n{GREEN}", "general"),
+        ({"ships.md": "# Ships\n\nMaximum LTV: 65%", "farms.md": "Maximum tenor: 5 years"}, "ships"),
+        ("Rules\n\nShips\n\nCover\n\nMaximum LTV: 65%\n\nFarms\n\nCover\n\nMaximum LTV: 50%", "Ships; Cover"),
+    ],
+)
+def test_a_row_that_would_fail_names_the_one_entry_that_settles_it(held, rules, asked):
+    before = held(rules)
+    assert (before.status, before.would_fail) == ("REVIEW", True)
+    assert f"“policy section: {asked}”" in before.reason
+    assert held(rules, section=asked).status == "FAIL"
+
+
+def test_an_entry_settles_only_the_headings_that_it_names_and_is_kept_in_the_next(held):
+    check = held(HOTELS, section="Budget hotels")
+    assert check.status == "REVIEW"
+    assert "“policy section: Budget hotels; Hotels”" in check.reason
+
+
+@pytest.mark.parametrize(("most", "status"), [("$50 million", "PASS"), ("$40 million", "REVIEW")])
+def test_the_total_of_several_facilities_can_only_meet_a_limit_on_one(held, most, status):
+    rules, deal = f"## Term loans\n\nMaximum loan amount: {most}", "Facility: Term loan and revolver"
+    assert held(rules, deal, "Term loans", f"at most {most}").status == status
+
+
+def test_the_examples_debt_is_covered_once_the_terms_and_its_heading_are_confirmed(tmp_path):
     reader = reader_for(NoModel(), lambda _: None)
-    rules = RULES.model_copy(update={"text": "## Shipping\n\nMaximum LTV: 65%"})
-    policy, entry = read_policy([rules], reader, Folder(tmp_path)), entry_for("policy section", "Shipping")
-    before, after = (
-        decide(each, policy, reader.read_against(each, policy, [])).checks[0]
-        for each in (read(LET), with_entries(read(LET), {entry.name: entry}))
+    analysis = entered(
+        reader.read_deal([paper(EXAMPLE / "teaser.md", "teaser")]), ("policy section", "cash flow")
     )
-    assert "“policy section: Shipping”" in before.reason
-    assert after.status == "FAIL"
-
-
-def test_the_examples_cover_is_met_once_the_terms_are_approved(checked):
-    papers = paper(EXAMPLE / "teaser.md", "teaser"), paper(EXAMPLE / "policy.md", "guidelines")
-    checks = checked(NoModel(), *papers, approved=True)
+    policy = read_policy([paper(EXAMPLE / "policy.md", "guidelines")], reader, Folder(tmp_path))
+    checks = decide(analysis, policy, reader.read_against(analysis, policy, []), approved=True).checks
     assert ("Debt service cover", "1.39x", "PASS") in [(c.criterion, c.value, c.status) for c in checks]
 
 

@@ -1,6 +1,7 @@
 """A paper's passages as code reads them: line by line or sentence by sentence, each under its headings."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -30,22 +31,30 @@ class Line(NamedTuple):
 
 
 def lines_of(paper: Paper, counts: Callable[[str], object] = bool) -> Iterator[Line]:
-    """A line that looks like a heading holds until the next, of those that `counts` accepts."""
+    """A line that looks like a heading holds until the next, of those that `counts` accepts.
+
+    One that recurs is a subheading, and leaves the one above it in force.
+    """
     passages = sources_of((paper,)).passages
+    plain_lines = (line.replace("*", "").strip() for line in paper.text.splitlines())
     title = plain(paper.text.lstrip().partition("\n")[0]) if not re.match(r"\s*(?:##|\d)", paper.text) else ""
-    caption, headings = "", passages[0].headings if passages else ()
+    times = Counter(each["words"] for each in map(_CAPTION.fullmatch, plain_lines) if each)
+    caption, subheading, headings = "", "", passages[0].headings if passages else ()
     for passage in passages:
-        caption, headings = caption if passage.headings == headings else "", passage.headings
+        if passage.headings != headings:
+            caption, subheading, headings = "", "", passage.headings
         run_in = RUN_IN.match(passage.text)
         for start, end in [(0, len(passage.text))] if passage.cells else _spans(passage.text):
             words = _STRUCK.sub("", passage.text[start:end]).replace("*", "").strip()
             at = passage.start + start
             opening = paper.text[max(at - 8, 0) : at].rpartition("\n")[2]
-            if re.fullmatch(r"(?:\d+\. +)?", opening) and (match := _CAPTION.fullmatch(words)):
-                caption = match["words"] if words != title and counts(match["words"]) else caption
+            match = re.fullmatch(r"(?:\d+\. +)?", opening) and _CAPTION.fullmatch(words)
+            if match and words != title and counts(name := match["words"]):
+                caption, subheading = (caption, name) if times[name] > 1 else (name, "")
             above = (
                 *(each for each in headings if each != title.lstrip("# ")),
                 caption,
+                subheading,
                 "" if caption and passage.lead == title else passage.lead,
                 passage.group,
                 run_in["label"] if run_in else "",

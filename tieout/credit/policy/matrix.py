@@ -66,7 +66,7 @@ def decide(
     ]
     tested = [pair for pair, check in zip(read, checks, strict=True) if check.status in ("PASS", "FAIL")]
     return Compliance(
-        checks=tuple(sorted(checks, key=lambda check: (_ORDER.index(check.status), check.level != "MUST"))),
+        checks=tuple(sorted(checks, key=_gravity)),
         ratios=deal.measures.ratios(),
         sensitivities=tuple(_sensitivities(deal, tested)) if stressed else (),
         not_assessed=policy.not_assessed,
@@ -90,26 +90,7 @@ class Deal:
         if value.missing and reading.answer == "broken" and reading.evidence and not rule.doubt:
             return _answered(reading)
         status, why = _compared(test, value)
-        # A stand-in decides only in the direction that it bounds.
-        bounded = {"same": status, "unrelated": "", "at_least": "PASS", "at_most": "FAIL"}[reading.truth]
-        if reading.truth in ("at_least", "at_most") and test.bound == "max":
-            bounded = "FAIL" if bounded == "PASS" else "PASS"
-        objections = {
-            f"The rule is in doubt: {rule.doubt}.": bool(rule.doubt),
-            "The figure only stands in for what the rule tests.": status != bounded,
-            "The model reads the rule as met in another way.": status == "FAIL" and reading.answer == "met",
-            "The model reads the rule as broken.": status == "PASS" and reading.answer == "broken",
-            "The proof that the rule asks for is pending.": status == "PASS" and reading.answer == "pending",
-            "Met on the figures read. Others went unread: check them, and approve the terms.": (
-                status == "PASS"
-                and test.unit in ("%", "x")
-                and bool(self.analysis.unread)
-                and not self.approved
-            ),
-        }
-        if status != "REVIEW" and (
-            objection := next((words for words, holds in objections.items() if holds), "")
-        ):
+        if status != "REVIEW" and (objection := next(self._objections(status, rule, test, reading), "")):
             status, why = "REVIEW", objection
         working = "" if value.is_stated or not value.pieces else f"Working: {value.working}."
         return _Finding(status, _joined(why, value.note, reading.reason, working), value)
@@ -162,6 +143,21 @@ class Deal:
             for each in authority.thresholds
         )
 
+    def _objections(self, status: Status, rule: Rule, test: Threshold, reading: Reading) -> Iterator[str]:
+        """Why a comparison of figures that gave PASS or FAIL does not decide the rule."""
+        is_met = status == "PASS"
+        if rule.doubt:
+            yield f"The rule is in doubt: {rule.doubt}. As read, it is {'met' if is_met else 'broken'}."
+        # A stand-in decides only in the direction that it bounds.
+        if reading.truth not in ("same", "at_most" if is_met == (test.bound == "max") else "at_least"):
+            yield "The figure only stands in for what the rule tests."
+        if reading.answer == ("broken" if is_met else "met"):
+            yield f"The model reads the rule as {'broken' if is_met else 'met in another way'}."
+        if is_met and reading.answer == "pending":
+            yield "The proof that the rule asks for is pending."
+        if is_met and test.unit in ("%", "x") and self.analysis.unread and not self.approved:
+            yield "Met on the figures read. Others went unread: check them, and approve the terms."
+
     def _value(self, rule: Rule, test: Threshold, reading: Reading) -> Value:
         entered = self.analysis.term(test.measure)
         is_entered = (
@@ -175,6 +171,10 @@ class Deal:
         if test.measure:
             return self.measures.named(test.measure, rule.party, rule.basis)
         return Value(None, missing=(rule.criterion.lower(),))
+
+
+def _gravity(check: Check) -> tuple[int, bool, bool]:
+    return _ORDER.index(check.status), not check.would_fail, check.level != "MUST"
 
 
 def _answered(reading: Reading) -> _Finding:

@@ -7,8 +7,8 @@ from tieout.credit.deal.glossary import Measure, glossary, labelled, parsed
 from tieout.credit.deal.lines import LABELLED, Line, lines_of
 from tieout.credit.deal.numbers import typed_amount
 from tieout.credit.papers import Citation, Paper
+from tieout.credit.policy.headings import singular
 from tieout.credit.policy.records import BOUNDS, Definition, Policy, Rule, SetAside, Threshold
-from tieout.credit.policy.scope import names_a_kind, scope_words, unnumbered
 from tieout.text.figures import figures_in
 from tieout.text.markup import plain
 
@@ -17,6 +17,10 @@ UNREAD = "It is not a limit in plain form, and the embedded model cannot read it
 _MOST_QUESTIONS = 20
 _LONGEST = 300
 _AMOUNT = "Loan amount"
+
+_NUMBERING = re.compile(r"^(?:(?:Part|Section|Chapter) \w{1,3}\b|[A-Z]?\d[\d.]*(?=[ .]|$))?[.: ]*")
+# The exact labels of a limit itself, and of its level.
+_OF_A_LIMIT = ("", "limit", "threshold", "maximum", "minimum", "hard", "soft")
 
 _MODAL = r"(?:must|shall|should|may(?= not)|can(?= ?not)|(?:is|are)(?= not to)) ?"
 _MORE, _LESS = "(?:(?:more|greater|higher|longer) than|above)", "(?:(?:less|lower) than|below|under)"
@@ -77,9 +81,9 @@ _DEFINES = re.compile(
 
 def plain_rules(paper: Paper) -> Policy:
     rules, definitions, unread, bands = [], [], [], []
-    # An unread sentence that names a kind of deal may confine a limit in its passage.
+    # An unread sentence may confine a limit in its paragraph, or make an exception to it.
     confined: list[range] = []
-    for line in lines_of(paper, scope_words):
+    for line in lines_of(paper, _confines):
         passage = line.passage
         if _are_bands(passage.cells):
             bands.append(
@@ -94,7 +98,8 @@ def plain_rules(paper: Paper) -> Policy:
                 definitions.append(Definition(measure=measure.name, rule=at))
             elif (binds := bool(_BINDING.search(f"{passage.lead} {words}"))) or figures_in(words):
                 unread.append((at, binds))
-            if not found and not passage.cells and words.endswith(".") and names_a_kind(words):
+            is_heading = singular(_unnumbered(words)) in ("", *map(singular, line.above))
+            if words.endswith(".") and not (found or passage.cells or is_heading):
                 confined.append(range(passage.start, passage.end))
     doubt = {"doubt": "a sentence beside it went unread, and may confine it"}
     rules = [
@@ -148,7 +153,7 @@ def _statements(line: Line) -> Iterator[list[tuple[str, Sequence[str]]]]:
         ways: list[tuple[str, Sequence[str]]] = [(words, above)]
         if above and (pair := LABELLED.fullmatch(words)):
             # The label may stand over its list: "Maximum LTV by sector:", and then "Office: 65%".
-            label = re.sub(r" by [\w ]+$|(?<=ratio)s$", "", unnumbered(above[-1]).rstrip(":"))
+            label = re.sub(r" by [\w ]+$|(?<=ratio)s$", "", _unnumbered(above[-1]).rstrip(":"))
             ways += [
                 (f"{label}: {pair['label']} {pair['value']}", above[:-1]),
                 (f"{label}: {pair['value']}", (*above[:-1], pair["label"])),
@@ -212,10 +217,10 @@ def _limit(words: str, above: Sequence[str], at: Citation) -> Rule | None:
         when = size and _threshold(
             glossary()["amount"], _SIZES.get(size["bound"], size["bound"].lower()), size["figure"]
         )
-        headings = map(unnumbered, [*above, loans["kind"] or "" if loans else ""])
-        kinds = [each for each in headings if scope_words(each) not in (frozenset(), scope_words(scope))]
+        headings = [*above, loans["kind"] or "" if loans else ""]
         party = parsed(f"{named.get('who') or ''} {match['label'].lower().removeprefix('the ')}").party
-        kinds = [each for each in kinds if not _measure(each) and scope_words(each) != scope_words(party)]
+        kinds = [each for each in map(_unnumbered, headings) if _confines(each) and singular(each) != party]
+        kinds = [each for each in kinds if singular(each) != singular(scope)]
         is_soft = re.search(r"(?i)\bshould\b", words) or "Soft" in above
         return Rule(
             criterion=_AMOUNT if test.measure == "amount" else glossary()[test.measure].label,
@@ -227,6 +232,17 @@ def _limit(words: str, above: Sequence[str], at: Citation) -> Rule | None:
             when=(when,) if when else (),
         )
     return None
+
+
+def _confines(heading: str) -> bool:
+    """Any heading may name a kind of deal, unless it is the exact label of a measure or of a limit."""
+    heading = _unnumbered(heading)
+    words = singular(heading)
+    return not (_measure(heading) or _measure(words) or words in (*_OF_A_LIMIT, "pricing"))
+
+
+def _unnumbered(heading: str) -> str:
+    return _NUMBERING.sub("", heading)
 
 
 def _measure(label: str) -> Measure | None:

@@ -10,9 +10,9 @@ from tieout.credit.deal.numbers import typed_amount
 from tieout.credit.deal.records import Analysis, Requirement, Term
 from tieout.credit.deal.requirements import standard_requirements
 from tieout.credit.papers import Citation, Paper, having, sources_of
+from tieout.credit.policy.headings import Headings
 from tieout.credit.policy.plain_rules import defined_formula, plain_rules
 from tieout.credit.policy.records import Policy, Reading, Rule
-from tieout.credit.policy.scope import shown_by
 from tieout.credit.prose import tie
 from tieout.credit.readers.labelled import Statement, statements_in, terms_of
 from tieout.evidence import Sources
@@ -89,7 +89,8 @@ class EmbeddedReader:
     def read_against(
         self, analysis: Analysis, policy: Policy, papers: Sequence[Paper]
     ) -> tuple[Reading, ...]:
-        return tuple(_reading(rule, analysis, policy) for rule in policy.rules)
+        headings = Headings(analysis, policy)
+        return tuple(_reading(rule, headings, policy) for rule in policy.rules)
 
     def _doubted(self, term: Term, statement: Statement) -> Term:
         """A figure from a sentence may be anyone's. One under its own label is left as it is."""
@@ -167,19 +168,14 @@ def _named_in(words: str) -> Iterator[Measure]:
             yield measure
 
 
-def _reading(rule: Rule, analysis: Analysis, policy: Policy) -> Reading:
+def _reading(rule: Rule, headings: Headings, policy: Policy) -> Reading:
     if not rule.test:
         reason = f"The embedded model cannot read this rule: confirm that the deal meets it, or {_STRONGER}."
         return Reading(rule_id=rule.id, applies="yes", reason=reason)
-    scope = shown_by(rule, analysis, policy)
-    settle = f"If it applies, enter “policy section: {rule.applies_to or 'general'}”." * (scope is None)
-    formulas = [defined_formula(each) for each in policy.definitions if each.measure == rule.test.measure]
-    is_followed = len(set(formulas)) == 1 and all(formulas)
-    return Reading(
-        rule_id=rule.id,
-        applies="unknown" if scope is None else "yes",
-        scope=tuple(dict.fromkeys(term.citation for term in scope or ())),
-        formula=formulas[0] if is_followed else "",
-        truth="same" if is_followed or not formulas else "unrelated",
-        reason=f"{'The policy has its own definition.' * bool(formulas)} {settle}".strip(),
-    )
+    reading = headings.reading(rule)
+    formulas = {defined_formula(each) for each in policy.definitions if each.measure == rule.test.measure}
+    if not formulas:
+        return reading
+    tested = {"formula": formulas.pop()} if len(formulas) == 1 and all(formulas) else {"truth": "unrelated"}
+    reason = f"The policy has its own definition. {reading.reason}".strip()
+    return reading.model_copy(update={**tested, "reason": reason})
