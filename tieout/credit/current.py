@@ -7,13 +7,10 @@ from functools import lru_cache
 from tieout.credit.analysis.capital import general_reference
 from tieout.credit.analysis.report import worked_out
 from tieout.credit.context import Context
-from tieout.credit.deal.records import Term
-from tieout.credit.desk import policy_shelf
-from tieout.credit.papers import WORKINGS, Citation, Paper, having
-from tieout.credit.policy import shelved_policy
+from tieout.credit.papers import WORKINGS, Citation, Paper
 from tieout.credit.policy.records import CORRECTIONS
 from tieout.credit.prose import DealSources
-from tieout.credit.standing import standing_guidelines, standing_sources
+from tieout.credit.standing import policy_of, standing_guidelines, standing_sources
 from tieout.evidence import Passage, Sources
 from tieout.markdown import inline
 
@@ -32,8 +29,7 @@ def reference_papers(context: Context) -> tuple[Paper, ...]:
 
 def policy_stands(context: Context) -> bool:
     """Whether the rules are still those of the last check, so that its readings can be used again."""
-    now = shelved_policy(having(context.papers, "guidelines"), policy_shelf())
-    return bool(context.matrix or (now and context.policy and now.rules == context.policy.rules))
+    return bool(context.matrix or (context.policy and policy_of(context).rules == context.policy.rules))
 
 
 def workings(context: Context) -> Paper:
@@ -55,12 +51,6 @@ def workings(context: Context) -> Paper:
     text = context.workings.text + (f"\n## Open points\n\n{still_open}" if lines else "")
     text += "\n" + re.sub(r"(?m)^###", "##", worked_out(context))
     return Paper(name=WORKINGS, role="workings", text=text)
-
-
-def standing_terms(context: Context) -> list[Term]:
-    """Without those that the user has replaced."""
-    analysis = context.analysis
-    return list(analysis.terms) if analysis else []
 
 
 def sources_with(deal: Sequence[Paper], rules: Sequence[Paper], cited: Sequence[Citation]) -> Sources:

@@ -11,7 +11,6 @@ from tieout.credit.chat import actions
 from tieout.credit.chat.actions import Action
 from tieout.credit.chat.commands import COMMANDS, command, loose_command
 from tieout.credit.context import Context
-from tieout.credit.current import standing_terms
 from tieout.credit.links import unlinked
 from tieout.evidence import figures_in
 from tieout.models import Model
@@ -64,7 +63,7 @@ def plan(
         standing=partial(agenda.standing, context),
         awaiting=[agenda.name_of(each) for each in agenda.up_for_approval(context)],
         suggestion=agenda.suggestion(context),
-        terms=standing_terms(context),
+        terms=context.analysis.terms if context.analysis else (),
         rules=rules,
         turns=[(turn.text, plain(unlinked(turn.response))) for turn in turns],
         files=files,

@@ -28,6 +28,11 @@ class Measure(Record):
     need: tuple[str, Priority, str] | None = None
 
     @property
+    def known_as(self) -> list[str]:
+        """Each of its labels, folded."""
+        return list(filter(None, map(folded, f"{self.label},{self.labels},{self.in_prose}".split(","))))
+
+    @property
     def is_ratio(self) -> bool:
         return self.unit in ("%", "x") and bool(self.formulas) and not self.agreed
 
@@ -41,6 +46,11 @@ def glossary() -> dict[str, Measure]:
 def folded(label: str) -> str:
     """A label without its case and punctuation."""
     return " ".join(re.findall(r"[^\W_]+", label.casefold().replace("'", "").replace("’", "")))
+
+
+def is_quoted(words: str, text: str) -> bool:
+    """Whether the text holds the words. Spaces and marks differ between converters, so they do not count."""
+    return bool(folded(words)) and folded(words).replace(" ", "") in folded(text).replace(" ", "")
 
 
 def labelled(label: str) -> list[Measure]:
@@ -83,7 +93,6 @@ def inputs_of(name: str) -> frozenset[str]:
 def _by_label() -> dict[str, list[Measure]]:
     found: dict[str, list[Measure]] = {}
     for each in glossary().values():
-        labels = (each.label, *each.labels.split(","), *each.in_prose.split(","))
-        for label in dict.fromkeys(folded(label).removesuffix(" ratio") for label in labels if label):
+        for label in dict.fromkeys(label.removesuffix(" ratio") for label in each.known_as):
             found.setdefault(label, []).append(each)
     return {folded(name): [each] for name, each in glossary().items()} | found

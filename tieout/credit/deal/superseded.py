@@ -15,14 +15,14 @@ def blanked(text: str, old: Sequence[Term], power: int = 0, comma: bool | None =
     numbers = [(term.number, term.unit) for term in old if term.number]
     worded = [each for term in old if term.number is None for each in figures_in(term.value) if not each.bare]
     for figure in figures_in(text, comma) if numbers or worded else ():
-        if any(is_figure_of(figure, *each, power) for each in numbers) or any(
+        if any(_is_figure_of(figure, *each, power) for each in numbers) or any(
             (figure.kind, figure.size) == (each.kind, each.size) for each in worded
         ):
             text = with_gap(text, figure.start, figure.end)
     return text
 
 
-def is_figure_of(figure: Figure, number: Decimal, unit: str, power: int = 0) -> bool:
+def _is_figure_of(figure: Figure, number: Decimal, unit: str, power: int) -> bool:
     """Whether the figure is that number, or for money the number rounded to three digits or more."""
     size = abs(number)
     if is_money(unit):

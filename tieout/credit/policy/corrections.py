@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Literal
 
-from tieout.credit.deal.glossary import folded
+from tieout.credit.deal.glossary import is_quoted
 from tieout.credit.deal.numbers import MONEY, comparable, is_money, typed_amount
 from tieout.credit.papers import Citation
 from tieout.credit.policy.records import BOUNDS, CORRECTIONS, Rule
@@ -31,10 +31,12 @@ class Mark(Record):
     def among(self, rules: Sequence[Rule]) -> list[Rule]:
         """The rule, with any that restate it. Empty where it fits none, or several that differ."""
         marks = {rule: Mark.of(rule) for rule in rules}
+        # One reader quotes a sentence, and another a part of it.
         found = [
             rule
             for rule, mark in marks.items()
-            if mark.number == self.number and _overlap(mark.quote, self.quote)
+            if mark.number == self.number
+            and (is_quoted(mark.quote, self.quote) or is_quoted(self.quote, mark.quote))
         ]
         for field in ("quote", "section", "measure", "applies_to"):
             found = [rule for rule in found if getattr(marks[rule], field) == getattr(self, field)] or found
@@ -96,12 +98,6 @@ def revised(rule: Rule, value: str) -> Rule:
     quote = f"{rule.criterion}: {test.shown}, in place of the limit in {rule.rule.label}"
     own = Citation(source=CORRECTIONS, quote=quote)
     return rule.model_copy(update={"test": test, "rule": own, "doubt": "", "original": rule})
-
-
-def _overlap(first: str, second: str) -> bool:
-    """One reader quotes a sentence, and another a part of it. Spaces and marks differ between converters."""
-    shorter, longer = sorted((folded(each).replace(" ", "") for each in (first, second)), key=len)
-    return bool(shorter) and shorter in longer
 
 
 def _restates(rule: Rule, other: Rule) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import PurePath
+from posixpath import splitext
 
 from tieout.credit.deal.glossary import folded
 from tieout.credit.deal.records import Analysis
@@ -71,7 +71,8 @@ class Headings:
 
 
 def _file(rule: Rule) -> str:
-    return "" if rule.added else PurePath((rule.original or rule).rule.source).with_suffix("").as_posix()
+    """Its name, without the mark that separates the headings of an entry."""
+    return "" if rule.added else splitext((rule.original or rule).rule.source)[0].replace(";", "")
 
 
 def _is_looser(other: Rule, rule: Rule) -> bool:

@@ -42,6 +42,7 @@ class _Finding(NamedTuple):
 
 
 def work_out(analysis: Analysis) -> tuple[Ratio, ...]:
+    """The ratios by their default definitions."""
     return Measures(analysis).ratios()
 
 
@@ -121,6 +122,7 @@ class Deal:
         is_decided = status in ("PASS", "FAIL")
         said = f"“{reading.evidence[0].quote}”" if reading.evidence else "not known"
         return Check(
+            **rule.model_dump(include={"criterion", "level", "rule", "applies_to", "consequence"}),
             limit=rule.shown,
             value=value.shown if value else said,
             status=status,
@@ -131,10 +133,6 @@ class Deal:
             quoted=bool(value and value.is_stated and status != "N/A"),
             by_model=(is_decided and not value) or (status == "N/A" and "FAIL" not in within),
             would_fail=finding.status == "FAIL" != status,
-            **{
-                name: getattr(rule, name)
-                for name in ("criterion", "level", "rule", "applies_to", "consequence")
-            },
         )
 
     def is_within(self, authority: Authority) -> bool:

@@ -153,9 +153,8 @@ def _listed(papers: Sequence[Paper], shelf: Store) -> dict[str, _Listed]:
         for change in corrections.changes:
             if not (changed := change.applied([rule for rule, _ in rules])) and change.value is not None:
                 # A limit that the user set holds, though today's reader does not find the rule that it replaced.
-                changed = change.applied(
-                    kept.policy.rules if (kept := _of_first_release(paper, shelf)) else ()
-                )
+                kept = _of_first_release(paper, shelf)
+                changed = change.applied(kept.policy.rules if kept else ())
                 rules += [(rule, "") for rule in changed]
             now |= changed
         found += [_Listed(paper, rule, now.get(rule, rule), words) for rule, words in rules]
@@ -183,7 +182,10 @@ def _not_in_force(papers: Sequence[Paper], listed: dict[str, _Listed], shelf: St
         if unfitting := [str(each) for each in _corrections(paper, shelf).changes if not each.applied(rules)]:
             yield f"These corrections to {paper.name} fit no rule as it is read now: {'; '.join(unfitting)}."
         earlier = (
-            each for other in _others(papers, shelf) if other.source == paper.name for each in other.changes
+            each
+            for other, _ in _others(papers, shelf)
+            if other.source == paper.name
+            for each in other.changes
         )
         if lost := [str(each) for each in earlier if not each.applied(rules)]:
             yield f"Your corrections to another text of {paper.name} fit no rule of this one: {'; '.join(lost)}."
@@ -193,7 +195,7 @@ def _offers(papers: Sequence[Paper], listed: dict[str, _Listed], shelf: Store) -
     """Other policies' corrections to rules that these hold too, and the limits that were added to such a policy."""
     offers = {}
     quotes = {each.original.rule.quote for each in listed.values() if not each.words}
-    for other in _others(papers, shelf):
+    for other, its_quotes in _others(papers, shelf):
         editions = [paper for paper in papers if paper.name == other.source]
         for change in other.changes:
             changed = change.applied([each.original for each in listed.values()])
@@ -202,7 +204,7 @@ def _offers(papers: Sequence[Paper], listed: dict[str, _Listed], shelf: Store) -
                     editions.append(each.paper)
                     if each.now == each.original:
                         offers[id] = _Offered(each.paper, f"In {other.source} you had {change}.", change)
-        editions += papers[:1] if quotes and len(quotes & other.quotes) * 2 > len(quotes) else ()
+        editions += papers[:1] if quotes and len(quotes & its_quotes) * 2 > len(quotes) else ()
         for words in other.added if editions else ():
             if all(each.words != words for each in listed.values()):
                 id = f"A{_hash(words)[:6].upper()}"
@@ -210,20 +212,14 @@ def _offers(papers: Sequence[Paper], listed: dict[str, _Listed], shelf: Store) -
     return offers
 
 
-class _Other(Corrections):
-    quotes: frozenset[str]
-    """Of its policy's rules."""
-
-
-def _others(papers: Sequence[Paper], shelf: Store) -> Iterator[_Other]:
+def _others(papers: Sequence[Paper], shelf: Store) -> Iterator[tuple[Corrections, set[str]]]:
+    """The corrections to each other policy, with the quotes of its rules."""
     own = {_key(paper, _CORRECTIONS) for paper in papers}
-    for key in sorted(entry.key for entry in shelf.entries() if entry.key.endswith(_CORRECTIONS)):
+    for key in sorted({entry.key for entry in shelf.entries() if entry.key.endswith(_CORRECTIONS)} - own):
         with suppress(ValueError):
-            if key not in own:
-                data = shelf.read(key.replace(_CORRECTIONS, _RULES))
-                rules = _Kept.model_validate_json(data).policy.rules if data else ()
-                corrections = Corrections.model_validate_json(shelf.read(key) or b"")
-                yield _Other(**dict(corrections), quotes=frozenset(rule.rule.quote for rule in rules))
+            data = shelf.read(key.replace(_CORRECTIONS, _RULES))
+            rules = _Kept.model_validate_json(data).policy.rules if data else ()
+            yield Corrections.model_validate_json(shelf.read(key) or b""), {rule.rule.quote for rule in rules}
 
 
 def _policy(paper: Paper, shelf: Store) -> Policy:
@@ -268,16 +264,12 @@ def _parsed(data: bytes | None, paper: Paper, shelf: Store) -> Corrections:
 def _change(listed: _Listed, shelf: Store, *new: Change) -> None:
     """Puts `new` in the place of every change to that rule."""
     rules = list(dict.fromkeys([*_policy(listed.paper, shelf).rules, listed.original]))
-    _amend(
-        listed.paper,
-        shelf,
-        lambda old: {
-            "changes": (
-                *(each for each in old.changes if listed.original not in each.rule.among(rules)),
-                *new,
-            )
-        },
-    )
+
+    def changes(old: Corrections) -> dict[str, object]:
+        others = (each for each in old.changes if listed.original not in each.rule.among(rules))
+        return {"changes": (*others, *new)}
+
+    _amend(listed.paper, shelf, changes)
 
 
 def _add(paper: Paper, shelf: Store, words: str) -> None:

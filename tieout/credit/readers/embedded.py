@@ -162,10 +162,8 @@ def _reconciled(terms: list[Term]) -> list[Term]:
 
 
 def _named_in(words: str) -> Iterator[Measure]:
-    for measure in map(glossary().__getitem__, _OFFERED):
-        labels = filter(None, map(folded, f"{measure.label},{measure.labels},{measure.in_prose}".split(",")))
-        if any(f" {label} " in f" {folded(words)} " for label in labels):
-            yield measure
+    measures = (glossary()[name] for name in _OFFERED)
+    return (each for each in measures if any(f" {label} " in f" {folded(words)} " for label in each.known_as))
 
 
 def _reading(rule: Rule, headings: Headings, policy: Policy) -> Reading:

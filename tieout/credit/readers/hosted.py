@@ -152,8 +152,8 @@ class HostedReader:
         if len(self._parts(passages, most)) < 2:
             return list(passages)
         scores = Ranker([each.reading for each in passages]).scores(words)
-        ranked = sorted(range(len(passages)), key=lambda at: -scores[at])
-        kept = {each.id for each in self._parts([passages[at] for at in ranked], most)[0]}
+        ranked = [passages[at] for at in (-scores).argsort(kind="stable")]
+        kept = {each.id for each in self._parts(ranked, most)[0]}
         return [each for each in passages if each.id in kept]
 
 

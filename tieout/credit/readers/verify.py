@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
-from tieout.credit.deal.glossary import folded, glossary
+from tieout.credit.deal.glossary import folded, glossary, is_quoted
 from tieout.credit.deal.numbers import MONEY, Amount, Written, comparable, quoted_amount
 from tieout.credit.deal.records import Term
 from tieout.credit.papers import Citation
@@ -44,7 +44,9 @@ def as_term(fact: replies.Fact, sources: Sources) -> Term:
             amount = _amount(passage, fact.quote, fact.unit, sources, fact.scale, fact.caption)
             doubt = UNSTATED * amount.unscaled
         except ProofError as error:
-            words, doubt = passage.quote, f"the model's reading does not hold: {_placed(error, passage)}"
+            # The desk's users never see a passage's id.
+            fault = str(error).replace(passage.id, "the passage").rstrip(".")
+            words, doubt = passage.quote, f"the model's reading does not hold: {fault}"
     if amount and measure and measure.unit != "words" and not comparable(amount.unit, measure.unit):
         measure = None
     is_misfit = fact.name in glossary() and not measure
@@ -174,10 +176,4 @@ def _holder(named: Passage | None, words: str, sources: Sources) -> Passage | No
 
 
 def _holds(passage: Passage, words: str) -> bool:
-    around = " ".join((*passage.headings, passage.columns, passage.quote))
-    return bool(folded(words)) and folded(words).replace(" ", "") in folded(around).replace(" ", "")
-
-
-def _placed(error: ProofError, passage: Passage) -> str:
-    """The desk's users never see a passage's id."""
-    return str(error).replace(passage.id, "the passage").rstrip(".")
+    return is_quoted(words, " ".join((*passage.headings, passage.columns, passage.quote)))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Literal
 
-from tieout.credit.search.vocabulary import vocabulary
+from tieout.credit.search.words import is_heading_of
 from tieout.evidence import Passage, split_passages
 from tieout.record import Record
 from tieout.text.markup import MARKER, plain
@@ -37,7 +37,7 @@ class Chunk(Record):
         return "\n".join(filter(None, (self.above, self.section, self.text)))
 
 
-class Sections:
+class _Sections:
     """A text's headings with their numbers, which a passage's own lack."""
 
     def __init__(self, text: str) -> None:
@@ -64,13 +64,13 @@ class Sections:
 
 
 def standing_of(passage: Passage) -> Standing:
-    if any(map(vocabulary().commentary.match, passage.headings)):
+    if any(is_heading_of("commentary", each) for each in passage.headings):
         return "commentary"
-    return "contents" if vocabulary().contents.match(passage.section) else "rules"
+    return "contents" if is_heading_of("contents", passage.section) else "rules"
 
 
 def chunks_of(text: str) -> list[Chunk]:
-    sections, passages = Sections(text), split_passages("", text)
+    sections, passages = _Sections(text), split_passages("", text)
     chunks = [
         _chunk(text, sections, run[0].start, run[-1].end, _words(text, run), standing_of(run[0]))
         for run in _runs(text, passages, sections)
@@ -83,20 +83,20 @@ def chunks_of(text: str) -> list[Chunk]:
     return sorted(chunks, key=lambda chunk: chunk.start)
 
 
-def _chunk(text: str, sections: Sections, start: int, end: int, words: str, standing: Standing) -> Chunk:
+def _chunk(text: str, sections: _Sections, start: int, end: int, words: str, standing: Standing) -> Chunk:
     above, section = sections.at(start)
     page = text.count("\f", 0, start) + 1 if sections.paged else None
     return Chunk(section=section, above=above, page=page, text=words, start=start, end=end, standing=standing)
 
 
-def _runs(text: str, passages: Sequence[Passage], sections: Sections) -> Iterator[list[Passage]]:
+def _runs(text: str, passages: Sequence[Passage], sections: _Sections) -> Iterator[list[Passage]]:
     run: list[Passage] = []
     for passage in passages:
         if run:
             first, length = run[0], passage.end - run[0].start
             moved = (sections.at(first.start), first.page) != (sections.at(passage.start), passage.page)
             # Better to cut early, before a clause, than in the middle of one.
-            opens = marker_of(text, passage)[:1].isdigit() and run[-1].end - first.start > LENGTH // 3
+            opens = _marker_of(text, passage)[:1].isdigit() and run[-1].end - first.start > LENGTH // 3
             if moved or opens or length > LENGTH:
                 yield run
                 run = []
@@ -105,7 +105,7 @@ def _runs(text: str, passages: Sequence[Passage], sections: Sections) -> Iterato
         yield run
 
 
-def marker_of(text: str, passage: Passage) -> str:
+def _marker_of(text: str, passage: Passage) -> str:
     """A list item's bullet or a clause's number."""
     before = re.split(r"[\n\f]", text[max(0, passage.start - 20) : passage.start])[-1]
     return before.lstrip() if MARKER.fullmatch(before) else ""
@@ -114,6 +114,6 @@ def marker_of(text: str, passage: Passage) -> str:
 def _words(text: str, run: Sequence[Passage]) -> str:
     """A piece that starts inside a table or a list gets the headers or the lead-in."""
     first = run[0]
-    lines = (marker_of(text, first) + text[first.start : run[-1].end].replace("\f", " ")).splitlines()
+    lines = (_marker_of(text, first) + text[first.start : run[-1].end].replace("\f", " ")).splitlines()
     above = [] if first.lead in first.text else [first.lead]
     return "\n".join(filter(None, map(plain, [*above, first.columns, *lines])))

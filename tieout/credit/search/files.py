@@ -4,6 +4,7 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 from pathlib import Path
 
 from tieout.credit.papers import Paper, Role
@@ -64,15 +65,11 @@ def _listed(folder: Path, warn: Notify) -> list[Path]:
         # A link may lead back to a folder above it.
         again = os.path.realpath(parent) in seen
         seen.add(os.path.realpath(parent))
-        folders[:] = [] if again else sorted(filter(_is_the_users, folders))
-        files += [] if again else [Path(parent, name) for name in sorted(filter(_is_the_users, names))]
+        folders[:] = [] if again else sorted(filterfalse(is_litter, folders))
+        files += [] if again else [Path(parent, name) for name in sorted(filterfalse(is_litter, names))]
         if len(files) > MOST_FILES:
             raise InputError(_shown(f"{folder} holds more than {MOST_FILES:,} files."), _NARROW_IT)
     return files
-
-
-def _is_the_users(name: str) -> bool:
-    return not is_litter(name)
 
 
 def _reading(path: Path, index: Index) -> Document:

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from tieout.credit.papers import Paper, having
 from tieout.credit.search.chunks import standing_of
-from tieout.credit.search.vocabulary import vocabulary
+from tieout.credit.search.words import is_heading_of
 from tieout.evidence import split_passages
 from tieout.markdown import printable
 from tieout.record import Record
@@ -90,7 +90,7 @@ def _is_text_of(known: _Known, text: str) -> bool:
 
 def _without_commentary(text: str) -> str:
     # Splitting is slow, and few documents have any commentary.
-    if not any(vocabulary().commentary.match(line.strip("#*.0123456789 ")) for line in text.splitlines()):
+    if not any(is_heading_of("commentary", line.strip("#*.0123456789 ")) for line in text.splitlines()):
         return text
     kept = (passage.text for passage in split_passages("", text) if standing_of(passage) != "commentary")
     return "\n".join(kept)

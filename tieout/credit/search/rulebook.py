@@ -22,28 +22,28 @@ class Rulebook:
     """Nothing is loaded or indexed before the first search. Safe to share among threads."""
 
     def __init__(self, papers: Iterable[Paper], notify: Notify | None = None) -> None:
-        self.papers = tuple(papers)
+        self._papers = tuple(papers)
         self._notify = notify or (lambda line: None)
         self._warn = notify or log_warning
-        self.meaning = Meaning(self._warn)
+        self._meaning = Meaning(self._warn)
         self._lock = Lock()
         self._built: tuple[list[tuple[str, Chunk]], Ranking] | None = None
 
     def search(self, query: str, top: int = 5) -> list[Hit]:
         """The best first. There are fewer than `top` where the rest have nothing to do with the query."""
-        if not self.papers or not query.strip():
+        if not self._papers or not query.strip():
             return []
         with self._lock:
             chunks, ranking = self._built = self._built or self._build()
-        vectors = self.meaning.encode([query])
+        vectors = self._meaning.encode([query])
         best = ranking.best(query, None if vectors is None else vectors[0], top)
         return [Hit(source=chunks[at][0], score=round(score, 4), **dict(chunks[at][1])) for at, score in best]
 
     def _build(self) -> tuple[list[tuple[str, Chunk]], Ranking]:
         index = Index(self._warn)
-        files = {paper.name: _chunks(paper, index) for paper in self.papers}
+        files = {paper.name: _chunks(paper, index) for paper in self._papers}
         texts = {name: [chunk.searched for chunk in chunks] for name, chunks in files.items()}
-        ranking = Ranking(list(files.values()), self.meaning.indexed(texts, index, self._notify))
+        ranking = Ranking(list(files.values()), self._meaning.indexed(texts, index, self._notify))
         return [(name, chunk) for name, chunks in files.items() for chunk in chunks], ranking
 
 

@@ -1,9 +1,11 @@
-"""A text as the stems that the search of rules compares, with lending's short forms spelled out."""
+"""The words that the search of rules knows: lending's short forms, and the headings that set no rule."""
 
+import re
 from functools import cache, lru_cache
+from typing import Any, Literal
 
-from tieout.credit.search.vocabulary import vocabulary
 from tieout.text.stems import stem, stop_words, words_in
+from tieout.text.vocabulary import load
 
 
 def stems(text: str, language: str = "english") -> list[str]:
@@ -13,12 +15,21 @@ def stems(text: str, language: str = "english") -> list[str]:
 
 @cache
 def asking() -> frozenset[str]:
-    return frozenset(stems(" ".join(vocabulary().asking)))
+    """The stems that say how a question is put, and not what it asks about."""
+    return frozenset(stems(_vocabulary()["asking"]))
+
+
+def is_heading_of(kind: Literal["commentary", "contents"], heading: str) -> bool:
+    return bool(re.match(_vocabulary()[kind], heading, re.I))
 
 
 @lru_cache(maxsize=100_000)
 def _stems_of(word: str, language: str) -> tuple[str, ...]:
-    known = vocabulary()
-    long_form = known.short_forms.get(word) or known.short_forms.get(word.removesuffix("s"), word)
-    words = (known.same.get(each, each) for each in long_form.split() if each not in stop_words(language))
+    short_forms, same = _vocabulary()["short_forms"], _vocabulary()["same"]
+    long_form = short_forms.get(word) or short_forms.get(word.removesuffix("s"), word)
+    words = (same.get(each, each) for each in long_form.split() if each not in stop_words(language))
     return tuple(stem(each, language) for each in words)
+
+
+def _vocabulary() -> dict[str, Any]:
+    return load("vocabulary", __package__)

@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 from tieout.credit.agents import COMPLIANCE_ADVISOR, PROCESS_ANALYST
 from tieout.credit.context import Context
-from tieout.credit.current import standing_terms
 from tieout.credit.writing.records import Section
 from tieout.markdown import printable
 from tieout.models import Model
@@ -41,7 +40,7 @@ def choose_questions(
             "credit/writer_questions",
             _Questions,
             max_tokens=600,
-            terms=standing_terms(context),
+            terms=context.analysis.terms if context.analysis else (),
             matrix=context.matrix,
             asked=asked,
             most=MOST,
