@@ -13,7 +13,7 @@ from tieout.record import Record
 from tieout.strategy.checking import Checker
 from tieout.strategy.committee.records import DebateOutcome
 from tieout.strategy.personas import Persona
-from tieout.strategy.questions.guided import guided_answer
+from tieout.strategy.questions.embedded import guided_answer
 from tieout.strategy.questions.query import Query, Task
 from tieout.strategy.questions.statement import DECLINED, PROPOSALS, Statement, tie_out
 from tieout.strategy.search import Search
