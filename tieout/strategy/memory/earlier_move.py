@@ -53,9 +53,8 @@ def recheck(
     pairs = _judged_again(old, sources, difference)
     lapsed = _lapsed(pairs)
     claims = [_claim(each, difference) for each in old.report.claims]
-    intact = all(
-        difference.same(p) for each in (*old.report.findings, *old.report.claims) for p in each.passages
-    )
+    judged: list[Finding | Claim] = [*old.report.findings, *old.report.claims]
+    intact = all(difference.same(passage) for each in judged for passage in each.passages)
     successors = [each for passage in paper.passages for each in _successors(passage, pairs, difference)]
     if paper.passages and not successors:
         successors = [passage for _, now in pairs if now.borne_out for passage in now.passages[:1]]
