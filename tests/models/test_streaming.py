@@ -1,5 +1,7 @@
+import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import pytest
 
@@ -7,7 +9,7 @@ from tests.model_server import ModelServer, Response, in_turn
 from tests.models.conftest import REQUEST
 from tests.models.test_prompt_cache import asking
 from tieout.errors import Cancelled
-from tieout.models import Gateway, ModelSettings, TransientModelError, prompt_cache
+from tieout.models import Gateway, ModelError, ModelSettings, RateLimited, TransientModelError, prompt_cache
 
 CLAUDE, GPT = "anthropic/claude-sonnet-5", "openai/gpt-5.4-mini"
 KEY = "sk-a-very-secret-key"
@@ -90,12 +92,12 @@ def test_an_endpoint_that_refuses_to_stream_is_asked_plainly():
 
 
 def test_a_run_that_is_stopped_hangs_up():
-    hung_up = threading.Event()
+    hung_up, numbers = threading.Event(), count()
 
     def endless():
         try:
             while not server.closing.wait(0.01):
-                yield "more "
+                yield f"{next(numbers)} "
         finally:
             hung_up.set()
 
@@ -124,3 +126,64 @@ def test_later_calls_on_a_prefix_start_once_the_first_reply_has_begun(monkeypatc
         gateway = gateway_to(server, GPT)
         replies = pool.map(lambda task: gateway.complete(asking(task), print).text, "ab")
         assert sorted(replies) == ["One. Two.", "Three."]
+
+
+def sent(*events):
+    body = "".join(f"data: {json.dumps(each)}\n\n" for each in events)
+    return Response(body=body, headers={"Content-Type": "text/event-stream"})
+
+
+def delta(finish_reason=None, **fields):
+    return {"id": "c", "choices": [{"index": 0, "delta": fields, "finish_reason": finish_reason}]}
+
+
+CLAUDE_BEGINS = (
+    {
+        "type": "message_start",
+        "message": {"usage": {"input_tokens": 10, "cache_read_input_tokens": 12_000, "output_tokens": 1}},
+    },
+    {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
+    {"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": "fine"}},
+)
+CLAUDE_ENDS = {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": {"output_tokens": 2}}
+GPT_USAGE = {
+    "prompt_tokens": 12_010,
+    "completion_tokens": 2,
+    "prompt_tokens_details": {"cached_tokens": 12_000},
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "response"),
+    [
+        (CLAUDE, sent(*CLAUDE_BEGINS, CLAUDE_ENDS)),
+        (GPT, sent(delta(content="fine"), delta("stop"), {"id": "c", "choices": [], "usage": GPT_USAGE})),
+    ],
+)
+def test_what_a_stream_read_from_the_cache_is_priced_as_cached(name, response):
+    with ModelServer(in_turn(response)) as server:
+        gateway = gateway_to(server, name)
+        reply = gateway.complete(REQUEST, print)
+    assert (reply.usage.input_tokens, reply.cached_tokens) == (12_010, 12_000)
+    assert reply.usage.cost_usd < gateway.price(12_000, 0) / 5
+
+
+@either
+def test_a_fault_before_a_stream_keeps_its_cause_and_its_wait(name):
+    with pytest.raises(RateLimited) as limited:
+        completed(name, Response(status=429, headers={"Retry-After": "7"}))
+    with pytest.raises(ModelError, match="did not accept the API key") as refused:
+        completed(name, Response(f"Wrong key {KEY}", status=401))
+    assert (limited.value.retry_after, KEY in str(refused.value)) == (7, False)
+
+
+@pytest.mark.parametrize(("name", "begins"), [(CLAUDE, CLAUDE_BEGINS), (GPT, [delta(content="fine")])])
+def test_an_error_in_the_middle_of_a_stream_is_a_passing_fault(name, begins):
+    error = {"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}
+    with pytest.raises(TransientModelError, match="Overloaded"):
+        completed(name, sent(*begins, error))
+
+
+def test_a_streamed_refusal_is_an_error():
+    with pytest.raises(ModelError, match=r"empty reply|I cannot"):
+        completed(GPT, sent(delta(role="assistant", refusal=""), delta(refusal="I cannot."), delta("stop")))
