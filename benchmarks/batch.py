@@ -1,4 +1,4 @@
-"""Batches of 20 and of 200 tickers, on a model stand-in of fixed latency: moves lost, memory, time a ticker.
+"""Batches of 20 and of 200 tickers, on a stand-in of fixed latency as analysts, reader and chair.
 
 Each batch is the real command, with its temporary Prefect server. That runs on a new SQLite database, or on the one in
 PREFECT_SERVER_DATABASE_CONNECTION_URL.
@@ -17,6 +17,7 @@ from typing import NamedTuple
 from benchmarks.memory import Meter
 from tests.model_server import ModelServer, Response
 from tests.replies import F1, F2, sound
+from tests.strategy.reader import reading
 
 
 class Batch(NamedTuple):
@@ -37,21 +38,9 @@ def measure(tickers: int, latency: float, folder: Path) -> Batch:
         name: value for name, value in os.environ.items() if not name.startswith(("TIEOUT_", "PREFECT_API"))
     }
     environment |= {"TIEOUT_HOME": str(folder), "PREFECT_HOME": str(folder / "prefect")}
-    with ModelServer(lambda body: Response(sound(body), stall=latency)) as model:
-        flags = [
-            "--f1",
-            "{ticker}.md",
-            "--f2",
-            "f2.md",
-            "--model",
-            "stand-in",
-            "--reader",
-            "rules",
-            "--api-base",
-            model.url,
-            "--json",
-        ]
-        command = [sys.executable, "-m", "tieout", "moves", *symbols, *flags]
+    with ModelServer(lambda body: Response(reading(sound)(body), stall=latency)) as model:
+        flags = ["--f1", "{ticker}.md", "--f2", "f2.md", "--model", "stand-in", "--api-base", model.url]
+        command = [sys.executable, "-m", "tieout", "moves", *symbols, *flags, "--json"]
         with (
             (folder / "log").open("w") as log,
             subprocess.Popen(
@@ -72,6 +61,8 @@ def measure(tickers: int, latency: float, folder: Path) -> Batch:
 def _stored_moves(line: bytes, folder: Path) -> int:
     run = json.loads(line)
     faults = {move["error"] or move["status"] for move in run["move_suggestions"]} - {"ok"}
+    if "error" not in run and not (run["reader"] == "stand-in" and run["committee"]["chaired"]):
+        faults.add("it was not read and chaired")
     if faults or "error" in run:
         print(f"{run['ticker']}: {run.get('error') or '; '.join(faults)}", file=sys.stderr)
     day = folder / "artifacts" / run["ticker"] / run["as_of"]

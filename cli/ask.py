@@ -2,40 +2,24 @@
 
 import argparse
 import json
-from typing import TYPE_CHECKING
 
 from tieout.cli.exits import Exit
-from tieout.cli.model_options import add_model_options, add_reader_option, add_storage_options
-
-if TYPE_CHECKING:
-    from tieout.models import ModelSettings
-    from tieout.strategy.questions import Addressee, Statement
+from tieout.cli.inputs import read_day
+from tieout.cli.progress import Terminal
+from tieout.cli.runtime import prefect_session
+from tieout.events import Notice, watching
+from tieout.markdown import printable
+from tieout.models import ModelSettings
+from tieout.options import model_of, reader_of, resolve_options
+from tieout.settings import default_cache
+from tieout.store import open_store, writable_store
+from tieout.strategy.questions import Addressee, Statement, checked_question, find_analyst
+from tieout.strategy.review import reason_for
 
 FORMAT = 1
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("ticker", metavar="TICKER", help="a company that tieout moves has been run on")
-    parser.add_argument("analyst", metavar="ANALYST", help='such as "Market Contrarian", analyst_4 or m12')
-    parser.add_argument("question", metavar="QUESTION", help="in quotes")
-    parser.add_argument("--as-of", metavar="YYYY-MM-DD", help="the day of the run (default: the latest)")
-    parser.add_argument("--fresh", action="store_true", default=None, help="ignore the cache")
-    parser.add_argument("--json", action="store_true", help="print the answer and its tie-out as JSON")
-    add_model_options(parser)
-    add_reader_option(parser)
-    add_storage_options(parser)
-
-
 def run(arguments: argparse.Namespace) -> int:
-    from tieout.cli.brief_options import read_day
-    from tieout.cli.progress import Terminal
-    from tieout.cli.runtime import prefect_session
-    from tieout.events import Notice, watching
-    from tieout.options import model_of, reader_of, resolve_options
-    from tieout.settings import default_cache
-    from tieout.store import open_store, writable_store
-    from tieout.strategy.questions import Statement, checked_question, find_analyst
-
     options, question = resolve_options(vars(arguments)), checked_question(arguments.question)
     # The output is only read, so it may be a colleague's.
     out, model = open_store(options.out), model_of(options)
@@ -57,10 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
     return Exit.DONE
 
 
-def _as_text(statement: "Statement", model: "ModelSettings") -> str:
-    from tieout.markdown import printable
-    from tieout.strategy.review import reason_for
-
+def _as_text(statement: Statement, model: ModelSettings) -> str:
     filings = dict.fromkeys(each.source for each in statement.passages if each.source not in ("F1", "F2"))
     lines = [
         *statement.text.split("\n"),
@@ -74,7 +55,7 @@ def _as_text(statement: "Statement", model: "ModelSettings") -> str:
     return "\n".join(map(printable, lines))
 
 
-def _as_json(asked: "Addressee", question: str, statement: "Statement", model: "ModelSettings") -> str:
+def _as_json(asked: Addressee, question: str, statement: Statement, model: ModelSettings) -> str:
     shown = {"source", "section", "text"}
     record = {
         "format": FORMAT,

@@ -3,43 +3,26 @@
 import argparse
 import json
 import sys
-from typing import TYPE_CHECKING
 
-from tieout.cli.brief_options import add_brief_options, brief_request
+from tieout.briefs import Briefs, preflight
 from tieout.cli.exits import Exit
-from tieout.cli.model_options import add_storage_options
-
-if TYPE_CHECKING:
-    from tieout.briefs import Briefs
+from tieout.cli.inputs import brief_request
+from tieout.cli.runtime import prefect_session
+from tieout.options import resolve_options
+from tieout.settings import default_cache
+from tieout.store import writable_store
+from tieout.strategy.archive import BESIDE_A_RUN
 
 _FORMAT = 1
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("ticker", metavar="TICKER", help="the company's stock symbol")
-    add_brief_options(parser)
-    parser.add_argument(
-        "--fresh", action="store_true", default=None, help="ask the feeds again, though just read"
-    )
-    parser.add_argument(
-        "--json", action="store_true", help="print the figures and each feed's status, on one line"
-    )
-    add_storage_options(parser)
-
-
 def run(arguments: argparse.Namespace) -> int:
-    from tieout.briefs import preflight
-    from tieout.cli.runtime import prefect_session
-    from tieout.options import resolve_options
-    from tieout.settings import default_cache
-    from tieout.store import writable_store
-
     request = brief_request(arguments, arguments.ticker)
     options = resolve_options(vars(arguments))
     cache = writable_store(options.cache or default_cache())
     preflight(request, cache)
     out = writable_store(options.out)
-    with prefect_session(private=bool(request.f1 or request.f2 or request.notes)):
+    with prefect_session(private=bool(request.notes)):
         from tieout.flows.briefs import build_briefs
 
         briefs, folder = build_briefs(request, out.url(), cache.url(), options.fresh)
@@ -50,9 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     return Exit.DONE
 
 
-def _summary(briefs: "Briefs", folder: str) -> str:
-    from tieout.strategy.archive import BESIDE_A_RUN
-
+def _summary(briefs: Briefs, folder: str) -> str:
     latest = max(briefs.periods, key=lambda period: period.end)
     feeds = [f"{feed.name} {feed.items if feed.status == 'ok' else feed.status}" for feed in briefs.feeds]
     lines = [

@@ -3,31 +3,20 @@
 import argparse
 import time
 from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING
 
-from tieout.cli.app_options import add_app_options
 from tieout.cli.exits import Exit
-from tieout.cli.model_options import add_model_options, add_storage_options
+from tieout.cli.runtime import dashboard_address, how_to_sign_in, join_server, quiet_prefect_log
 from tieout.cli.signals import finish_undisturbed, stop_on_signals
+from tieout.credit.desk import credit_options
 from tieout.errors import InputError, TieoutError
-
-if TYPE_CHECKING:
-    from tieout.processes import Child
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_app_options(parser)
-    add_model_options(parser, spender="all conversations together")
-    add_storage_options(parser)
-    parser.epilog = "The model options are the credit desk's, and the storage options the strategy desk's."
+from tieout.flows.local_server import dashboard_server
+from tieout.options import model_of, resolve_options
+from tieout.processes import Child
+from tieout.store import open_store
+from tieout.ui.access import Access
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from tieout.credit.desk import credit_options
-    from tieout.options import model_of, resolve_options
-    from tieout.store import open_store
-    from tieout.ui.access import Access
-
     access = Access.from_settings(vars(arguments))
     credit = credit_options(vars(arguments))
     strategy = resolve_options({"out": arguments.out, "cache": arguments.cache})
@@ -36,7 +25,6 @@ def run(arguments: argparse.Namespace) -> int:
     stop_on_signals()
     with access.open() as port, ExitStack() as stack:
         server = _prefect(stack)
-        from tieout.cli.runtime import dashboard_address, how_to_sign_in
         from tieout.ui.desks import Desks
         from tieout.ui.server import serving
         from tieout.ui.work import warm_up
@@ -60,12 +48,9 @@ def run(arguments: argparse.Namespace) -> int:
     return Exit.DONE
 
 
-def _prefect(stack: ExitStack) -> "Child | None":
+def _prefect(stack: ExitStack) -> Child | None:
     """Joins the server at `PREFECT_API_URL`, or else starts one."""
     from prefect.settings import temporary_settings
-
-    from tieout.cli.runtime import join_server, quiet_prefect_log
-    from tieout.flows.local_server import dashboard_server
 
     server = None
     if not join_server(stack):
@@ -79,7 +64,7 @@ def _prefect(stack: ExitStack) -> "Child | None":
     return server
 
 
-def _wait(server: "Child | None") -> None:
+def _wait(server: Child | None) -> None:
     while not server or server.process.poll() is None:
         time.sleep(1)
     raise TieoutError(f"The Prefect server stopped: {server.last_error()}", "Start tieout chat again.")

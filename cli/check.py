@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tieout.cli.exits import Exit
-from tieout.cli.model_options import add_model_options
 from tieout.documents.files import read_document, shown_name
 from tieout.documents.formats import without_lock_files
 from tieout.errors import InputError
@@ -20,36 +19,6 @@ if TYPE_CHECKING:
 
 _FORMAT = 1
 _MODEL_FLAGS = ("api_base", "timeout", "retries", "max_cost", "token_budget")
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = (
-        "%(prog)s DOC --source FILE [FILE ...] [--model NAME | --proofs FILE] [--json] [--html FILE]"
-    )
-    parser.epilog = (
-        "Reads Markdown, text, HTML, e-mail, PDF, DOCX, XLSX, PPTX and CSV. "
-        "Exits 0 if everything ties, 3 if something is unsupported or contradicted, 2 on bad input."
-    )
-    parser.add_argument("document", metavar="DOC", type=Path, help="the document to check")
-    parser.add_argument(
-        "--source",
-        metavar="FILE",
-        type=Path,
-        nargs="+",
-        action="extend",
-        required=True,
-        help="what its figures should come from; give several, or repeat the flag",
-    )
-    parser.add_argument("--json", action="store_true", help="print every finding as one line of JSON")
-    parser.add_argument(
-        "--html", metavar="FILE", type=Path, help="also write a page with the document beside its sources"
-    )
-    parser.add_argument(
-        "--proofs", metavar="FILE", type=Path, help="verify this JSON list of proofs, with no model"
-    )
-    add_model_options(
-        parser, model_help="a hosted model to send both to, as reader (default: none; nothing is sent)"
-    )
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -3,27 +3,23 @@
 import argparse
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from tieout.briefs import Probe, probe_sources
+from tieout.briefs.sources import parse_feeds
 from tieout.cli.exits import Exit
-from tieout.cli.model_options import add_model_options, add_storage_options
+from tieout.cli.runtime import prefect_session
+from tieout.credit.desk import credit_options
 from tieout.errors import TieoutError
-
-if TYPE_CHECKING:
-    from tieout.briefs import Probe
-    from tieout.options import Options
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--feeds", metavar="LIST|none", help="the feeds to try; none leaves the SEC out too")
-    add_model_options(parser)
-    add_storage_options(parser)
+from tieout.markdown import printable
+from tieout.models import Budget, Gateway, Request
+from tieout.options import Options, model_of, resolve_options
+from tieout.prompts import DEFAULT_PERSONAS, PROMPTS
+from tieout.settings import default_cache, setting
+from tieout.store import writable_store
+from tieout.strategy.personas import load_personas
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from tieout.markdown import printable
-    from tieout.options import resolve_options
-
     healthy = True
     for probe in _probes(resolve_options(vars(arguments)), arguments.feeds):
         print(f"{'ok' if probe.ok else 'FAIL':<5}{probe.name:<11}{printable(probe.detail)}", flush=True)
@@ -33,13 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
     return Exit.DONE if healthy else Exit.FAILED
 
 
-def _probes(options: "Options", feeds: str | None) -> "Iterator[Probe]":
-    from tieout.briefs import probe_sources
-    from tieout.briefs.sources import parse_feeds
-    from tieout.credit.desk import credit_options
-    from tieout.settings import default_cache, setting
-    from tieout.store import writable_store
-
+def _probes(options: Options, feeds: str | None) -> Iterator[Probe]:
     listed = feeds or setting("feeds")
     chosen = parse_feeds(listed) if listed else None
     yield _try("model", lambda: _model(options))
@@ -53,20 +43,14 @@ def _probes(options: "Options", feeds: str | None) -> "Iterator[Probe]":
         yield from probe_sources(feeds=chosen)
 
 
-def _try(name: str, attempt: Callable[[], str]) -> "Probe":
-    from tieout.briefs import Probe
-
+def _try(name: str, attempt: Callable[[], str]) -> Probe:
     try:
         return Probe(name=name, ok=True, detail=attempt())
     except TieoutError as error:
         return Probe(name=name, ok=False, detail=error.problem, fix=error.fix)
 
 
-def _model(options: "Options") -> str:
-    from tieout.models import Budget, Gateway, Request
-    from tieout.options import model_of
-    from tieout.prompts import PROMPTS
-
+def _model(options: Options) -> str:
     model = model_of(options)
     # A model may reason before it answers, though LiteLLM does not list it as one that does.
     room = 16 if model.embedded else 4_096
@@ -77,17 +61,12 @@ def _model(options: "Options") -> str:
     return f"{model.label} answers" + (", on this machine" if model.embedded else "")
 
 
-def _personas(options: "Options") -> str:
-    from tieout.prompts import DEFAULT_PERSONAS
-    from tieout.strategy.personas import load_personas
-
+def _personas(options: Options) -> str:
     return ", ".join(persona.name for persona in load_personas(Path(options.personas or DEFAULT_PERSONAS)))
 
 
 def _server() -> str:
     from prefect.settings import get_current_settings
-
-    from tieout.cli.runtime import prefect_session
 
     settings = get_current_settings()
     with prefect_session(private=False):

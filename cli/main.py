@@ -1,6 +1,5 @@
 """The entry point. It loads only the command that was asked for, and turns errors into exit codes."""
 
-import argparse
 import gc
 import io
 import logging
@@ -10,38 +9,25 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
+from tieout.cli.arguments import build_parser
 from tieout.cli.exits import Exit
 from tieout.cli.signals import finish_undisturbed, interrupt_once, interrupted, leave_within, stop_on_signals
 from tieout.errors import InputError, TieoutError
 from tieout.flows.workarounds import exit_now
 from tieout.processes import collect_seldom
 
-COMMANDS = {
-    "moves": "have five analysts propose fifteen cited moves for each company",
-    "pack": "turn a loan teaser into a checked credit pack",
-    "ask": "put a question to one analyst of a stored run",
-    "chat": "open the browser app: talk to the credit desk, and read the day's moves",
-    "digest": "sum up a day across a watchlist: what failed, and what changed most",
-    "up": "start the dashboard, the app and a worker, and run a watchlist every day",
-    "brief": "build a company's financial and trend briefs from public sources",
-    "check": "tie a document's figures and quotes out to its sources",
-    "search": "find the passages of your guidelines that bear on a question",
-    "prune": "clear old cache entries and run history, and keep what was published",
-    "doctor": "try the model, storage, feeds and server, and name each fix",
-}
 # Prefect does so as Python ends, and would wait minutes for a server that is away.
 _SECONDS_TO_SEND_LOGS = 20
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
     try:
-        arguments = _parser(words[0] if words else None).parse_args(words)
+        arguments = build_parser().parse_args(argv)
         from tieout.settings import forbid_calls_home, load_dotenv
 
         load_dotenv()
         forbid_calls_home()
-        return int(arguments.run(arguments))
+        return int(import_module(f"tieout.cli.{arguments.command}").run(arguments))
     except (Exception, KeyboardInterrupt) as error:
         # A library may have turned Ctrl-C into an error of its own.
         if interrupted.is_set() or isinstance(error, KeyboardInterrupt):
@@ -116,20 +102,3 @@ def _leave(code: int) -> NoReturn:
     # With Prefect and LiteLLM loaded, the last garbage collection takes a second.
     gc.freeze()
     sys.exit(code)
-
-
-def _parser(chosen: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="tieout",
-        description="AI analysts whose figures and quotes are tied out to their sources by code.",
-        epilog="The output is research, not investment advice.",
-    )
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, summary in COMMANDS.items():
-        # An abbreviation that works today would break when a later flag shares its start.
-        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        if name == chosen:
-            module = import_module(f"tieout.cli.{name}")
-            module.add_arguments(command)
-            command.set_defaults(run=module.run)
-    return parser

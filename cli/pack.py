@@ -3,55 +3,19 @@
 import argparse
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from tieout.cli.exits import Exit
-from tieout.cli.model_options import add_model_options, add_storage_options
+from tieout.cli.progress import Terminal
+from tieout.cli.runtime import prefect_session
+from tieout.credit.desk import credit_options
+from tieout.credit.packing import Bundle, open_job
+from tieout.credit.writing.pack import Pack
+from tieout.events import Caution, Notice, watching
 from tieout.markdown import printable
-
-if TYPE_CHECKING:
-    from tieout.credit.writing.pack import Pack
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("teaser", metavar="TEASER", help="the deal's teaser or term sheet")
-    parser.add_argument("files", metavar="FILE", nargs="*", help="its other files, such as accounts")
-    for flag, about in (
-        ("guidelines", "the bank's policy, and regulation"),
-        ("procedure", "what a pack must hold"),
-    ):
-        parser.add_argument(
-            f"--{flag}",
-            metavar="PATH",
-            nargs="+",
-            action="extend",
-            default=[],
-            help=f"{about}: files or folders",
-        )
-    parser.add_argument(
-        "--example", metavar="FILE", default="", help="an earlier pack, for structure and tone"
-    )
-    parser.add_argument(
-        "--value",
-        metavar="NAME=VALUE",
-        action="append",
-        default=[],
-        help='what the files lack or dispute, such as "base rate=3.9%%"',
-    )
-    parser.add_argument("--fresh", action="store_true", default=None, help="ignore the cache")
-    parser.add_argument("--json", action="store_true", help="print pack.json, on one line")
-    add_model_options(parser)
-    add_storage_options(parser)
+from tieout.options import model_of
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from tieout.cli.progress import Terminal
-    from tieout.cli.runtime import prefect_session
-    from tieout.credit.desk import credit_options
-    from tieout.credit.packing import Bundle, open_job
-    from tieout.events import Caution, Notice, watching
-    from tieout.options import model_of
-
     bundle = Bundle(
         arguments.teaser,
         arguments.files,
@@ -89,7 +53,7 @@ _FORECAST = (
 )
 
 
-def _summary(pack: "Pack", place: str) -> Iterator[str]:
+def _summary(pack: Pack, place: str) -> Iterator[str]:
     state = "not yet approved" if pack.status == "complete" else "unfinished: run the command again to go on"
     yield f"A pack of {len(pack.sections)} sections, {state}."
     statuses = Counter(check.status for check in pack.compliance_checks)

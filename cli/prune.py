@@ -3,13 +3,13 @@
 import argparse
 import re
 from datetime import UTC, datetime, timedelta
-from typing import TYPE_CHECKING
 
 from tieout.cli.exits import Exit
+from tieout.cli.runtime import prefect_session
+from tieout.credit.search.index import prune_index
 from tieout.errors import InputError
-
-if TYPE_CHECKING:
-    from tieout.store import Store
+from tieout.settings import default_cache, setting
+from tieout.store import Store, open_store
 
 # The cache's folder may hold a user's own files, or even the output.
 # Prefect names the record of a failed call by 32 digits.
@@ -25,23 +25,11 @@ _CACHED = {
 _MOST_DAYS = 36_500
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--older-than", metavar="DAYS", required=True, help="keep what is newer than this")
-    parser.add_argument(
-        "--cache",
-        metavar="DIR|s3://BUCKET/PREFIX",
-        help="(default: this machine's, and that of the deployments)",
-    )
-
-
 def run(arguments: argparse.Namespace) -> int:
-    from tieout.cli.runtime import prefect_session
-
     before = datetime.now(UTC) - _age(arguments.older_than)
     with prefect_session(private=False):
         from prefect.client.orchestration import get_client
 
-        from tieout.credit.search.index import prune_index
         from tieout.flows.history import forget_runs
 
         for cache in _caches(arguments.cache):
@@ -62,10 +50,8 @@ def _age(text: str) -> timedelta:
     raise InputError(f"--older-than cannot be {text[:40]!r}.", "Give a number of days, such as 90.")
 
 
-def _caches(named: str | None) -> "list[Store]":
+def _caches(named: str | None) -> list[Store]:
     from tieout.blocks import StorageBlock, saved_block
-    from tieout.settings import default_cache, setting
-    from tieout.store import open_store
 
     storage = saved_block(StorageBlock)
     stores = [open_store(named or setting("cache") or default_cache())]
@@ -74,7 +60,7 @@ def _caches(named: str | None) -> "list[Store]":
     return list({store.url(): store for store in stores}.values())
 
 
-def _clear(cache: "Store", before: datetime) -> int:
+def _clear(cache: Store, before: datetime) -> int:
     old = [
         entry.key
         for folder, name in _CACHED.items()

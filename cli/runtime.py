@@ -11,7 +11,7 @@ from tieout.errors import TieoutError
 from tieout.flows.connection import server_settings
 from tieout.flows.local_server import load_prefect, password_file, signed_in, temporary_server
 from tieout.flows.server import server_faults
-from tieout.flows.workarounds import crashing_unfinished_runs
+from tieout.flows.workarounds import crash_unfinished_runs
 
 
 @contextmanager
@@ -29,7 +29,11 @@ def prefect_session(meanwhile: Callable[[], object] = load_prefect, private: boo
         stack.enter_context(temporary_settings(set_defaults={"client.max_retries": 4}))
         quiet_prefect_log()
         stack.enter_context(server_faults())
-        stack.enter_context(crashing_unfinished_runs())
+        from prefect.context import SyncClientContext
+
+        stack.callback(crash_unfinished_runs)
+        # One client for all the runs. Once it is closed, the other threads can set no run going again.
+        stack.enter_context(SyncClientContext())
         yield
 
 

@@ -13,7 +13,7 @@ import httpx
 from prefect.client.orchestration import get_client
 from prefect.settings import get_current_settings
 
-from tieout.blocks import ModelBlock
+from tieout.blocks import FeedsBlock, ModelBlock, saved_block
 from tieout.cli.forecast import forecast, pace
 from tieout.cli.progress import Terminal
 from tieout.cli.runtime import dashboard_address, how_to_sign_in, join_server, quiet_prefect_log
@@ -32,7 +32,8 @@ from tieout.processes import Child, child
 from tieout.settings import setting
 from tieout.tasks.slots import free_slots, provider_limit
 from tieout.ui.access import OpenPort
-from tieout.watchlist import Watchlist
+from tieout.ui.desks import Desks
+from tieout.watchlist import Entry, Watchlist
 
 _POLL_SECONDS = 5
 
@@ -94,7 +95,6 @@ class Services:
             _say("Missed", f"Skipped {skipped:,} of earlier days' runs. Today's are made in their place.")
 
     def serve(self, port: OpenPort, watchlist: Watchlist | None) -> None:
-        from tieout.cli.up_app import deployed_desks
         from tieout.ui.server import serving
 
         desks = deployed_desks(watchlist, dashboard_address(ours="server" in self._children))
@@ -147,6 +147,17 @@ class Services:
                 why = "" if run.state.is_completed() else run.state.message
                 print(printable(f"{run.name}: {run.state.name}. {why}"), flush=True)
         return max((run.end_time for run in ended if run.end_time), default=since)
+
+
+def deployed_desks(watchlist: Watchlist | None, dashboard: str) -> Desks:
+    """The app's desks, which go by the blocks as scheduled runs do. The model flags are the strategy desk's alone."""
+    listed = {each.ticker: each for each in watchlist.entries} if watchlist else {}
+
+    def entry_of(ticker: str) -> Entry:
+        entry = listed.get(ticker) or Entry(ticker=ticker)
+        return entry.model_copy(update={"feeds": entry.feeds or saved_block(FeedsBlock).feeds})
+
+    return Desks({"blocks": True}, {"blocks": True}, dashboard, entry_of, tuple(listed))
 
 
 def _caps(model: ModelBlock) -> str:

@@ -3,46 +3,21 @@
 import argparse
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from zoneinfo import available_timezones
 
-from tieout.cli.app_options import add_app_options
+from tzlocal import get_localzone_name
+
 from tieout.cli.exits import Exit
-from tieout.cli.model_options import add_model_options, add_reader_option, add_storage_options
+from tieout.cli.inputs import at_once, chosen, watchlist_of
 from tieout.cli.signals import finish_undisturbed, stop_on_signals
-from tieout.cli.watchlist_options import add_watchlist_options, at_once, chosen, watchlist_of
 from tieout.errors import InputError
-
-if TYPE_CHECKING:
-    from tieout.watchlist import Watchlist
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_watchlist_options(parser)
-    parser.add_argument(
-        "--feeds", metavar="LIST|none", help="any of sec, gdelt, wikipedia, polymarket, reddit and rss"
-    )
-    parser.add_argument("--notes", metavar="FILE", nargs="+", action="extend", help="documents to add to F2")
-    parser.add_argument("--time", metavar="HH:MM", help="when each day's runs start (default: 06:00)")
-    parser.add_argument(
-        "--timezone", metavar="ZONE", help="such as America/New_York (default: this machine's)"
-    )
-    parser.add_argument(
-        "--notify", metavar="TYPE/NAME", help="a Prefect notification block, told of runs that do not succeed"
-    )
-    parser.add_argument(
-        "--no-worker", action="store_true", help="only register, on the server at PREFECT_API_URL, and exit"
-    )
-    add_app_options(parser)
-    add_model_options(parser, spender="a day's runs together")
-    add_reader_option(parser)
-    add_storage_options(parser)
+from tieout.options import reader_of, resolve_options
+from tieout.strategy.personas import load_personas
+from tieout.ui.access import Access
+from tieout.watchlist import Timing, Watchlist, validated
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from tieout.options import reader_of, resolve_options
-    from tieout.strategy.personas import load_personas
-    from tieout.ui.access import Access
-
     watchlist, together, options = _watchlist(arguments), at_once(arguments), resolve_options(vars(arguments))
     reader_of(options)
     if options.personas:
@@ -65,9 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
     return Exit.DONE
 
 
-def _watchlist(arguments: argparse.Namespace) -> "Watchlist | None":
-    from tieout.watchlist import Timing, validated
-
+def _watchlist(arguments: argparse.Namespace) -> Watchlist | None:
     zone = chosen(arguments, "timezone") or _local_zone()
     timing = validated(Timing, {"time": chosen(arguments, "time") or "06:00", "timezone": zone}, "--")
     # Feeds go to their block, where an edit counts.
@@ -82,10 +55,6 @@ def _watchlist(arguments: argparse.Namespace) -> "Watchlist | None":
 
 
 def _local_zone() -> str:
-    from zoneinfo import available_timezones
-
-    from tzlocal import get_localzone_name
-
     with suppress(LookupError, ValueError, OSError):
         if (zone := get_localzone_name()) in available_timezones() - {"localtime"}:
             return zone

@@ -81,7 +81,7 @@ def gather_briefs(
         if name not in unknown
     }
     pending = {
-        name: tasks.read_feed.with_options(task_run_name=f"read {name}").submit(name, query, fresh)
+        name: tasks.read_feed.with_options(task_run_name=f"read {name}").submit(name, query, fresh=fresh)
         for name, query in queries.items()
     }
     briefs = _supplied_f1(supplied.f1, request, edgar) if supplied.f1 else _build_f1(company, request, edgar)

@@ -14,7 +14,7 @@ from tieout.bus import AgentBus, Answer, Question, Send
 from tieout.errors import InputError, TieoutError
 from tieout.flows.form import titled
 from tieout.flows.history import BUS_FLOW
-from tieout.flows.record_flow import RecordFlow
+from tieout.flows.record_flow import record_flow
 from tieout.flows.run_settings import DeskName, RunSettings
 from tieout.flows.run_tools import open_model, open_reader, teller
 from tieout.models import Model, Usage
@@ -63,7 +63,8 @@ def _as_subflow(model: Model, context_ref: str, question: Question) -> Answer:
     return answer
 
 
-def _bus_query(
+@record_flow(BUS_FLOW, "{from_agent} → {to_agent}")
+def bus_query(
     from_agent: Annotated[str, titled("From")],
     to_agent: Annotated[str, titled("To")],
     query: Annotated[str, titled("Question")],
@@ -90,11 +91,6 @@ def _bus_query(
     usage = model.gateway.usage
     result = QueryAnswer(**dict(answer, usage=usage, cached=not usage.calls, run_id=flow_run.id))
     return cast(QueryAnswer, Completed(name="Cached", data=result)) if result.cached else result
-
-
-bus_query = RecordFlow(
-    _bus_query, name=BUS_FLOW, flow_run_name="{from_agent} → {to_agent}", persist_result=False
-)
 
 
 def _name_of(data: bytes) -> str:

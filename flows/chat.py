@@ -20,7 +20,7 @@ from tieout.events import watching
 from tieout.flows import form
 from tieout.flows.bus import prefect_bus
 from tieout.flows.history import BUS_FLOW, CHAT_FLOW, erase_runs, find_runs
-from tieout.flows.record_flow import RecordFlow
+from tieout.flows.record_flow import record_flow
 from tieout.flows.run_settings import RunSettings, parameters_for
 from tieout.flows.run_tools import open_model, teller
 from tieout.flows.server import server_faults
@@ -55,7 +55,8 @@ def _run_turn(parameters: Mapping[str, Any], deal_id: str) -> None:
         chat_turn(deal_id, **parameters)
 
 
-def _chat_turn(
+@record_flow(CHAT_FLOW, "deal {deal}")
+def chat_turn(
     deal: str,
     *,
     model: form.ModelName = "",
@@ -77,6 +78,3 @@ def _chat_turn(
         return turn
     state = Failed if turn.outcome == "failed" else Cancelled
     return cast(Turn, state(message=unlinked(turn.linked).rpartition("\n")[2], data=turn))
-
-
-chat_turn = RecordFlow(_chat_turn, name=CHAT_FLOW, flow_run_name="deal {deal}", persist_result=False)

@@ -9,7 +9,7 @@ import ipaddress
 import logging
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 
@@ -22,6 +22,11 @@ from tieout.settings import read_dotenv
 _log = logging.getLogger(__name__)
 _starting = threading.Lock()
 _TO_JOIN = "To join it, set PREFECT_API_URL in the environment or in .env."
+
+
+def brings_documents(parameters: Mapping[str, object]) -> bool:
+    """Whether a run on a company has anything of the user's own, beside the public sources."""
+    return any(map(parameters.get, ("f1_financial_inference", "f2_trend_inference", "notes", "thesis")))
 
 
 @contextmanager

@@ -15,14 +15,14 @@ from tieout.flows.alerts import alert
 from tieout.flows.bus import prefect_bus
 from tieout.flows.form import Text, titled
 from tieout.flows.history import PACK_FLOW
-from tieout.flows.record_flow import RecordFlow
+from tieout.flows.record_flow import record_flow
 from tieout.flows.run_tools import open_model, settings_of, teller
 from tieout.flows.server import server_faults
-from tieout.flows.workarounds import leave_nulls_out
 from tieout.tasks.pack import publish_pack
 
 
-def _credit_pack(
+@record_flow(PACK_FLOW, lambda: name_of(str(flow_run.parameters["teaser"])), on_trouble=[alert])
+def credit_pack(
     teaser: Annotated[Text, titled("Teaser")],
     files: Annotated[list[Text], titled("Other files")] = [],  # noqa: B006 - Prefect validates each into a copy
     *,
@@ -76,14 +76,3 @@ def _credit_pack(
         return pack
     tell(Caution(text=f"The pack is unfinished: {fault}"))
     return cast(Pack, Failed(name="Partial", message=str(fault), data=pack))
-
-
-credit_pack = RecordFlow(
-    _credit_pack,
-    name=PACK_FLOW,
-    flow_run_name=lambda: name_of(str(flow_run.parameters["teaser"])),
-    persist_result=False,
-    on_failure=[alert],
-    on_crashed=[alert],
-)
-leave_nulls_out(credit_pack)

@@ -15,11 +15,10 @@ from tieout.errors import InputError
 from tieout.flows.alerts import alert, send
 from tieout.flows.form import Date, Number, Text, titled
 from tieout.flows.history import DIGEST_FLOW
-from tieout.flows.record_flow import RecordFlow
+from tieout.flows.record_flow import record_flow
 from tieout.flows.run_settings import lasting
 from tieout.flows.run_status import WatchlistRuns, status_of
 from tieout.flows.schedule import run_day, skip_if_stale
-from tieout.flows.workarounds import leave_nulls_out
 from tieout.markdown import for_dashboard
 from tieout.options import resolve_options
 from tieout.store import Store, writable_store
@@ -31,7 +30,12 @@ from tieout.ticker import normal_ticker
 ARTIFACT_KEY = "watchlist-digest"
 
 
-def _watchlist_digest(
+def _day_named() -> str:
+    return f"digest {run_day(flow_run.parameters.get('as_of'))}"
+
+
+@record_flow(DIGEST_FLOW, _day_named, private=lambda parameters: False, on_trouble=[alert])
+def watchlist_digest(
     tickers: Annotated[list[Text], titled("Tickers")] = [],  # noqa: B006 - Prefect validates it into a copy
     as_of: Annotated[Date, titled("Day")] = None,
     *,
@@ -92,14 +96,3 @@ def _publish(digest: Digest, runs: Mapping[str, FlowRun], artifacts: Mapping[str
 
     page = for_dashboard(as_markdown(digest, address))
     create_markdown_artifact(page, key=ARTIFACT_KEY, description=f"Digest: {digest.as_of}")
-
-
-watchlist_digest = RecordFlow(
-    _watchlist_digest,
-    name=DIGEST_FLOW,
-    flow_run_name=lambda: f"digest {run_day(flow_run.parameters.get('as_of'))}",
-    persist_result=False,
-    on_failure=[alert],
-    on_crashed=[alert],
-)
-leave_nulls_out(watchlist_digest)

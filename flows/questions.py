@@ -11,9 +11,8 @@ from tieout.flows import form
 from tieout.flows.bus import prefect_bus
 from tieout.flows.form import Date, titled
 from tieout.flows.history import ASK_FLOW
-from tieout.flows.record_flow import RecordFlow
+from tieout.flows.record_flow import record_flow
 from tieout.flows.run_tools import open_model, settings_of, teller
-from tieout.flows.workarounds import leave_nulls_out
 from tieout.models import Model
 from tieout.settings import default_cache
 from tieout.store import open_store, writable_store
@@ -37,7 +36,8 @@ def _ticker_and_analyst() -> str:
     return f"{flow_run.parameters['ticker'].strip().upper()} {flow_run.parameters['analyst'].strip()}"[:100]
 
 
-def _ask_analyst(
+@record_flow(ASK_FLOW, _ticker_and_analyst)
+def ask_analyst(
     ticker: Annotated[str, titled("Ticker")],
     analyst: Annotated[str, titled("Analyst")],
     question: Annotated[str, titled("Question")],
@@ -92,7 +92,3 @@ def _ask_analyst(
             return Panel(stored_run, llm, bus).ask(USER, persona, question, move_id)
         finally:
             publish_log(bus.messages)
-
-
-ask_analyst = RecordFlow(_ask_analyst, name=ASK_FLOW, flow_run_name=_ticker_and_analyst, persist_result=False)
-leave_nulls_out(ask_analyst)

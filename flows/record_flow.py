@@ -1,6 +1,7 @@
 """A flow whose run can be a failure in Prefect, while its Python caller still gets the record of it."""
 
 import inspect
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import wraps
 from typing import Any, ParamSpec, Self, TypeVar, cast
@@ -8,12 +9,13 @@ from typing import Any, ParamSpec, Self, TypeVar, cast
 import httpx
 from prefect import Flow, State
 from prefect.context import FlowRunContext, TagsContext
-from prefect.runtime import flow_run
 
 from tieout.events import Caution, watchers_of
 from tieout.flows.connection import connected
-from tieout.flows.history import DIGEST_FLOW, STRATEGY_FLOW
-from tieout.flows.workarounds import tracked_run
+from tieout.flows.workarounds import leave_nulls_out, tracked_run
+
+Privacy = Callable[[Mapping[str, object]], bool]
+"""Says, from a run's parameters, whether it brings the user's documents to its server."""
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -27,6 +29,8 @@ class RecordFlow(Flow[P, R]):
     The caller gets the record even if the server never hears of the run's end.
     """
 
+    private: Privacy
+
     def __call__(self, *args: Any, return_state: bool = False, **kwargs: Any) -> Any:  # type: ignore[override]
         if return_state:
             with connected(self._is_private(args, kwargs)):
@@ -35,8 +39,8 @@ class RecordFlow(Flow[P, R]):
 
         @wraps(self.fn)
         def keeping_the_record(*args: Any, **kwargs: Any) -> Any:
-            begun(str(flow_run.id))
-            outcome = self.fn(*args, **kwargs)
+            with begun():
+                outcome = self.fn(*args, **kwargs)
             records.append(outcome.data if isinstance(outcome, State) else outcome)
             return outcome
 
@@ -59,13 +63,36 @@ class RecordFlow(Flow[P, R]):
     def with_options(self, **options: Any) -> Self:
         other = super().with_options(**options)
         other.__class__ = type(self)
+        cast(Self, other).private = self.private
         return cast(Self, other)
 
     def _is_private(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
-        """Whether the run would bring the user's documents to its server. Our own callers have settled that."""
         parent = FlowRunContext.get()
-        if self.name == DIGEST_FLOW or (parent and isinstance(parent.flow, RecordFlow)):
+        # Where one of our flows calls another, the first has settled that.
+        if parent and isinstance(parent.flow, RecordFlow):
             return False
-        given = dict(zip(inspect.signature(self.fn).parameters, args, strict=False)) | kwargs
-        own_briefs = ("f1_financial_inference", "f2_trend_inference", "notes", "thesis")
-        return self.name != STRATEGY_FLOW or any(map(given.get, own_briefs))
+        return self.private(dict(zip(inspect.signature(self.fn).parameters, args, strict=False)) | kwargs)
+
+
+def record_flow(
+    name: str,
+    run_name: str | Callable[[], str],
+    private: Privacy = lambda parameters: True,
+    on_trouble: Sequence[Any] = (),
+) -> Callable[[Callable[P, R]], RecordFlow[P, R]]:
+    """Makes a function one of our flows. `on_trouble` has the hooks for a run that fails or crashes."""
+
+    def make(function: Callable[P, R]) -> RecordFlow[P, R]:
+        flow = RecordFlow(
+            function,
+            name=name,
+            flow_run_name=run_name,
+            persist_result=False,
+            on_failure=list(on_trouble),
+            on_crashed=list(on_trouble),
+        )
+        flow.private = private
+        leave_nulls_out(flow)
+        return flow
+
+    return make

@@ -97,7 +97,7 @@ class RunSettings:
         return start_budget(cost, tokens, within=shared)
 
     def limit(self) -> Budget | None:
-        return find_budget(self.budget, self.model.seconds, within=self._daily_cap())
+        return find_budget(self.budget, self.model.seconds, within=self._daily_cap)
 
     def for_subflows(self) -> dict[str, Any]:
         """The parameters with which a subflow calls the same model, within the same caps."""
@@ -109,6 +109,7 @@ class RunSettings:
 
         return self._unsaved.get(kind) or saved_block(kind, *name)
 
+    @cached_property
     def _daily_cap(self) -> Budget | None:
         if not (self._model_block and self.storage_block):
             return None

@@ -16,13 +16,13 @@ from tieout.flows import form
 from tieout.flows.alerts import alert, alert_of_signposts
 from tieout.flows.briefs import gather_briefs
 from tieout.flows.bus import prefect_bus
+from tieout.flows.connection import brings_documents
 from tieout.flows.form import Count, Date, Switch, Text, titled
 from tieout.flows.history import STRATEGY_FLOW
-from tieout.flows.record_flow import RecordFlow
+from tieout.flows.record_flow import record_flow
 from tieout.flows.run_settings import RunSettings
 from tieout.flows.run_tools import open_model, open_reader, settings_of, teller
 from tieout.flows.schedule import kept_for_retries, run_day, skip_if_stale
-from tieout.flows.workarounds import leave_nulls_out
 from tieout.models import hint_for_stronger_model
 from tieout.strategy.analyst import EMBEDDED_MINUTES_AN_ANALYST, Analyst, Assignment
 from tieout.strategy.archive import Day, latest_before
@@ -93,7 +93,8 @@ def _debated(
     return after_debates(stored_run, held, analysts, works, assignment, warnings)
 
 
-def _strategy_moves(
+@record_flow(STRATEGY_FLOW, _ticker_and_day, private=brings_documents, on_trouble=[alert])
+def strategy_moves(
     ticker: Annotated[str, titled("Ticker")],
     as_of: Annotated[Date, titled("Day")] = None,
     f1_financial_inference: Annotated[Text, titled("Financial brief")] = "",
@@ -170,10 +171,11 @@ def _strategy_moves(
         briefs = _briefs(
             request if request.f1 else request.model_copy(update={"room": f1_room(llm)}), settings, desk
         )
-        brief_links = publish_briefs(briefs)
         earlier, unreadable = latest_before(desk.out, briefs.ticker, briefs.as_of)
         briefs = briefs.model_copy(update={"warnings": (*briefs.warnings, *unreadable)})
         replaced = day.current_stored_run()
+        # Beside an earlier run of the day, the briefs wait until it is known which run gets the keys.
+        brief_links = {} if replaced else publish_briefs(briefs)
         afresh = desk.fresh or bool(replaced and replaced.papers.afresh)
         if replaced and replaced.own_briefs.keys() - set(briefs.supplied or ()):
             tell(Notice(text=f"This day's run on your own briefs will stay in {day.home_of(replaced.run)}."))
@@ -200,14 +202,3 @@ def _strategy_moves(
         run = reduce_moves(stored_run, works, day, brief_links, tell)
     alert_of_signposts(run, replaced.run if replaced else None, tell)
     return _ending(run)
-
-
-strategy_moves = RecordFlow(
-    _strategy_moves,
-    name=STRATEGY_FLOW,
-    flow_run_name=_ticker_and_day,
-    persist_result=False,
-    on_failure=[alert],
-    on_crashed=[alert],
-)
-leave_nulls_out(strategy_moves)

@@ -8,13 +8,13 @@ import asyncio
 import inspect
 import os
 import random
+import secrets
 import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, cast
 from uuid import UUID
@@ -28,8 +28,10 @@ _REPEATS = 20
 _SECONDS_TO_BEGIN = 3
 _SECONDS_TO_WAIT = 10
 
-_unfinished: dict[object, str | None] = {}
-"""The run of each flow call that has not returned. None until its function has begun."""
+_TAG = f"process-{secrets.token_hex(4)}"
+"""On each run that this process starts. A run whose creation was interrupted has no id that we know."""
+_unfinished: dict[object, bool] = {}
+"""Each flow call that has not returned, and whether its function has begun."""
 
 
 @dataclass(frozen=True)
@@ -51,9 +53,14 @@ class RetryWhenBusy:
             request.append(await receive())
         if await self._answered(dict(scope), list(request), receive, send, last=False):
             return
+        from starlette.requests import Request
+
         # Repeats take turns, or among many runs they could beat one another every time.
         async with self.turn:
             for repeat in range(1, _REPEATS + 1):
+                # A run that is created for a caller who has gone would stay pending for ever.
+                if await Request(scope, receive).is_disconnected():
+                    return
                 if await self._answered(dict(scope), list(request), receive, send, last=repeat == _REPEATS):
                     return
                 await asyncio.sleep(random.uniform(0, 0.01 * repeat))
@@ -112,47 +119,48 @@ def flush_logs_and_events() -> None:
 
 
 @contextmanager
-def tracked_run() -> Iterator[Callable[[str], None]]:
-    """Keeps a flow call for `crashing_unfinished_runs`, unless it returns. Yields what to tell the run's id."""
-    call = object()
-    _unfinished[call] = None
+def tracked_run() -> Iterator[Callable[[], AbstractContextManager[object]]]:
+    """Keeps a flow call for `crash_unfinished_runs`, unless it returns. Yields the block for its function."""
+    from prefect import tags
+    from prefect.context import TagsContext
+
+    call, outer = object(), TagsContext.get().current_tags
+
+    def begun() -> TagsContext:
+        _unfinished[call] = True
+        # A task would ask the server for a slot under each tag.
+        return TagsContext(current_tags=outer)
+
+    _unfinished[call] = False
     try:
-        yield partial(_unfinished.__setitem__, call)
-    except BaseException:
+        with tags(_TAG):
+            yield begun
+    except Exception:
         if not _unfinished.get(call):
             _unfinished.pop(call, None)
         raise
     _unfinished.pop(call, None)
 
 
-@contextmanager
-def crashing_unfinished_runs() -> Iterator[None]:
-    """Gives a command's runs one client, and at its end crashes those still under way. See test_workarounds.py.
+def crash_unfinished_runs() -> None:
+    """Marks this process's runs as crashed, if it is ending without them. See test_workarounds.py.
 
-    Prefect does so only for the main thread's run, so the others of a batch would show as running for ever.
+    Prefect does so only for a run that has begun in the main thread. Others would be pending or running for ever.
     """
     import httpx
     from prefect.client.orchestration import get_client
-    from prefect.context import SyncClientContext
     from prefect.settings import temporary_settings
 
     from tieout.flows.history import mark_interrupted
 
-    try:
-        # With this client closed, the other threads can set no run going again.
-        with SyncClientContext():
-            try:
-                yield
-            finally:
-                deadline = time.monotonic() + _SECONDS_TO_BEGIN
-                while None in list(_unfinished.values()) and time.monotonic() < deadline:
-                    time.sleep(0.05)
-    finally:
-        if ids := list(filter(None, _unfinished.copy().values())):
-            _unfinished.clear()
-            no_retries = temporary_settings({"client.max_retries": 0})
-            with suppress(httpx.HTTPError), no_retries, get_client(sync_client=True) as client:
-                mark_interrupted(client, id={"any_": ids})
+    if not _unfinished:
+        return
+    # The request that creates a run may still be on its way.
+    time.sleep(0 if all(_unfinished.copy().values()) else _SECONDS_TO_BEGIN)
+    _unfinished.clear()
+    no_retries = temporary_settings({"client.max_retries": 0})
+    with suppress(httpx.HTTPError), no_retries, get_client(sync_client=True) as client:
+        mark_interrupted(client, tags={"all_": [_TAG]})
 
 
 def start_runs_here(worker: "ProcessWorker") -> None:

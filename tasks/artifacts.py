@@ -30,15 +30,15 @@ def artifact_key(ticker: str, name: str) -> str:
 
 
 @task(name="publish briefs", cache_policy=NO_CACHE, persist_result=False, retries=2, retry_delay_seconds=1)
-def publish_briefs(briefs: Briefs) -> dict[str, str]:
+def publish_briefs(briefs: Briefs, current: bool = True) -> dict[str, str]:
     """Publishes both briefs, and returns the links to them."""
     f1, about = for_dashboard(briefs.f1), f"{briefs.ticker}, {briefs.as_of}"
     if briefs.chart:
         image = f"data:image/png;base64,{base64.b64encode(briefs.chart).decode()}"
         f1 = _ESCAPED_CHART.sub(rf"![\1]({image})", f1, count=1)
     return {
-        "f1": _publish(artifact_key(briefs.ticker, "f1"), f1, f"Financial brief: {about}"),
-        "f2": _publish(artifact_key(briefs.ticker, "f2"), for_dashboard(briefs.f2), f"Trend brief: {about}"),
+        name: _publish(artifact_key(briefs.ticker, name) if current else None, page, f"{kind} brief: {about}")
+        for name, kind, page in (("f1", "Financial", f1), ("f2", "Trend", for_dashboard(briefs.f2)))
     }
 
 

@@ -11,7 +11,7 @@ from tieout.strategy.reduce import bind
 from tieout.strategy.run import Run
 from tieout.strategy.stored_run import StoredRun
 from tieout.strategy.work import Work
-from tieout.tasks.artifacts import publish_run
+from tieout.tasks.artifacts import publish_briefs, publish_run
 from tieout.tasks.storing import storing_task
 
 
@@ -27,7 +27,8 @@ def reduce_moves(
     if not (current := day.add(run, files)):
         warn("An earlier run of this day has more moves, and stays in place.")
     try:
-        publish_run(run, stored_run.papers, brief_links, current)
+        links = brief_links or publish_briefs(stored_run.briefs, current)
+        publish_run(run, stored_run.papers, links, current)
     except (httpx.HTTPError, PrefectException) as error:
         warn(f"The files are stored, but Prefect did not take the artifacts ({type(error).__name__}).")
     return run

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import uvicorn
 
+from tieout.flows.workarounds import crash_unfinished_runs
 from tieout.ui.access import OpenPort
 from tieout.ui.app import create_app
 from tieout.ui.conversations import Conversations
@@ -48,5 +49,5 @@ def serving(desks: Desks, port: OpenPort) -> Iterator[None]:
         conversations.cancel_all()
         ended = threads.wait(_GRACE_SECONDS)
     if not ended:
-        work.abandon()
+        crash_unfinished_runs()
         raise KeyboardInterrupt

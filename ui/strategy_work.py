@@ -12,15 +12,12 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal
 
-import httpx
 from prefect import tags
-from prefect.client.orchestration import get_client
 from pydantic import ValidationError
 
 from tieout.errors import InputError, TieoutError
 from tieout.events import Event, Preview, Progress, watching
 from tieout.flows.batch import run_entry
-from tieout.flows.history import mark_interrupted
 from tieout.flows.questions import ask_analyst
 from tieout.record import Record
 from tieout.settings import home
@@ -83,7 +80,6 @@ class StrategyWork(Watched):
         self._saved = Folder(home() / "jobs")
         self._jobs: dict[str, Job] = {}
         self._lock = threading.Lock()
-        self._tag = f"app-{secrets.token_hex(3)}"
         cut_off = TieoutError("This had not finished when the app stopped.", "What was paid for is kept.")
         for key in self._saved.folders():
             with suppress(ValidationError):
@@ -128,11 +124,6 @@ class StrategyWork(Watched):
                 self._forget(job.order)
         self.touch()
 
-    def abandon(self) -> None:
-        """Tells Prefect that the runs under way have ended, or it would show them as running for ever."""
-        with suppress(httpx.HTTPError), get_client(sync_client=True) as client:
-            mark_interrupted(client, tags={"all_": [self._tag]})
-
     def _start(self, order: Order, work: Callable[[], None]) -> None:
         job = Job(order)
 
@@ -141,7 +132,7 @@ class StrategyWork(Watched):
             self.touch()
 
         def watched() -> None:
-            with tags(self._tag, own := f"job-{secrets.token_hex(3)}"), watching(hear, own):
+            with tags(own := f"job-{secrets.token_hex(3)}"), watching(hear, own):
                 work()
             self._forget(order)
 

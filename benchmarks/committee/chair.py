@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.evidence.corpus import CORPUS
-from tieout.cli.model_options import add_model_options
+from tieout.cli.arguments import add_model_options
 from tieout.models import Budget, Gateway, Model
 from tieout.models.retrying import RetryingModel
 from tieout.options import model_of, resolve_options

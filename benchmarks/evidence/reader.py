@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.evidence import claims, findver, worded
 from benchmarks.evidence.corpus import CORPUS, findver_filing, report, source
-from tieout.cli.model_options import add_model_options
+from tieout.cli.arguments import add_model_options
 from tieout.evidence import Report, Sources
 from tieout.evidence.reader.read import read_text
 from tieout.models import Budget, Gateway, Model, Reply, Request

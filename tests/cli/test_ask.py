@@ -11,7 +11,6 @@ from prefect.runtime import flow_run
 from tests.model_server import ModelServer, prompt_of
 from tests.replies import RIGHT, WRONG, said
 from tests.strategy.stored_runs import BRIEFS, DAY, PERSONAS, keep, stored_run_of
-from tieout.cli import runtime
 from tieout.cli.main import main
 from tieout.flows.bus import prefect_bus
 from tieout.flows.history import BUS_FLOW, find_runs
@@ -77,7 +76,7 @@ def test_an_analyst_is_found_by_name_id_or_move_in_the_latest_run(tmp_path, type
     ],
 )
 def test_bad_input_is_refused_before_prefect_starts(monkeypatch, capsys, words, told):
-    monkeypatch.setattr(runtime, "prefect_session", pytest.fail)
+    monkeypatch.setattr("tieout.cli.ask.prefect_session", pytest.fail)
     assert main(["ask", *words]) == 2
     assert told in capsys.readouterr().err
     assert not Path("elsewhere").exists()

@@ -13,7 +13,6 @@ from prefect.states import Crashed, Running, Scheduled
 
 from tests.model_server import ModelServer, Response
 from tests.replies import F1, F2, sound
-from tieout.cli import runtime
 from tieout.cli.main import main
 from tieout.flows import run_status, strategy_moves
 from tieout.flows.digest import watchlist_digest
@@ -125,5 +124,5 @@ def test_it_is_sent_through_a_block_and_a_refusal_costs_only_the_message(client,
 
 @pytest.mark.parametrize("words", [["../x"], ["--watchlist", "gone.txt"], ["AAPL", "--as-of", "soon"]])
 def test_bad_input_is_refused_before_prefect_starts(monkeypatch, words):
-    monkeypatch.setattr(runtime, "prefect_session", pytest.fail)
+    monkeypatch.setattr("tieout.cli.digest.prefect_session", pytest.fail)
     assert main(["digest", *words]) == 2

@@ -143,7 +143,7 @@ def test_with_no_server_runs_are_recorded_and_ctrl_c_leaves_nothing_behind(model
 
 
 def test_help_loads_no_heavy_library():
-    code = "import sys, tieout.cli.main as m; m._parser('moves'); print(*sys.modules)"
+    code = "import sys, tieout.cli.main as m; m.build_parser(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"pydantic", "prefect", "litellm", "rich"} & set(loaded.split())
 

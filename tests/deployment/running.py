@@ -1,4 +1,4 @@
-"""A real `tieout up`, with its own server and worker, for tests and benchmarks."""
+"""A real `tieout up`, with its own server and worker."""
 
 import os
 import re

@@ -11,7 +11,7 @@ from tests.credit.stand_in import kind_of, respond
 from tests.model_server import ModelServer, Response, prompt_of
 from tieout.blocks import ModelBlock
 from tieout.cli.main import main
-from tieout.cli.up_app import deployed_desks
+from tieout.cli.services import deployed_desks
 from tieout.flows import credit_chat
 from tieout.flows.chat import delete_deal, open_chat
 from tieout.flows.history import BUS_FLOW, CHAT_FLOW, PACK_FLOW, find_runs

@@ -127,11 +127,11 @@ def test_a_failed_rerun_leaves_the_good_days_artifacts_as_the_newest(run_moves, 
     failed = run_moves(ticker="GOOD", fresh=True, return_state=True)
 
     assert failed.is_failed()
-    assert set(artifacts_of(failed)) == {"good-f1", "good-f2", None}
-    assert [Artifact.get(key).id for key in ("good-index", "good-m1")] == [
-        good["good-index"].id,
-        good["good-m1"].id,
-    ]
+    assert set(artifacts_of(failed)) == {None}
+    assert all(Artifact.get(f"good-{name}").id == good[f"good-{name}"].id for name in ("index", "m1", "f1"))
+
+    model.respond = sound
+    assert set(artifacts_of(run_moves(ticker="GOOD", return_state=True))) == set(good)
 
 
 def test_the_next_day_remembers_and_a_debate_that_fails_in_part_costs_no_move(run_moves, model, tmp_path):

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import threading
 import uuid
@@ -7,7 +8,7 @@ from contextvars import copy_context
 import httpx
 import pytest
 from prefect import tags
-from prefect.client.orchestration import get_client
+from prefect.client.orchestration import SyncPrefectClient, get_client
 from prefect.settings import temporary_settings
 from prefect.utilities.callables import parameter_schema
 from prefect.utilities.schema_tools import validate
@@ -17,7 +18,8 @@ from tieout.events import watching
 from tieout.flows import credit_pack, strategy_moves
 from tieout.flows.digest import watchlist_digest
 from tieout.flows.history import STRATEGY_FLOW, find_runs
-from tieout.flows.record_flow import RecordFlow
+from tieout.flows.record_flow import record_flow
+from tieout.flows.workarounds import RetryWhenBusy
 
 
 @pytest.fixture
@@ -55,7 +57,7 @@ def test_the_server_accepts_a_form_that_is_left_as_it_opens(flow):
 
 def test_ctrl_c_leaves_no_run_of_another_thread_running(states):
     begun, released = threading.Event(), threading.Event()
-    waiting = RecordFlow(lambda: (begun.set(), released.wait()), name=STRATEGY_FLOW)
+    waiting = record_flow(STRATEGY_FLOW, "waiting")(lambda: (begun.set(), released.wait()))
 
     def interrupted_batch(pool):
         with prefect_session():
@@ -70,6 +72,37 @@ def test_ctrl_c_leaves_no_run_of_another_thread_running(states):
             assert states() == ["Crashed"]
         finally:
             released.set()
+
+
+def test_ctrl_c_as_a_run_is_created_does_not_leave_it_pending(states, monkeypatch):
+    create = SyncPrefectClient.create_flow_run
+
+    def interrupted(*arguments, **keywords):
+        create(*arguments, **keywords)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(SyncPrefectClient, "create_flow_run", interrupted)
+    with pytest.raises(KeyboardInterrupt), prefect_session():
+        strategy_moves("KSTL")
+    assert states() == ["Crashed"]
+
+
+@pytest.mark.parametrize(("hung_up", "attempts"), [(False, 2), (True, 1)])
+def test_a_busy_server_repeats_a_request_only_while_its_sender_waits(hung_up, attempts):
+    statuses, sent = [503, 201], []
+    messages = [{"type": "http.request"}, *[{"type": "http.disconnect"}] * hung_up]
+
+    async def app(scope, receive, send):
+        await send({"type": "http.response.start", "status": statuses.pop(0)})
+
+    async def receive():
+        return messages.pop(0) if messages else await asyncio.Future()
+
+    async def send(message):
+        sent.append(message["status"])
+
+    asyncio.run(RetryWhenBusy(app)({"type": "http"}, receive, send))
+    assert (2 - len(statuses), sent) == (attempts, [] if hung_up else [201])
 
 
 def test_a_stored_run_whose_end_the_server_missed_is_returned_and_not_left_running(states, monkeypatch):
@@ -87,6 +120,6 @@ def test_a_stored_run_whose_end_the_server_missed_is_returned_and_not_left_runni
         watching(heard.append),
         monkeypatch.context() as away,
     ):
-        assert RecordFlow(work, name=STRATEGY_FLOW)() == "the record"
+        assert record_flow(STRATEGY_FLOW, "unheard")(work)() == "the record"
     assert "does not answer" in heard[0].text
     assert states() == ["Crashed"]

@@ -4,10 +4,10 @@ import argparse
 import re
 import shlex
 import tomllib
-from importlib import import_module
 from pathlib import Path
 
 from tests.manual.pages import ROOT
+from tieout.cli.arguments import COMMANDS
 
 _SERVES = "It serves until it is stopped. tests/ui and tests/deployment start it."
 _MAKE = "It sets up .venv, and then runs the embedded model, the app or these tests."
@@ -32,7 +32,8 @@ NOT_RUN = {
 
 def parser_of(command):
     parser = argparse.ArgumentParser(prog=f"tieout {command}", allow_abbrev=False)
-    import_module(f"tieout.cli.{command}").add_arguments(parser)
+    add_arguments, _ = COMMANDS[command]
+    add_arguments(parser)
     return parser
 
 

@@ -8,7 +8,7 @@ import pytest
 from tests.manual.not_run import parser_of
 from tests.manual.pages import PAGES, ROOT, tokens
 from tests.release.test_surface import SURFACE
-from tieout.cli.main import COMMANDS
+from tieout.cli.arguments import COMMANDS
 
 # The benchmarks have flags and variables of their own.
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES if page.name != "benchmarks.md")

@@ -4,6 +4,8 @@ import argparse
 import inspect
 from importlib import import_module
 
+from tieout.cli.arguments import COMMANDS
+
 _ARITY = {0: "none", None: "one", "?": "one", "*": "any", "+": "many"}
 _JSON_TYPES = {
     bool: "boolean",
@@ -30,7 +32,8 @@ def named(dotted):
 
 def of_command(command):
     parser = argparse.ArgumentParser(add_help=False)
-    import_module(f"tieout.cli.{command}").add_arguments(parser)
+    add_arguments, _ = COMMANDS[command]
+    add_arguments(parser)
     found, required = {}, []
     for action in parser._actions:
         repeats = isinstance(action, argparse._AppendAction)

@@ -11,8 +11,8 @@ import yaml
 
 import tieout
 from tests.release.facts import flattened, named, of_command, of_schema, of_signature, of_value
+from tieout.cli.arguments import COMMANDS
 from tieout.cli.exits import Exit
-from tieout.cli.main import COMMANDS
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]

@@ -1,39 +1,26 @@
-"""The options that say which tickers to run and on what, shared by `moves` and `up`."""
+"""The tickers, the day and the briefs that a command is given, by its flags or by `TIEOUT_<NAME>`."""
 
 import argparse
+import os
+import re
+from datetime import date, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from tieout.cli.brief_options import listed_places, read_cik
+from tieout.briefs import BriefRequest
+from tieout.briefs.records import peer_tickers
+from tieout.briefs.sources import parse_feeds
+from tieout.briefs.supplied import refuse_future
+from tieout.documents.files import expanded
 from tieout.errors import InputError
-
-if TYPE_CHECKING:
-    from tieout.watchlist import Watchlist
+from tieout.settings import setting
+from tieout.store import is_s3
+from tieout.watchlist import Watchlist, gather
 
 _MOST_AT_ONCE = 64
 
 
-def add_watchlist_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--watchlist", metavar="FILE", help="tickers in a text, CSV, Excel or YAML file")
-    parser.add_argument(
-        "--f1",
-        metavar="FILE",
-        help="the financial brief; may hold {ticker} (default: built from SEC filings)",
-    )
-    parser.add_argument("--f2", metavar="FILE", help="the trend brief (default: built from the feeds)")
-    parser.add_argument(
-        "--thesis", metavar="FILE", help="sentences that must stay true, to be watched; may hold {ticker}"
-    )
-    parser.add_argument("--personas", metavar="FILE", help="a YAML or JSON list of analysts of your own")
-    parser.add_argument(
-        "--at-once", metavar="N", help="tickers at work together (default: 4, or fewer on the embedded model)"
-    )
-
-
 def chosen(arguments: argparse.Namespace, name: str) -> str:
     """From its flag, else from `TIEOUT_<NAME>`. Blank if neither gives it."""
-    from tieout.settings import setting
-
     return getattr(arguments, name) or setting(name) or ""
 
 
@@ -44,10 +31,8 @@ def at_once(arguments: argparse.Namespace) -> int | None:
     return int(text) if text else None
 
 
-def watchlist_of(arguments: argparse.Namespace, **timing: object) -> "Watchlist | None":
+def watchlist_of(arguments: argparse.Namespace, **timing: object) -> Watchlist | None:
     """None if no ticker is named. The command's settings hold for each ticker that has none of its own."""
-    from tieout.watchlist import gather
-
     typed = getattr(arguments, "tickers", [])
     named = arguments.watchlist if typed else chosen(arguments, "watchlist")
     if not typed and not named:
@@ -74,21 +59,51 @@ def watchlist_of(arguments: argparse.Namespace, **timing: object) -> "Watchlist 
 
 
 def _briefs(arguments: argparse.Namespace) -> dict[str, object]:
-    from tieout.briefs.records import peer_tickers
-    from tieout.briefs.sources import parse_feeds
-    from tieout.documents.files import expanded
-    from tieout.store import is_s3
-
     parse_feeds(feeds := chosen(arguments, "feeds"))
-    notes = tuple(arguments.notes or listed_places(chosen(arguments, "notes")))
     thesis = chosen(arguments, "thesis")
     given = {
         "f1": chosen(arguments, "f1"),
         "f2": chosen(arguments, "f2"),
         "feeds": feeds,
-        "notes": notes,
+        "notes": _notes(arguments),
         "thesis": thesis and (thesis if is_s3(thesis) else str(expanded(thesis).absolute()),),
         "peers": peer_tickers(getattr(arguments, "peers", None) or ()),
         "cik": read_cik(getattr(arguments, "cik", None)),
     }
     return {name: value for name, value in given.items() if value}
+
+
+def brief_request(arguments: argparse.Namespace, ticker: str) -> BriefRequest:
+    feeds = chosen(arguments, "feeds")
+    return BriefRequest(
+        ticker=ticker,
+        as_of=read_day(chosen(arguments, "as_of")),
+        feeds=parse_feeds(feeds) if feeds else None,
+        notes=_notes(arguments),
+        peers=tuple(arguments.peers or ()),
+        cik=read_cik(arguments.cik),
+    )
+
+
+def read_cik(text: str | None) -> int | None:
+    if text and not re.fullmatch(r"0*[1-9][0-9]{0,9}", text.strip()):
+        raise InputError(
+            f"{text[:40]!r} is not a CIK.", "Give --cik the company's number at the SEC, as in 34088."
+        )
+    return int(text) if text else None
+
+
+def read_day(text: str | None) -> date:
+    today = datetime.now().astimezone().date()
+    try:
+        day = date.fromisoformat(text.strip()) if text else today
+    except ValueError:
+        raise InputError(f"{str(text)[:40]!r} is not a date.", "Give --as-of as YYYY-MM-DD.") from None
+    refuse_future(day, today)
+    return day
+
+
+def _notes(arguments: argparse.Namespace) -> tuple[str, ...]:
+    """The variable is a list like PATH, in which the colon of `s3://` separates nothing."""
+    listed = re.split(rf"{os.pathsep}(?!//)", setting("notes") or "")
+    return tuple(arguments.notes or filter(str.strip, listed))
