@@ -82,7 +82,10 @@ def bus_query(
     cache, stored = _load(context_ref)
     try:
         settings = RunSettings(stored.desk, stored.parameters)
-        with open_model(settings, cache, tell) as model, open_reader(settings, cache, tell, model) as reader:
+        with (
+            open_model(settings, cache, tell, question=query) as model,
+            open_reader(settings, cache, tell, model) as reader,
+        ):
             answer = _responder(stored, to_agent, model, reader)(query, stored.context)
     except Exception as error:
         publish_exchange(question, Answer(text=str(error)), failed=True)

@@ -4,7 +4,6 @@ from typing import Annotated
 
 from prefect.runtime import flow_run
 
-from tieout.briefs.memo import remembered_as
 from tieout.bus import AgentBus, AgentMessage
 from tieout.events import Listener
 from tieout.flows import form
@@ -16,7 +15,7 @@ from tieout.flows.run_tools import open_model, settings_of, teller
 from tieout.models import Model
 from tieout.settings import default_cache
 from tieout.store import open_store, writable_store
-from tieout.strategy.questions import Panel, checked_question, find_analyst, hold_debates, question_key
+from tieout.strategy.questions import Panel, checked_question, find_analyst, hold_debates
 from tieout.strategy.questions.debate import HeldDebate
 from tieout.strategy.stored_run import StoredRun
 from tieout.tasks.bus import publish_log
@@ -82,10 +81,6 @@ def ask_analyst(
         open_store(settings.options.out, settings.s3), ticker, analyst, as_of
     )
     replies = writable_store(settings.options.cache or default_cache(), settings.s3)
-    # In the spelling in which it was first asked, so that its answer is found in the cache.
-    if not settings.options.fresh:
-        typed, key = question, (stored_run.run.ticker, question_key(question))
-        question = remembered_as(str, replies, "questions", key, lambda: typed)
     with open_model(settings, replies, teller()) as llm:
         bus = prefect_bus(settings, replies, llm)
         try:

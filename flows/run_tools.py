@@ -41,7 +41,11 @@ def teller() -> Listener:
 
 @contextmanager
 def open_model(
-    settings: RunSettings, cache: Store, tell: Listener, model: ModelSettings | None = None
+    settings: RunSettings,
+    cache: Store,
+    tell: Listener,
+    model: ModelSettings | None = None,
+    question: str = "",
 ) -> Iterator[Model]:
     """A model whose calls are tasks of this run. They end with the block, or when a watcher stops the run."""
     model = model or settings.model
@@ -51,7 +55,7 @@ def open_model(
         limit = provider_limit(model) if settings.storage_block else ""
         storage = result_storage(cache, tell, settings.storage_block)
         try:
-            yield TaskModel(gateway, PROMPTS, storage, tell, settings.options.fresh, limit)
+            yield TaskModel(gateway, PROMPTS, storage, tell, settings.options.fresh, limit, question)
         except Exception as error:
             note_usage(error, gateway.usage)
             raise

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import random
+import re
 import threading
 from contextvars import copy_context
 from dataclasses import dataclass
@@ -36,7 +37,11 @@ class ByRequest(CachePolicy):
     def compute_key(
         self, task_ctx: TaskRunContext, inputs: dict[str, Any], flow_parameters: dict[str, Any], **_: Any
     ) -> str:
-        asked = inputs["request"].model_dump() if "request" in inputs else version("litellm")
+        asked = (
+            inputs["model"].as_keyed(inputs["request"]).model_dump()
+            if "request" in inputs
+            else version("litellm")
+        )
         shaped_by = json.dumps(
             [_FORMAT, inputs["model"].settings.identity, asked], sort_keys=True, default=str
         )
@@ -69,10 +74,12 @@ class TaskModel(Model):
         tell: Listener,
         fresh: bool = False,
         limit: str = "",
+        question: str = "",
     ) -> None:
-        """`limit` names a concurrency limit on the server."""
+        """`limit` names a concurrency limit on the server. `question` is the one that its calls are to answer."""
         super().__init__(gateway, prompts)
         self.limit = limit
+        self._question = question
         self._tell = tell
         # Prefect keeps a nested task's result only when the outer task ends, so a kill would lose a paid draft.
         self._flow_context = copy_context()
@@ -108,6 +115,15 @@ class TaskModel(Model):
         except ValueError:
             # It was cached by a release that checked less.
             return read(run(self._call.with_options(refresh_cache=True)))
+
+    def as_keyed(self, request: Request) -> Request:
+        """The same for a question that differs only in case, spacing or the mark at its end."""
+        plain = " ".join(re.findall(r"\w+|\S", self._question.casefold().rstrip("?.! ")))
+        return (
+            request.model_copy(update={"user": plain.join(request.user.rsplit(self._question, 1))})
+            if plain
+            else request
+        )
 
     def _wait_if_passing(self, task: Task[..., Any], task_run: TaskRun, state: State[Any]) -> bool:
         fault: Any = state.data

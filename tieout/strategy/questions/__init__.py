@@ -4,7 +4,7 @@ May import the rest of the strategy desk, the bus and the model. Its prompts are
 """
 
 from tieout.strategy.questions.debate import hold_debates
-from tieout.strategy.questions.lookup import Addressee, checked_question, find_analyst, question_key
+from tieout.strategy.questions.lookup import Addressee, checked_question, find_analyst
 from tieout.strategy.questions.panel import Panel
 from tieout.strategy.questions.statement import Statement
 
@@ -15,5 +15,4 @@ __all__ = [
     "checked_question",
     "find_analyst",
     "hold_debates",
-    "question_key",
 ]

@@ -1,6 +1,5 @@
 """From what the user typed to one analyst of one stored run. A refusal lists what there is."""
 
-import re
 from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
@@ -32,11 +31,6 @@ def checked_question(text: str) -> str:
     if len(question) > LONGEST_QUESTION:
         raise InputError(f"The question is over {LONGEST_QUESTION:,} characters long.", "Ask it in parts.")
     return question
-
-
-def question_key(question: str) -> str:
-    """The same for questions that differ only in case, spacing or the mark at their end."""
-    return " ".join(re.findall(r"\w+|\S", question.casefold().rstrip("?.! ")))
 
 
 def find_analyst(store: Store, ticker: str, analyst: str, as_of: date | None = None) -> Addressee:
