@@ -119,11 +119,8 @@ class TaskModel(Model):
     def as_keyed(self, request: Request) -> Request:
         """The same for a question that differs only in case, spacing or the mark at its end."""
         plain = " ".join(re.findall(r"\w+|\S", self._question.casefold().rstrip("?.! ")))
-        return (
-            request.model_copy(update={"user": plain.join(request.user.rsplit(self._question, 1))})
-            if plain
-            else request
-        )
+        user = plain.join(request.user.rsplit(self._question, 1)) if plain else request.user
+        return request.model_copy(update={"user": user})
 
     def _wait_if_passing(self, task: Task[..., Any], task_run: TaskRun, state: State[Any]) -> bool:
         fault: Any = state.data
