@@ -132,13 +132,8 @@ def tracked_run() -> Iterator[Callable[[], AbstractContextManager[object]]]:
         return TagsContext(current_tags=outer)
 
     _unfinished[call] = False
-    try:
-        with tags(_TAG):
-            yield begun
-    except Exception:
-        if not _unfinished.get(call):
-            _unfinished.pop(call, None)
-        raise
+    with tags(_TAG):
+        yield begun
     _unfinished.pop(call, None)
 
 
