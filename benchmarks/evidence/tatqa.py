@@ -1,6 +1,6 @@
 """TAT-QA (Zhu et al., 2021): answers with their arithmetic written out, as they stand and with a changed result.
 
-The rules were developed on the first half of the documents, and the second half is what counts.
+The rules were developed on the first half of the documents, and the second half only guards against regressions.
 """
 
 import json
@@ -53,7 +53,7 @@ def main() -> None:
     print(
         "| documents | answers | right ones passed | changed results caught | both |\n|---|---|---|---|---|"
     )
-    for half, name in enumerate(("used in development", "held out")):
+    for half, name in enumerate(("used in development", "used for regressions only")):
         outcomes = []
         for answer in answers(half):
             sources = Sources({"report.md": answer.source})
