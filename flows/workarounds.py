@@ -51,6 +51,9 @@ class RetryWhenBusy:
         request = [await receive()]
         while request[-1].get("more_body"):
             request.append(await receive())
+        # New requests wait for the repeats. A long transaction would otherwise lose to one of them every time.
+        async with self.turn:
+            pass
         if await self._answered(dict(scope), list(request), receive, send, last=False):
             return
         from starlette.requests import Request

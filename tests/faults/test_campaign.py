@@ -8,6 +8,7 @@ from pathlib import Path
 from signal import SIGINT, SIGKILL, SIGTERM
 
 import pytest
+from prefect_aws import S3Bucket
 
 if sys.platform != "linux":
     pytest.skip("forks the command, and limits its files", allow_module_level=True)
@@ -87,6 +88,8 @@ CASES = {
 def test_no_kind_of_fault_loses_mixes_misreports_or_pays_twice(prefect_server, monkeypatch):
     # The process that commands are forked from finds the benchmarks by its working folder.
     monkeypatch.chdir(Path(__file__).parents[2])
+    # Its first registration is a long transaction, which the other cases' writes could keep breaking off.
+    S3Bucket.register_type_and_schema()
     cases = [Case(n, name, case[1], tuple(case[0])) for n, (name, case) in enumerate(CASES.items())]
     password, impatient = os.environ["PREFECT_API_AUTH_STRING"], {"PREFECT_CLIENT_MAX_RETRIES": "2"}
     with open_site(prefect_server, password, impatient) as site, ThreadPoolExecutor(4) as pool:

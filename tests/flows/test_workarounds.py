@@ -105,6 +105,31 @@ def test_a_busy_server_repeats_a_request_only_while_its_sender_waits(hung_up, at
     assert (2 - len(statuses), sent) == (attempts, [] if hung_up else [201])
 
 
+def test_no_new_request_gets_ahead_of_one_that_is_being_repeated():
+    served, later = [], []
+
+    async def app(scope, receive, send):
+        if scope["path"] == "long" and served:
+            later.append(asyncio.create_task(request("new")))
+            for _ in range(10):
+                await asyncio.sleep(0)
+        served.append(scope["path"])
+        await send({"type": "http.response.start", "status": 201 if served[1:] else 503})
+
+    async def request(path):
+        messages = asyncio.Queue()
+        messages.put_nowait({"type": "http.request"})
+        await server({"type": "http", "path": path}, messages.get, asyncio.Queue().put)
+
+    async def both():
+        await request("long")
+        await later[0]
+
+    server = RetryWhenBusy(app)
+    asyncio.run(both())
+    assert served == ["long", "long", "new"]
+
+
 def test_a_stored_run_whose_end_the_server_missed_is_returned_and_not_left_running(states, monkeypatch):
     def refuse(transport, request):
         raise httpx.ConnectError("Refused")
