@@ -6,9 +6,11 @@ from benchmarks.credit import fictional
 from benchmarks.credit.matrix import NoModel, paper
 from tests.conftest import SMALL
 from tests.credit.facts import entered
+from tieout.credit.pages import PAGES
 from tieout.credit.papers import Paper
 from tieout.credit.policy import decide, read_policy
 from tieout.credit.policy.plain_rules import plain_rules
+from tieout.credit.policy.records import Compliance
 from tieout.credit.readers import reader_for
 from tieout.credit.uploads import Upload, read_upload
 from tieout.errors import InputError
@@ -187,6 +189,11 @@ def test_a_row_that_would_fail_names_the_one_entry_that_settles_it(held, rules, 
     assert (before.status, before.would_fail) == ("REVIEW", True)
     assert f"“policy section: {asked}”" in before.reason
     assert held(rules, section=asked).status == "FAIL"
+
+
+def test_the_headline_counts_the_rows_that_would_fail(held):
+    page = PAGES.render("compliance", compliance=Compliance(checks=(held(HOTELS),)))
+    assert "**0 FAIL**, 1 REVIEW (1 would fail if confirmed), 0 PASS." in page
 
 
 def test_an_entry_settles_only_the_headings_that_it_names_and_is_kept_in_the_next(held):
