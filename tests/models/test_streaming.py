@@ -10,6 +10,8 @@ from tests.models.conftest import REQUEST
 from tests.models.test_prompt_cache import asking
 from tieout.errors import Cancelled
 from tieout.models import Gateway, ModelError, ModelSettings, RateLimited, TransientModelError, prompt_cache
+from tieout.models.retrying import RetryingModel
+from tieout.prompts import PROMPTS
 
 CLAUDE, GPT = "anthropic/claude-sonnet-5", "openai/gpt-5.4-mini"
 KEY = "sk-a-very-secret-key"
@@ -184,6 +186,35 @@ def test_an_error_in_the_middle_of_a_stream_is_a_passing_fault(name, begins):
         completed(name, sent(*begins, error))
 
 
-def test_a_streamed_refusal_is_an_error():
-    with pytest.raises(ModelError, match=r"empty reply|I cannot"):
-        completed(GPT, sent(delta(role="assistant", refusal=""), delta(refusal="I cannot."), delta("stop")))
+def test_the_retry_of_a_streamed_refusal_gives_its_reason():
+    streamed = sent(delta(role="assistant", refusal=""), delta(refusal="I cannot."), delta("stop"))
+    plain = Response(body={"choices": [{"message": {"refusal": "I cannot."}, "finish_reason": "stop"}]})
+    with ModelServer(lambda body: streamed if body.get("stream") else plain) as server:
+        model = RetryingModel(gateway_to(server, GPT, retries=1), PROMPTS)
+        with pytest.raises(ModelError, match="refused the request: I cannot"):
+            model.call("draft", REQUEST, str, print)
+
+
+@pytest.mark.parametrize(
+    "faulty",
+    [
+        Response(pieces=["It names no finish_reason."], finish_reason=None),
+        sent({"error": {"code": 400, "message": "The maximum context length is 4096 tokens."}}),
+    ],
+)
+def test_a_stream_that_cannot_be_read_is_asked_for_plainly_the_next_time(faulty):
+    with ModelServer(lambda body: faulty if body.get("stream") else "fine") as server:
+        gateway = gateway_to(server, GPT)
+        with pytest.raises(TransientModelError):
+            gateway.complete(REQUEST, print)
+        assert gateway.complete(REQUEST, print).text == "fine"
+
+
+@pytest.mark.parametrize("name", ["openai/gpt-5.4-pro", "openai/responses/gpt-5.4-mini"])
+def test_a_model_of_the_responses_api_is_asked_plainly(name):
+    text = {"type": "output_text", "text": "fine", "annotations": []}
+    message = {"type": "message", "id": "m", "role": "assistant", "status": "completed", "content": [text]}
+    usage = {"input_tokens": 70, "output_tokens": 9, "total_tokens": 79}
+    body = {"id": "r", "created_at": 1, "status": "completed", "output": [message], "usage": usage}
+    reply, [request] = completed(name, Response(body=body))
+    assert (reply.text, reply.usage.tokens, bool(request.get("stream"))) == ("fine", 79, False)

@@ -17,7 +17,7 @@ from tieout.models.faults import Fault
 from tieout.models.litellm_loader import complete_once, load_litellm
 from tieout.models.prompt_cache import CLAUDE_MARK, OPENAI_MARK, HeadStarts, Prefix
 from tieout.models.redaction import Redactor
-from tieout.models.replies import strip_reasoning
+from tieout.models.replies import read_answer, strip_reasoning
 from tieout.models.route import find_route
 from tieout.models.settings import ModelSettings
 from tieout.models.streaming import PROTOCOLS, stream_once
@@ -52,7 +52,8 @@ class Hosted:
         self._redactor = Redactor(self._route.secrets)
         self._window = model.context_window or self._traits.window
         self._thinking = _ROOM_TO_THINK if self._traits.reasons else 0
-        self._rejected: set[str] = set()
+        streams = self._route.provider in PROTOCOLS and not self._traits.by_responses_api
+        self._rejected: set[str] = set() if streams else {"stream"}
         self._closed: Future[Any] = Future()
         self._head_starts = HeadStarts(self._closed)
         self.context_window = self._window or _WINDOW_IF_UNKNOWN
@@ -80,7 +81,7 @@ class Hosted:
             arguments["num_ctx"] = self.context_window
         prefix = Prefix.of(request) if self._traits.caches_prompts else Prefix()
         optional |= self._for_the_cache(prefix, chat)
-        streamed = {"stream"} - self._rejected if on_text and self._route.provider in PROTOCOLS else set()
+        streamed = {"stream"} - self._rejected if on_text else set()
         with self._head_starts.turn(prefix.key if prefix.shared else "", input_tokens) as begun:
 
             def hear(text: str) -> None:
@@ -88,12 +89,15 @@ class Hosted:
                 if on_text:
                     on_text(self._redactor.reply(strip_reasoning(text)))
 
+            def send() -> Any:
+                response = self._send(arguments | optional, hear if streamed else None)
+                if streamed and not read_answer(response).text:
+                    # LiteLLM drops the words of a streamed refusal, and a plain retry gets them.
+                    self._rejected.add("stream")
+                return response
+
             yield Call(
-                input_tokens,
-                max_tokens,
-                lambda: self._send(arguments | optional, hear if streamed else None),
-                self._redactor,
-                frozenset({*optional, *streamed, limit}),
+                input_tokens, max_tokens, send, self._redactor, frozenset({*optional, *streamed, limit})
             )
 
     def adapt(self, call: Call, fault: Fault) -> bool:
@@ -107,6 +111,9 @@ class Hosted:
                 if parameter in call.optional and re.search(wording, fault.text, re.IGNORECASE):
                     self._rejected.add(parameter)
                     return True
+        # An error inside a stream has no status, and some servers' streams never end properly. A retry goes without.
+        if fault.kind in ("garbled", "dropped"):
+            self._rejected |= call.optional & {"stream"}
         return False
 
     def require_read_whole(self, request: Request, tokens_read: int) -> None:

@@ -22,6 +22,8 @@ class Traits:
     caches_prompts: bool = False
     takes_breakpoints: bool = False
     """Whether it caches as OpenAI's models do from GPT-5.6 on."""
+    by_responses_api: bool = False
+    """Whether LiteLLM reaches it through OpenAI's Responses API, whose stream is of another kind."""
     free: bool = False
     priced_as: dict[str, str] | None = None
 
@@ -43,6 +45,7 @@ def look_up(route: Route) -> Traits:
         return _ask_ollama(route)
     # A proxy speaks OpenAI's protocol for other makers' models too.
     maker = load_litellm().model_cost.get(route.name, {}).get("litellm_provider")
+    is_bridged = route.name.startswith("responses/")
     for provider in filter(None, (route.provider, maker)):
         if listing := _listing(route.name, provider):
             priced = listing.get("input_cost_per_token") or listing.get("output_cost_per_token")
@@ -54,9 +57,10 @@ def look_up(route: Route) -> Traits:
                 caches_prompts=bool(listing.get("supports_prompt_caching")),
                 takes_breakpoints=provider == "openai"
                 and bool(listing.get("supports_prompt_cache_breakpoint")),
+                by_responses_api=is_bridged or listing.get("mode") == "responses",
                 priced_as={"model": route.name, "custom_llm_provider": provider} if priced else None,
             )
-    return Traits()
+    return Traits(by_responses_api=is_bridged)
 
 
 def _ask_ollama(route: Route) -> Traits:
