@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
     private = any(brings_documents(entry.parameters()) for entry in entries)
     with (
         prefect_session(partial(_load_ahead, entries[0], as_of, desk), private),
-        Terminal() as terminal,
+        Terminal(drafts=desk.model.embedded) as terminal,
         watching(terminal),
     ):
         from tieout.cli.results import Results

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from textwrap import fill
 from types import TracebackType
 from typing import Self
 
@@ -9,12 +10,16 @@ from rich.console import Console
 from rich.progress import Progress as LiveLines
 from rich.progress import SpinnerColumn, TaskID, TextColumn, TimeElapsedColumn
 
-from tieout.events import Caution, Event, Progress, Thought
+from tieout.events import Caution, Event, Preview, Progress, Thought
 from tieout.markdown import printable
+
+_WIDEST_PROSE = 100
 
 
 class Terminal:
-    def __init__(self) -> None:
+    def __init__(self, drafts: bool = False) -> None:
+        """With `drafts`, each move is printed as it is written, which fills the wait for a slow model."""
+        self._drafts = drafts
         self._console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
         columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
         self._live = LiveLines(
@@ -63,12 +68,21 @@ class Terminal:
 
     def _show(self, event: Progress) -> None:
         who = printable(f"{event.ticker} {event.analyst}")
-        if event.finished or event.lines or self._live.disable:
+        if self._drafts and event.moves and not event.finished:
+            self._console.print(f"{who}: {event.text}, not yet checked", style="bold")
+            for move in event.moves:
+                self._show_draft(move)
+        elif event.finished or event.lines or self._live.disable:
             self._console.print(f"{who}: {event.text}", style="bold")
             for line in event.lines:
                 self._console.print(f"  {line}")
         if not self._live.disable:
             self._track(who, None if event.finished else f"{who}: {event.text}")
+
+    def _show_draft(self, move: Preview) -> None:
+        width = min(self._console.width, _WIDEST_PROSE)
+        for line in filter(None, [move.title, *move.text.replace("**", "").splitlines()]):
+            self._console.print(fill(printable(line), width, initial_indent="  ", subsequent_indent="    "))
 
     def _track(self, who: str, doing: str | None) -> None:
         if doing and who in self._at_work:
