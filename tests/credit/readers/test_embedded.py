@@ -162,6 +162,8 @@ def held(tmp_path):
         (HOTELS, "", "REVIEW"),
         (HOTELS + GREEN, "Property type: Hotel", "FAIL"),
         (HOTELS + GREEN, "Property type: Hotel, a green building", "REVIEW"),
+        ("## Owner-occupied\n\nMaximum LTV: 65%", "Property type: Small owner occupied office", "FAIL"),
+        ("## Owner-occupied\n\nMaximum LTV: 65%", "Property type: Non-owner-occupied office", "REVIEW"),
         (HOTELS, "Facility: Hotel loan and office loan", "REVIEW"),
         ("## Limits\n\n### Leverage\n\nMaximum LTV: 65%", "", "FAIL"),
         ("## Security\n\nMaximum LTV: 65%", "Facility: Secured loan", "REVIEW"),

@@ -61,13 +61,20 @@ class Headings:
             each
             for each in headings
             if singular(each) not in self._entered
-            and not any(f" {singular(each)} " in f" {singular(term.value)} " for term in self._labels)
+            and not any(_names(term.value, each) for term in self._labels)
         ]
 
     def _asking(self, rule: Rule, headings: Sequence[str]) -> Reading:
         """A new entry replaces the last, so the one to type repeats it."""
         named = "; ".join([self._entry.value, *headings] if self._entry else headings)
         return Reading(rule_id=rule.id, reason=f"If it applies, enter “policy section: {named}”.")
+
+
+def _names(label: str, heading: str) -> bool:
+    """Not from inside a hyphenated word: "non-residential" does not name "Residential"."""
+    words = re.split(r"[\s/]+", label)
+    tails = (singular(" ".join(words[at:])) for at in range(len(words)))
+    return any(f"{tail} ".startswith(f"{singular(heading)} ") for tail in tails)
 
 
 def _file(rule: Rule) -> str:
