@@ -14,7 +14,7 @@ _HOSTED_MINUTES_A_TICKER = (1, 3)
 _DAY = 24 * 60
 _LONG_LIST = 5
 # Tokens for each analyst, as a strong model used them: in on short briefs, in on long ones, and out.
-_TO_DRAFT, _TO_READ_AND_CHAIR = (5_000, 50_000, 2_300), (16_000, 29_000, 3_700)
+_TO_DRAFT, _TO_READ_AND_CHAIR = (5_000, 50_000, 2_300), (16_000, 29_000, 1_900)
 
 
 def forecast(tickers: int, desk: Desk, at_once: int) -> str:

@@ -24,6 +24,6 @@ def test_a_long_watchlist_is_priced_with_its_reader(tmp_path, server):
 
     # 500 analysts, at $2.50 for a million tokens in and $15 out.
     assert "$23.50 to $79.75" in told(100, "openai/gpt-5.4", read=False)
-    assert "$71.25 to $143.75" in told(100, "openai/gpt-5.4")
+    assert "$57.75 to $130.25" in told(100, "openai/gpt-5.4")
     assert "No price is known" in told(100, "openai/unlisted")
     assert "$" not in told(2, "openai/gpt-5.4")

@@ -22,6 +22,8 @@ RELEASES = sorted(Path(__file__).with_name("samples").iterdir())
 DAY = "KSTL/2025-03-05"
 MOVES = ["moves", "KSTL", "--f2", "typed/news.md", "--personas", "typed/personas.yaml"]
 PACK = ["pack", "typed/teaser.md", "typed/terms.csv", "--guidelines", "typed/policy.pdf"]
+first_release = pytest.mark.parametrize("upgraded", RELEASES[:1], indirect=True, ids=["0.1.0"])
+since_0_2 = pytest.mark.parametrize("upgraded", RELEASES[1:], indirect=True, ids=lambda release: release.name)
 
 
 @pytest.fixture(autouse=True, params=RELEASES, ids=lambda release: release.name)
@@ -66,7 +68,9 @@ def test_only_an_added_field_is_no_loss():
 
 
 def test_every_record_has_a_format():
-    records = [*Path("artifacts").rglob("*.json"), *Path("home").rglob("*.json")]
+    # proofs.json is the plain list that `tieout check --proofs` takes. Its run's format covers it.
+    found = [*Path("artifacts").rglob("*.json"), *Path("home").rglob("*.json")]
+    records = [path for path in found if path.name != "proofs.json"]
     assert len(records) >= 10
     assert [path for path in records if not isinstance(stored(path).get("format"), int)] == []
 
@@ -130,12 +134,41 @@ def test_the_app_shows_a_run_and_the_answers_given_on_it(app):
         )
 
 
+@since_0_2
+def test_a_runs_proofs_still_verify_offline(printed):
+    run = only(f"artifacts/{DAY}/runs/*")
+    sources = ["--source", run / "f1.md", run / "f2.md"]
+
+    report = printed("check", run / "checked.txt", *sources, "--proofs", run / "proofs.json", exits=3)
+
+    assert {each["text"] for each in report["findings"] if each["verdict"] == "unsupported"} == {
+        "$480.0 million"
+    }
+    assert sum(each["verdict"] == "tied" for each in report["findings"]) >= 6
+
+
+@since_0_2
+def test_the_app_shows_a_thesis_a_payoff_and_a_run_to_retry(app):
+    assert "Water utilities keep replacing their pumps." in app.get(f"/strategy/{DAY}/committee").text
+    assert "$1.9 million" in app.get(f"/strategy/{DAY}/moves").text
+    assert "Retry" in app.get("/strategy/WREN/2025-03-05").text
+
+
+@since_0_2
+def test_a_thesis_loses_nothing():
+    from tieout.strategy.signposts.thesis import Thesis
+
+    kept = Thesis(Folder(Path("artifacts").absolute()), "KSTL")
+    assert kept.sentences() == ["Water utilities keep replacing their pumps."]
+
+
 def said(terms):
     """What an entry overruled is now kept apart from the terms that stand."""
     return {(each["name"], each["value"], each["number"], each["citation"]["quote"]) for each in terms}
 
 
-def test_a_deal_loses_nothing():
+@first_release
+def test_a_deal_of_the_first_format_loses_nothing():
     path = only("home/deals/*/context.json")
     was, now = stored(path), credit_chat(path.parent.name).state.model_dump(mode="json")
     assert lost(was | {"analysis": {}}, now) == []
@@ -145,13 +178,19 @@ def test_a_deal_loses_nothing():
     assert lost(was["analysis"] | {"terms": []}, now["analysis"] | {"terms": [], "replaced": []}) == []
 
 
+@since_0_2
+def test_a_deal_loses_nothing():
+    path = only("home/deals/*/context.json")
+    assert lost(stored(path), credit_chat(path.parent.name).state.model_dump(mode="json")) == []
+
+
 def test_the_app_shows_a_deal_with_its_uploads_and_exports_its_pack(app):
     deal = f"/deals/{only('home/deals/*').name}"
     assert "Alder Quay Ltd" in app.get("/").text
     for view, words in {
         "conversation": "Ask ProcessAnalyst who the largest tenant is",
         "terms": "EUR 14 million",
-        "requirements": "EUR 20 million",
+        "requirements": "5% fixed",
         "compliance": "70.0%",
         "limits": "60%",
         "structure": "Recommendation",
@@ -182,13 +221,19 @@ def test_a_conversation_goes_on_and_keeps_its_past(prefect_server, encoder_weigh
     assert result["action"] == "section_drafted"
     after = stored(path)
     assert list(after["drafts"]) == ["Summary", "Tenants", "Recommendation"]
+    # Approving the user's own text has the reader judge it, where only the rules had.
+    if (own := before["drafts"]["Tenants"]).get("checked_by") == "rules":
+        before["drafts"]["Tenants"] = {name: own[name] for name in ("words", "edited")}
     past = {name: before[name] for name in ("papers", "entries", "compliance", "drafts", "turns")}
     assert said(before["analysis"]["terms"]) >= said(after["analysis"]["terms"])
     assert lost(past, after | {"turns": after["turns"][:-1]}) == []
 
 
 def test_corrections_hold_for_a_new_deal_once_the_policy_is_read_anew(prefect_server):
-    only("home/policies/*/limits.json").unlink()
+    as_read = [*Path().glob("home/policies/*/limits.json"), *Path().glob("home/policies/*/rules.json")]
+    assert as_read
+    for path in as_read:
+        path.unlink()
     chat = credit_chat()
 
     chat.process_message("Analyze this deal and check compliance", ["typed/teaser.md", "typed/policy.pdf"])

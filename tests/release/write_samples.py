@@ -12,9 +12,10 @@ from pathlib import Path
 import httpx
 from prefect.flow_engine import run_flow
 
-from tests.model_server import prompt_of
+from tests.model_server import Response, prompt_of
 from tests.release.stand_ins import cited, move, pdf_of, respond
-from tests.replies import levels_asked, persona_in
+from tests.replies import F1, F2, levels_asked, persona_in
+from tests.strategy.reader import is_chair, reading, ruling
 from tests.ui.running import running_app
 from tieout.blocks import AlertsBlock, FeedsBlock, ModelBlock, StorageBlock
 from tieout.cli.main import main
@@ -40,6 +41,7 @@ tickers:
      f1: "s3://research/{ticker}/f1.md", f2: "s3://research/{date}.md", notes: [s3://research/call.md]}
 """,
     "news.md": "# Trends\n\n## News\n\nWater utilities are bringing pump replacements forward.\n",
+    "thesis.md": "Water utilities keep replacing their pumps.\n",
     "teaser.md": """\
 # Loan teaser: Alder Quay
 
@@ -88,15 +90,31 @@ MOVES = {
     ("Activist", "medium"): ("Increase share buybacks", "Net income in"),
     ("Activist", "high"): ("Build a second foundry", "lead times"),
 }
+SIZING = {
+    "assumptions": [{"name": "saving", "what": "The share saved", "low": "1%", "base": "2%", "high": "3%"}],
+    "yearly_effect": "flow * saving",
+}
 
 
 def analysts(body):
     """One move has a wrong figure. Another is missing until the news that it rests on has come."""
-    if not (levels := levels_asked(body)):
+    if "An investor wrote" in prompt_of(body):
+        return json.dumps({"signposts": [{"text": TYPED["thesis.md"].strip()}]})
+    if is_chair(body):
+        return ruling(["m1", "m2", "m5"], groups=[["m1", "m4"]], conflicts=[["m2", "m5"]])
+    if "<briefs" not in prompt_of(body) or not (levels := levels_asked(body)):
         return respond(body)
     name = persona_in(body, ["Bondholder", "Activist"])
     moves = [move(level, MOVES[name, level][0], cited(body, MOVES[name, level][1])) for level in levels]
-    return json.dumps({"moves": [_misquoted(each) for each in moves if each["situation"]]})
+    return json.dumps({"moves": [_misquoted(_sized(each)) for each in moves if each["situation"]]})
+
+
+def _sized(draft):
+    if not draft["title"].startswith("Repay"):
+        return draft
+    flow = {"name": "flow", "sentence": draft["situation"], "figure": "$96.0 million"}
+    signpost = {"text": "No lender calls a loan.", "by": "2025-12-31"}
+    return draft | {"sizing": SIZING | {"facts": [flow]}, "signpost": signpost}
 
 
 def _misquoted(draft):
@@ -108,15 +126,19 @@ def test_write_the_samples(model, client, encoder_weights, tmp_path, monkeypatch
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     samples = Path(__file__).with_name("samples") / version
     assert not samples.exists(), "A release's samples are written once. Raise the version first."
-    model.respond = lambda body: analysts(body) if "<briefs" in prompt_of(body) else respond(body)
+    model.respond = reading(analysts, chair=False)
     monkeypatch.setenv("TIEOUT_OUT", str(tmp_path / "artifacts"))
     Path("typed").mkdir()
     for name, text in TYPED.items():
         Path("typed", name).write_text(text)
     Path("typed/policy.pdf").write_bytes(pdf_of(POLICY))
 
-    two_days(client)
-    an_answer_in_the_app(model.url, tmp_path / "artifacts")
+    with monkeypatch.context() as strategy:
+        strategy.delenv("TIEOUT_READER")
+        strategy.setenv("TIEOUT_CONTEXT_WINDOW", "200000")
+        two_days(client)
+        an_answer_and_a_failed_run_in_the_app(model, tmp_path / "artifacts")
+    model.respond = respond
     a_conversation()
     assert main(["pack", "typed/teaser.md", "typed/terms.csv", "--guidelines", "typed/policy.pdf"]) == 0
     Path("prefect.json").write_text(json.dumps(on_the_server(client), indent=2) + "\n")
@@ -137,16 +159,26 @@ def two_days(client):
     assert state.name == "Partial"
     Path("typed/news.md").write_text(TYPED["news.md"] + NEWS)
     day = ["KSTL", "--as-of", "2025-03-05"]
-    assert main(["moves", *day, "--f2", "typed/news.md", "--debate", *personas]) == 0
+    assert (
+        main(["moves", *day, "--f2", "typed/news.md", "--debate", "--thesis", "typed/thesis.md", *personas])
+        == 0
+    )
     assert main(["digest", *day]) == 0
 
 
-def an_answer_in_the_app(model_url, out):
-    with running_app(model_url, out) as url, httpx.Client(base_url=url, trust_env=False, timeout=120) as app:
+def an_answer_and_a_failed_run_in_the_app(model, out):
+    with running_app(model.url, out) as url, httpx.Client(base_url=url, trust_env=False, timeout=120) as app:
         question = {"analyst": "Activist", "text": "How large is the company?"}
-        page = app.post("/strategy/KSTL/2025-03-05/ask", data=question, follow_redirects=True)
-        while "data-busy" in page.text:
-            page = app.get(page.url)
+        settle(app, "/strategy/KSTL/2025-03-05/ask", data=question)
+        model.respond = lambda body: Response(status=400)
+        briefs = {"f1": ("f1.md", F1), "f2": ("f2.md", F2)}
+        settle(app, "/strategy", data={"ticker": "WREN", "day": "2025-03-05"}, files=briefs)
+
+
+def settle(app, address, **form):
+    page = app.post(address, follow_redirects=True, **form).raise_for_status()
+    while "data-busy" in page.text:
+        page = app.get(page.url)
 
 
 def a_conversation():
@@ -194,8 +226,8 @@ def on_the_server(client):
 
 
 def keep(folder, samples):
-    """All but what no release reads back: caches, locks, and the copies beside a day's run.json."""
-    passing = shutil.ignore_patterns("cache", "index", "pace", "*.lock")
+    """All but what no release reads back: caches, locks, the copies beside a day's run.json, and a failed day."""
+    passing = shutil.ignore_patterns("cache", "index", "pace", "*.lock", "WREN")
     for part in ("artifacts", "home", "home/cache/spending", "typed"):
         shutil.copytree(folder / part, samples / part, ignore=passing)
     shutil.copy(folder / "prefect.json", samples)
