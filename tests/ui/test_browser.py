@@ -61,7 +61,13 @@ class Tab:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def go(self, link):
+        self.settle()
         self.page.get_by_role("link", name=link).first.click()
+        self.settle()
+
+    def settle(self):
+        """A page shows its result before its script has loaded, or before the form that asked for it is free again."""
+        expect(self.page.locator("form[aria-busy]")).to_have_count(0)
         self.page.wait_for_load_state()
 
     def open_deal(self, **files):
@@ -81,6 +87,7 @@ class Tab:
         before = self.turns.count()
         act()
         expect(self.turns).to_have_count(before + 1)
+        self.settle()
 
     def proceed(self):
         self.turn(self.button("Proceed").click)
@@ -182,6 +189,7 @@ def test_a_deal_goes_from_its_uploads_through_every_step_to_a_word_file(new_tab)
     page.get_by_role("textbox", name="Loan to value").fill("72%")
     page.keyboard.press("Enter")
     expect(page.get_by_title("Out of date")).to_contain_text("Compliance")
+    tab.settle()
     page.get_by_label("A limit that is missing").fill("The loan amount must not exceed EUR 90 million.")
     page.keyboard.press("Enter")
     expect(page.get_by_role("row", name="Loan amount")).to_contain_text("your corrections")
@@ -196,6 +204,7 @@ def test_a_deal_goes_from_its_uploads_through_every_step_to_a_word_file(new_tab)
     for left in range(titles.count() - 1, 1, -1):
         page.locator("[name=drop]").nth(1).click()
         expect(titles).to_have_count(left)
+        tab.settle()
     titles.last.fill("Our advice")
     page.locator("[name=raise]").nth(2).click()
     expect(titles.last).to_have_value("Executive summary")
@@ -211,6 +220,7 @@ def test_a_deal_goes_from_its_uploads_through_every_step_to_a_word_file(new_tab)
     summary.get_by_label("Text of").fill("The loan amount is EUR 42.0 million. Equity is EUR 77 million.")
     summary.get_by_role("button", name="Save and tie out").click()
     expect(summary.locator(".figure.unsupported")).to_have_text("EUR 77 million unverified")
+    tab.settle()
 
     tab.button("Proceed").click()
     with page.expect_download() as download:
@@ -345,12 +355,15 @@ def test_a_run_is_started_watched_read_and_questioned(new_tab, model, gate):
     expect(page.get_by_role("main")).to_contain_text("15 of 15 moves")
 
     page.get_by_role("table").get_by_role("link", name="Market Contrarian's high move").click()
+    expect(page.locator("#m12")).to_be_visible()
+    tab.settle()
     page.locator("#m12").get_by_role("link", name="$840 million").click()
     expect(page.locator("#source mark")).to_contain_text("Revenue was $840 million")
 
     model.respond = lambda body: said(f"{RIGHT} {WRONG}")
     page.locator("#m12").get_by_role("link", name="Ask about this move").click()
     page.get_by_role("textbox", name="Question").fill("How large is revenue?")
+    tab.settle()
     tab.turn(tab.button("Ask").click)
     page.reload()
     expect(tab.answer).to_contain_text("Market Contrarian")
@@ -379,5 +392,6 @@ def test_a_save_over_a_colleagues_rewrite_is_refused_and_either_text_can_be_had(
     sections[0].get_by_text("Other versions").click()
     hers.button("Restore").first.click()
     expect(sections[0].locator(".text").first).to_contain_text("His words.")
+    hers.settle()
     hers.button("Undo").click()
     expect(sections[0].locator(".text").first).to_contain_text("Her words.")
