@@ -32,7 +32,7 @@ def timed_run(command: Path, briefs: Path, home: Path, threads: int) -> tuple[fl
 
 
 def row(name: str, seconds: float, run: dict) -> str:
-    usage, moves = run["usage"], run["moves"]
+    usage, moves = run["usage"], run["move_suggestions"]
     unsupported = sum(move["tie_out"]["unsupported"] for move in moves)
     cells = (f"{seconds / 60:.1f}", usage["calls"], usage["output_tokens"], len(moves), unsupported)
     return f"| {name} | {' | '.join(map(str, cells))} |"
