@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, cast
 from uuid import UUID
@@ -28,8 +29,6 @@ _REPEATS = 20
 _SECONDS_TO_BEGIN = 3
 _SECONDS_TO_WAIT = 10
 
-_TAG = f"process-{secrets.token_hex(4)}"
-"""On each run that this process starts. A run whose creation was interrupted has no id that we know."""
 _unfinished: dict[object, bool] = {}
 """Each flow call that has not returned, and whether its function has begun."""
 
@@ -121,6 +120,15 @@ def flush_logs_and_events() -> None:
     EventsWorker.drain_all(timeout=_SECONDS_TO_WAIT)
 
 
+@cache
+def _tag(pid: int) -> str:
+    """On each run that the process starts, since one whose creation was interrupted has no id that we know.
+
+    It goes by the pid so that a fork, which has its parent's memory, does not crash its siblings' runs.
+    """
+    return f"process-{secrets.token_hex(4)}"
+
+
 @contextmanager
 def tracked_run() -> Iterator[Callable[[], AbstractContextManager[object]]]:
     """Keeps a flow call for `crash_unfinished_runs`, unless it returns. Yields the block for its function."""
@@ -135,7 +143,7 @@ def tracked_run() -> Iterator[Callable[[], AbstractContextManager[object]]]:
         return TagsContext(current_tags=outer)
 
     _unfinished[call] = False
-    with tags(_TAG):
+    with tags(_tag(os.getpid())):
         yield begun
     _unfinished.pop(call, None)
 
@@ -158,7 +166,7 @@ def crash_unfinished_runs() -> None:
     _unfinished.clear()
     no_retries = temporary_settings({"client.max_retries": 0})
     with suppress(httpx.HTTPError), no_retries, get_client(sync_client=True) as client:
-        mark_interrupted(client, tags={"all_": [_TAG]})
+        mark_interrupted(client, tags={"all_": [_tag(os.getpid())]})
 
 
 def start_runs_here(worker: "ProcessWorker") -> None:

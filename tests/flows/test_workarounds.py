@@ -9,6 +9,7 @@ import httpx
 import pytest
 from prefect import tags
 from prefect.client.orchestration import SyncPrefectClient, get_client
+from prefect.context import TagsContext
 from prefect.settings import temporary_settings
 from prefect.utilities.callables import parameter_schema
 from prefect.utilities.schema_tools import validate
@@ -19,7 +20,7 @@ from tieout.flows import credit_pack, strategy_moves
 from tieout.flows.digest import watchlist_digest
 from tieout.flows.history import STRATEGY_FLOW, find_runs
 from tieout.flows.record_flow import record_flow
-from tieout.flows.workarounds import RetryWhenBusy
+from tieout.flows.workarounds import RetryWhenBusy, tracked_run
 
 
 @pytest.fixture
@@ -85,6 +86,17 @@ def test_ctrl_c_as_a_run_is_created_does_not_leave_it_pending(states, monkeypatc
     with pytest.raises(KeyboardInterrupt), prefect_session():
         strategy_moves("KSTL")
     assert states() == ["Crashed"]
+
+
+def test_a_forked_process_tags_its_runs_apart_from_its_parents(monkeypatch):
+    def tags_of_a_run():
+        with tracked_run():
+            return TagsContext.get().current_tags
+
+    parents = tags_of_a_run()
+    assert tags_of_a_run() == parents
+    monkeypatch.setattr("os.getpid", lambda: -1)
+    assert tags_of_a_run().isdisjoint(parents)
 
 
 @pytest.mark.parametrize(("hung_up", "attempts"), [(False, 2), (True, 1)])
