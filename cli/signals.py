@@ -47,9 +47,10 @@ def _time_sigterm() -> None:
     signal.set_wakeup_fd(ends[1].fileno(), warn_on_full_buffer=False)
 
     def wait() -> None:
-        while signal.SIGTERM not in ends[0].recv(64):
-            pass
-        leave_within(_SECONDS_TO_CLEAR_UP, Exit.INTERRUPTED)
+        # It never returns, or the sockets would close, and the next signal be written to whatever took their number.
+        while True:
+            if signal.SIGTERM in ends[0].recv(64):
+                leave_within(_SECONDS_TO_CLEAR_UP, Exit.INTERRUPTED)
 
     threading.Thread(target=wait, daemon=True).start()
 
