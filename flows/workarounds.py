@@ -164,8 +164,9 @@ def crash_unfinished_runs() -> None:
     # The request that creates a run may still be on its way.
     time.sleep(0 if all(_unfinished.copy().values()) else _SECONDS_TO_BEGIN)
     _unfinished.clear()
-    no_retries = temporary_settings({"client.max_retries": 0})
-    with suppress(httpx.HTTPError), no_retries, get_client(sync_client=True) as client:
+    # Enough for a busy server, and little delay where it has gone.
+    few_retries = temporary_settings({"client.max_retries": 2})
+    with suppress(httpx.HTTPError), few_retries, get_client(sync_client=True) as client:
         mark_interrupted(client, tags={"all_": [_tag(os.getpid())]})
 
 
